@@ -1,0 +1,73 @@
+"""What the tagging methods read: a crawled site, or a loose text."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from selectolax.lexbor import LexborHTMLParser
+
+from crawler.parsing import one_line
+
+
+@dataclass
+class DocumentPage:
+    url: str = ""
+    title: str = ""
+    text: str = ""  # one block a line, without menus and cookie banners
+    links: list[str] = field(default_factory=list)
+    html: bytes = b""  # UTF-8; empty for a loose text
+
+    @cached_property
+    def tree(self) -> LexborHTMLParser:
+        """Parsed once and shared by every reader, so none may change it."""
+        return LexborHTMLParser(self.html)
+
+    @cached_property
+    def description(self) -> str:
+        meta = self.tree.css_first('meta[name=description i],meta[property="og:description"]')
+        return one_line(meta.attrs.get("content") or "") if meta else ""
+
+    @cached_property
+    def headings(self) -> list[str]:
+        return self._texts("h1,h2,h3")
+
+    @cached_property
+    def menu(self) -> list[str]:
+        return self._texts("nav a,header a,[role=navigation] a")
+
+    @cached_property
+    def structured(self) -> list[dict[str, Any]]:
+        """Every JSON-LD object that has a type, nested ones included."""
+        found: list[dict[str, Any]] = []
+        for block in self.tree.css('script[type="application/ld+json" i]'):
+            try:
+                found += _typed_objects(json.loads(block.text(), strict=False))
+            except (ValueError, RecursionError):
+                continue  # one bad block must not lose the others
+        return found
+
+    def _texts(self, selector: str) -> list[str]:
+        texts = (one_line(node.text(separator=" ")) for node in self.tree.css(selector))
+        return list(dict.fromkeys(filter(None, texts)))
+
+
+@dataclass
+class Document:
+    pages: list[DocumentPage]  # the home page first
+    url: str = ""
+
+    @classmethod
+    def from_text(cls, text: str) -> "Document":
+        return cls([DocumentPage(text=text)])
+
+
+def _typed_objects(value: object) -> Iterator[dict[str, Any]]:
+    if isinstance(value, dict):
+        if "@type" in value:
+            yield value
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            yield from _typed_objects(item)
