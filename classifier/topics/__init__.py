@@ -1,0 +1,1 @@
+"""The default tagger: is this a tour operator, and of which types of tour?"""
