@@ -1,0 +1,69 @@
+"""Find the knowledge's phrases in text, all of them in one pass."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import ahocorasick
+
+from classifier.topics.knowledge import Knowledge, Topic
+
+
+@dataclass(eq=False, slots=True)
+class Cue:
+    """A phrase and the topics that it speaks for. A neutral phrase speaks for none."""
+
+    phrase: str
+    topics: dict[str, float] = field(default_factory=dict)  # -> strength
+
+
+Hit = tuple[int, int, Cue]  # start, end, what was found
+
+
+class CueFinder:
+    """Finds types' and roles' phrases apart, so that "bike rental" is both cycling and a rental."""
+
+    def __init__(self, types: Mapping[str, Topic], knowledge: Knowledge) -> None:
+        type_cues, role_cues = _cues(types, knowledge), _cues(knowledge.roles, knowledge)
+        self._automaton = ahocorasick.Automaton()
+        for spelling in type_cues | role_cues:
+            # Offsets from the match's last character, which leave out the bounding spaces.
+            start = 1 - len(spelling) + (spelling[0] == " ")
+            end = spelling[-1] != " "
+            cues = (start, end, type_cues.get(spelling), role_cues.get(spelling))
+            self._automaton.add_word(spelling, cues)
+        self._automaton.make_automaton()
+
+    def find(self, folded: str) -> tuple[list[Hit], list[Hit]]:
+        """Hits for types and hits for roles, in a text that starts and ends with a space."""
+        types: list[Hit] = []
+        roles: list[Hit] = []
+        for last, (start, end, type_cue, role_cue) in self._automaton.iter(folded):
+            if type_cue:
+                _keep_longest(types, (last + start, last + end, type_cue))
+            if role_cue:
+                _keep_longest(roles, (last + start, last + end, role_cue))
+        return types, roles
+
+
+def _keep_longest(hits: list[Hit], hit: Hit) -> None:
+    """Hits arrive by their end. A phrase hides those inside it: "jet ski" is not skiing."""
+    while hits and hits[-1][0] >= hit[0]:
+        hits.pop()
+    if not hits or hits[-1][1] < hit[1]:
+        hits.append(hit)
+
+
+def _cues(topics: Mapping[str, Topic], knowledge: Knowledge) -> dict[str, Cue]:
+    """By spelling. A phrase's spellings share one cue, unless they mean different things."""
+    meanings: dict[str, Sequence[tuple[str, float]]] = dict.fromkeys(knowledge.neutral, ())
+    for name, topic in topics.items():
+        for spelling, strength in topic.spellings.items():
+            meanings[spelling] = (*meanings.get(spelling, ()), (name, strength))
+    shared: dict[object, Cue] = {}
+    cues = {}
+    for spelling, meaning in meanings.items():
+        key = (knowledge.phrase_of.get(spelling, spelling), meaning)
+        if key not in shared:
+            shared[key] = Cue(key[0].strip(), dict(meaning))
+        cues[spelling] = shared[key]
+    return cues

@@ -1,0 +1,94 @@
+"""What a site says without words: its addresses, booking widgets, affiliate links and schema.org types."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+import ahocorasick
+
+from classifier.documents import Document
+from classifier.tags import Evidence
+from classifier.topics.knowledge import OPERATOR
+from classifier.topics.types import KNOWLEDGE
+
+MAX_LINKS = 300  # of one page
+MAX_AFFILIATE_LINKS = 8
+SCHEMA_WEIGHT = 4.0
+# For each group of addresses: the topic, the weight, and the words of its evidence.
+_ADDRESS_MEANINGS = {
+    "booking": (OPERATOR, 6.0, "Takes tour bookings through"),
+    "affiliate": ("blog", 1.5, "Carries an affiliate link or advertisement:"),
+    "lodging": ("lodging", 5.0, "Takes room bookings through"),
+    "restaurant": ("restaurant", 4.0, "Takes table bookings or orders through"),
+}
+_PATH_WORD = re.compile(r"[a-z]+")
+_DATED_PATH = re.compile(r"/20\d\d/\d\d?/")
+
+
+class Signal(NamedTuple):
+    role: str
+    weight: float
+    evidence: Evidence
+
+
+def page_kind(url: str) -> str:
+    """One of the keys under [paths] in signals.toml, or "" for any other page."""
+    path = "/" + url.lower().partition("//")[2].partition("/")[2]
+    if _DATED_PATH.search(path):
+        return "article"
+    words = _PATH_WORD.findall(path)
+    return next(
+        (kind for kind, marks in _table("paths").items() if not marks.isdisjoint(words)), ""
+    )
+
+
+def signals_of(document: Document) -> list[Signal]:
+    return [*_schema_signals(document), *_address_signals(document)]
+
+
+def _schema_signals(document: Document) -> Iterator[Signal]:
+    home = document.pages[0]
+    declared = set()
+    for thing in home.structured:
+        names = thing["@type"] if isinstance(thing["@type"], list) else [thing["@type"]]
+        declared |= {name.rpartition("/")[2] for name in names if isinstance(name, str)}
+    for role, names in _table("schema").items():
+        if found := declared & names:
+            sentence = f"Describes itself with the schema.org type {min(found)}"
+            yield Signal(role, SCHEMA_WEIGHT, Evidence(sentence, home.url))
+
+
+def _address_signals(document: Document) -> Iterator[Signal]:
+    home = document.pages[0]
+    embeds = (node.attrs.get("src") or "" for node in home.tree.css("script[src],iframe[src]"))
+    own = "/".join(home.url.split("/")[:3]) + "/"
+    pages = dict.fromkeys(embeds, home.url)
+    for page in reversed(document.pages):
+        outward = [link for link in page.links[:MAX_LINKS] if not link.startswith(own)]
+        pages |= dict.fromkeys(outward, page.url)
+    room = dict.fromkeys(_ADDRESS_MEANINGS, 1) | {"affiliate": MAX_AFFILIATE_LINKS}
+    for address, page_url in pages.items():
+        for _, group in _address_finder().iter(address.lower()):
+            if room[group]:
+                room[group] -= 1
+                role, weight, words = _ADDRESS_MEANINGS[group]
+                yield Signal(role, weight, Evidence(f"{words} {address[:100]}", page_url))
+            break
+
+
+@cache
+def _table(name: str) -> dict[str, set[str]]:
+    entries = tomllib.loads((KNOWLEDGE / "signals.toml").read_text("utf-8"))[name]
+    return {key: set(words.split()) for key, words in entries.items()}
+
+
+@cache
+def _address_finder() -> ahocorasick.Automaton:
+    automaton = ahocorasick.Automaton()
+    for group, marks in _table("addresses").items():
+        for mark in marks:
+            automaton.add_word(mark, group)
+    automaton.make_automaton()
+    return automaton

@@ -1,0 +1,132 @@
+"""Read a document: how strongly it speaks for each type and role, and in which passages."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+from classifier.documents import Document
+from classifier.tags import Evidence
+from classifier.topics.cues import Cue, CueFinder, Hit
+from classifier.topics.curated import type_topics
+from classifier.topics.folding import count_stems, fold
+from classifier.topics.knowledge import LIKELY, OFFER, OPERATOR, load_knowledge
+from classifier.topics.markup import Signal, signals_of
+from classifier.topics.passages import (
+    SENTENCE_END,
+    Passage,
+    is_site,
+    passages_of,
+    text_passages,
+)
+from classifier.topics.resemblance import Resemblance
+from classifier.topics.types import TypeDefinition
+
+OFFERED = 1.6  # how much more a type counts beside a price or an operator's words
+REPEATS = 0.7  # a phrase counts as its weighted number of uses to this power
+RESEMBLANCE = 0.5
+STEMMED_CHARACTERS = 4000
+LONGEST_EVIDENCE = 240
+_SEPARATOR = " \n "
+
+
+@dataclass
+class Findings:
+    """For types, or for roles."""
+
+    hits: list[tuple[int, int, Cue]] = field(default_factory=list)  # passage, offset in it, cue
+    uses: dict[Cue, float] = field(default_factory=lambda: defaultdict(float))
+    scores: dict[str, float] = field(default_factory=lambda: defaultdict(float))
+
+
+@dataclass
+class Reading:
+    passages: list[Passage]
+    types: Findings
+    roles: Findings
+    is_site: bool = False
+    stems: Counter[str] = field(default_factory=Counter)
+    signals: list[Signal] = field(default_factory=list)
+
+    def evidence(self, findings: Findings, topics: Collection[str]) -> Evidence | None:
+        """The sentence that speaks most for these topics."""
+        strengths: defaultdict[int, float] = defaultdict(float)
+        strongest: dict[int, tuple[float, int]] = {}
+        for number, offset, cue in findings.hits:
+            for topic, strength in cue.topics.items():
+                if topic in topics:
+                    strengths[number] += strength
+                    strongest[number] = max(strongest.get(number, (0, 0)), (strength, -offset))
+        if not strengths:
+            return None
+
+        def merit(number: int) -> float:
+            strength = strongest[number][0] * min(strengths[number], 2)
+            return strength * self.passages[number].weight
+
+        best = max(strengths, key=merit)
+        passage = self.passages[best]
+        return Evidence(sentence_at(passage.text, -strongest[best][1]), passage.page)
+
+
+class Reader:
+    def __init__(self, types: Sequence[TypeDefinition]) -> None:
+        knowledge = load_knowledge()
+        topics = type_topics(types, knowledge)
+        self._finder = CueFinder(topics, knowledge)
+        self._like_types = Resemblance(topics, knowledge.common_words)
+        self._like_roles = Resemblance(knowledge.roles, knowledge.common_words)
+
+    def read(self, document: Document) -> Reading:
+        reading, folded = self._read(passages_of(document))
+        reading.is_site = is_site(document)
+        reading.stems = count_stems(folded[:STEMMED_CHARACTERS])
+        for findings, like in (reading.types, self._like_types), (reading.roles, self._like_roles):
+            for topic, score in like.scores(reading.stems).items():
+                findings.scores[topic] += RESEMBLANCE * score
+        if reading.is_site:
+            reading.signals = signals_of(document)
+            for signal in reading.signals:
+                reading.roles.scores[signal.role] += signal.weight
+        return reading
+
+    def skim(self, text: str) -> Reading:
+        """Phrases only."""
+        return self._read(text_passages(text))[0]
+
+    def _read(self, passages: list[Passage]) -> tuple[Reading, str]:
+        texts = [passage.text for passage in passages]
+        folded = fold(f" {_SEPARATOR.join(texts)} ")
+        starts = list(accumulate((len(text) + len(_SEPARATOR) for text in texts), initial=1))
+        type_hits, role_hits = self._finder.find(folded)
+        weights = [passage.weight for passage in passages]
+        roles = _findings(role_hits, starts, weights)
+        for number, _, cue in roles.hits:
+            if OFFER in cue.topics or cue.topics.get(OPERATOR, 0) >= LIKELY:
+                weights[number] = passages[number].weight * OFFERED
+        return Reading(passages, _findings(type_hits, starts, weights), roles), folded
+
+
+def _findings(hits: list[Hit], starts: list[int], weights: list[float]) -> Findings:
+    findings = Findings()
+    for start, _, cue in hits:
+        number = bisect_right(starts, start) - 1
+        findings.hits.append((number, start - starts[number], cue))
+        findings.uses[cue] += weights[number]
+    for cue, uses in findings.uses.items():
+        damped = min(uses, uses**REPEATS)
+        for topic, strength in cue.topics.items():
+            findings.scores[topic] += strength * damped
+    return findings
+
+
+def sentence_at(text: str, offset: int) -> str:
+    """The sentence around a position, cut to a readable length."""
+    breaks = [0, *(match.end() for match in SENTENCE_END.finditer(text)), len(text)]
+    after = min(bisect_right(breaks, offset), len(breaks) - 1)
+    start, end = breaks[after - 1], breaks[after]
+    if end - start > LONGEST_EVIDENCE:
+        start = max(start, min(offset - LONGEST_EVIDENCE // 2, end - LONGEST_EVIDENCE))
+        end = start + LONGEST_EVIDENCE
+    return text[start:end].strip()
