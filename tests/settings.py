@@ -1,1 +1,19 @@
-SECRET_KEY = "tests"
+"""The product's settings, on a home that is thrown away."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["TOURSCOUT_HOME"] = tempfile.mkdtemp(prefix="tourscout-test-")
+os.environ["TOURSCOUT_CRAWL_NETWORKS"] = "127.0.0.0/8"
+os.environ["TOURSCOUT_CRAWL_DELAY"] = "0"
+atexit.register(shutil.rmtree, os.environ["TOURSCOUT_HOME"], ignore_errors=True)
+
+from travelsite.settings import *  # noqa: E402, F403
+from travelsite.settings import DATABASES, HOME  # noqa: E402
+
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    # A file, not memory: threads and worker processes open the test database too.
+    DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

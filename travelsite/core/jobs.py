@@ -1,0 +1,72 @@
+"""Run a function as a Celery job with a record of its own.
+
+A job function takes a `log` callable and JSON arguments, and returns JSON. After a crash it is
+run again from the start, so it must be safe to repeat. It raises InputError for bad input.
+"""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from django.db import DatabaseError
+from django.db.models import F, TextField, Value
+from django.db.models.functions import Concat, Now
+from django.utils.module_loading import import_string
+
+from travelsite.core.errors import InputError
+from travelsite.core.leases import FREE, MAX_ATTEMPTS, RELEASED, Lease
+from travelsite.core.models import Job
+from travelsite.core.queues import announce
+
+logger = logging.getLogger(__name__)
+
+Log = Callable[[str], None]
+
+
+def start_job(
+    title: str, function: Callable[..., Any], user: Any = None, /, **arguments: Any
+) -> Job:
+    """Queue `function(log, **arguments)`, unless the same call is already waiting."""
+    call = {"function": f"{function.__module__}.{function.__name__}", "arguments": arguments}
+    job = Job.objects.filter(status=Job.Status.WAITING, **call).first()
+    job = job or Job.objects.create(title=title, started_by=user, **call)
+    announce("jobs")
+    return job
+
+
+def announce_waiting_jobs() -> None:
+    if Job.objects.filter(FREE, status__in=Job.UNFINISHED).exists():
+        announce("jobs")
+
+
+def run_waiting_jobs() -> None:
+    queue = Job.objects.filter(status__in=Job.UNFINISHED).order_by("pk")
+    with Lease(Job) as lease:
+        while job := lease.claim_batch(queue, 1).first():
+            _run(job, lease)
+
+
+def _run(job: Job, lease: Lease) -> None:
+    mine = lease.held(Job).filter(pk=job.pk)
+
+    def log(message: str) -> None:
+        line = message.replace("\0", "") + "\n"
+        mine.update(log=Concat(F("log"), Value(line), output_field=TextField()))
+
+    if not mine.filter(status__in=Job.UNFINISHED).update(status=Job.Status.RUNNING):
+        mine.update(**RELEASED)  # another worker finished it between the look and the claim
+        return
+    outcome: dict[str, Any] = {"status": Job.Status.FAILED}
+    try:
+        if job.attempts > MAX_ATTEMPTS:
+            raise InputError(f"The worker stopped {MAX_ATTEMPTS} times while running this job.")
+        result = import_string(job.function)(log, **job.arguments)
+        outcome = {"status": Job.Status.DONE, "result": result}
+    except InputError as error:
+        outcome["error"] = str(error)
+    except DatabaseError:
+        raise  # the job is tried again when the database is back
+    except Exception as error:
+        logger.exception("Job %s (%s) failed", job.pk, job.title)
+        outcome["error"] = f"Unexpected error: {error!r}"
+    mine.update(finished_at=Now(), **outcome, **RELEASED)

@@ -1,0 +1,175 @@
+"""Settings, read from the environment. docs/settings.md describes each."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+from platformdirs import user_data_dir
+
+from travelsite.core.networks import Networks
+from travelsite.home import make_home, private_file, stored_secret
+
+T = TypeVar("T")
+env = environ.Env()
+
+
+def setting(name: str, read: Callable[[str], T], default: str) -> T:
+    text = env.ENVIRON.get(name, "").strip() or default
+    try:
+        return read(text)
+    except (ValueError, OSError) as error:
+        raise ImproperlyConfigured(f"{name}: {error}") from error
+
+
+def amount(text: str) -> float:
+    if not 0 <= float(text) < 100_000:
+        raise ValueError(f"{text} is not between 0 and 100000")
+    return float(text)
+
+
+def site_address(text: str) -> str:
+    if text and not text.startswith(("http://", "https://")):
+        raise ValueError(f"{text} does not start with http:// or https://")
+    return text.rstrip("/")
+
+
+HOME = setting("TOURSCOUT_HOME", make_home, user_data_dir("tourscout"))
+CRAWL_NETWORKS = setting("TOURSCOUT_CRAWL_NETWORKS", Networks.parse, "public")
+CRAWL_DELAY = setting("TOURSCOUT_CRAWL_DELAY", amount, "1")
+CRAWL_CONTACT = setting("TOURSCOUT_CRAWL_CONTACT", str, "")
+RECRAWL_DAYS = setting("TOURSCOUT_RECRAWL_DAYS", amount, "30")
+PUBLIC_URL = setting("TOURSCOUT_PUBLIC_URL", site_address, "")
+
+DEBUG = env.bool("TOURSCOUT_DEBUG", default=False)
+SECRET_KEY = setting("TOURSCOUT_SECRET_KEY", str, "") or stored_secret(HOME / "secret-key")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
+
+DATABASES: dict[str, dict[str, Any]]
+if database_url := setting("DATABASE_URL", str, ""):
+    DATABASES = {"default": env.db_url_config(database_url)}
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": private_file(HOME / "tourscout.sqlite3"),
+            "OPTIONS": {
+                # A writer that takes the lock up front waits its turn; a deferred one would fail.
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 60,
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+            },
+        }
+    }
+DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {}
+if redis_url := setting("REDIS_URL", str, ""):
+    CELERY_BROKER_URL = redis_url
+else:
+    CELERY_BROKER_TRANSPORT = "travelsite.core.broker:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(HOME / "queue"), "polling_interval": 0.1}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # workers outwait a broker that is down
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False  # the sweep sends again what was lost
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # what is due is in the database, not in a file
+CELERY_BEAT_SCHEDULE = {
+    "sweep": {"task": "curation.tasks.sweep", "schedule": 5, "options": {"expires": 30}},
+}
+
+INSTALLED_APPS = [
+    "curation",
+    "catalog",
+    "classifier",
+    "recommender",
+    "crawler",
+    "travelsite.core",
+    "unfold",
+    # The URL module loads the admin classes, so commands and workers start without them.
+    "django.contrib.admin.apps.SimpleAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "axes",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "travelsite.middleware.admin_content_policy",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+ROOT_URLCONF = "travelsite.urls"
+WSGI_APPLICATION = "travelsite.wsgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [Path(__file__).parent / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [Path(__file__).parent / "static"]
+WHITENOISE_USE_FINDERS = True  # served from the packages, with no collectstatic step
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "img-src": ["'self'", "data:"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+        "object-src": ["'none'"],
+    }
+}
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = 0.25  # hours
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_RESET_ON_SUCCESS = True
+AXES_VERBOSE = False
+LOGIN_REDIRECT_URL = "admin:index"
+UNFOLD = {"SITE_TITLE": "Tourscout", "SITE_HEADER": "Tourscout", "SITE_SYMBOL": "explore"}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+}
