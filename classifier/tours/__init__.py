@@ -1,0 +1,1 @@
+"""Find the tours that a crawled site offers. `extract.extract_tours` is the way in."""

@@ -1,0 +1,128 @@
+"""Read how long a tour lasts: "2h30", "half day", "3 días / 2 noches", "2泊3日"."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+
+from classifier.tours.words import UNSPACED, fold, kinds_in, word_lists
+
+DAY = 24 * 60
+FULL_DAY = 8 * 60  # a day out, with no night in it
+HALF_DAY = 4 * 60
+SHORTEST, LONGEST = 10, 120 * DAY
+
+_UNIT_MINUTES = {"minutes": 1, "hours": 60, "days": DAY, "nights": DAY, "weeks": 7 * DAY}
+_SHORT_LINE = 45
+_AMOUNT = re.compile(
+    r"(?<![\d:.,/月第])(\d{1,3}(?:[.,]\d{1,2}|½| 1/2)?)"
+    r"(?: ?(?:[-–~〜]|to|a|à|bis) ?\d{1,3}(?:[.,]\d)?)?\+?[ -]{0,3}([^\W\d_]{1,12})"
+    r"(?:\.? ?([0-5]\d)(?!\d) ?([^\W\d_]{0,8}))?"
+)
+_DAYS_AND_NIGHTS = re.compile(r"\b(\d\d?) ?d ?[/&-]? ?\d\d? ?n\b|\b\d\d? ?n ?[/&-]? ?(\d\d?) ?d\b")
+_CLOCK = re.compile(r"\dh\d{0,2} ?(?:[-–]|à|a|às|as) ?\d\d?h|\b0\dh|24 ?/ ?7|24h? ?/ ?24")
+_ISO = re.compile(
+    r"P(?:(\d{1,3})W)?(?:(\d{1,3})D)?(?:T(?:(\d{1,4}(?:\.\d+)?)H)?(?:(\d{1,5})M)?(?:\d+S)?)?"
+)
+_UNSPACED_NUMBER = re.compile("(?<![一二三四五六七八九十第])[二三四五六七八九十](?=[日天泊晚])")
+_DIGIT = re.compile(r"\d")
+
+
+@cache
+def _units() -> dict[str, str]:
+    lists = word_lists()
+    return {fold(word): unit for unit in _UNIT_MINUTES for words in lists[unit] for word in words}
+
+
+@cache
+def _numbers() -> dict[str, str]:
+    return {word: str(n) for words in word_lists()["numbers"] for n, word in enumerate(words, 1)}
+
+
+def duration_in_name(name: str) -> int | None:
+    """Names also spell their numbers: "Three Night Kruger Safari"."""
+    numbers = _numbers()
+    words = " ".join([numbers.get(word, word) for word in name.lower().replace("-", " - ").split()])
+    return parse_duration(_UNSPACED_NUMBER.sub(lambda match: numbers[match[0]], words))
+
+
+@lru_cache(maxsize=4096)
+def parse_duration(phrase: str) -> int | None:
+    """Minutes, from a short phrase. Of a range, the lower end."""
+    minutes = _counted(phrase.lower()) if _DIGIT.search(phrase) else None
+    if minutes is None:
+        kinds = kinds_in(phrase)
+        return HALF_DAY if "half_day" in kinds else FULL_DAY if "full_day" in kinds else None
+    return _bounded(minutes)
+
+
+def iso_duration(text: str) -> int | None:
+    if not (match := _ISO.fullmatch(text)):
+        return parse_duration(text[:_SHORT_LINE])
+    weeks, days, hours, minutes = (float(part or 0) for part in match.groups())
+    return _bounded(_whole_days(7 * weeks + days) + 60 * hours + minutes)
+
+
+def find_duration(lines: list[str]) -> int | None:
+    """The duration that a card or a page states: after a label, or on a short line of its own."""
+    unlabelled, labelled_above = None, False
+    for line in lines:
+        if len(line) > 2 * _SHORT_LINE:
+            labelled_above = False
+            continue
+        kinds = kinds_in(line)
+        has_label = "duration_label" in kinds
+        if labelled_above or has_label or (not unlabelled and len(line) <= _SHORT_LINE):
+            minutes = None if "not_duration" in kinds else parse_duration(line)
+            if minutes and (labelled_above or has_label):
+                return minutes
+            unlabelled = unlabelled or minutes
+        labelled_above = has_label
+    return unlabelled
+
+
+def _counted(phrase: str) -> float | None:
+    if not phrase.isascii():
+        phrase = unicodedata.normalize("NFKC", phrase.replace("½", " 1/2")).replace("  ", " ")
+    if _CLOCK.search(phrase):
+        return None
+    if short := _DAYS_AND_NIGHTS.search(phrase):
+        return _whole_days(int(short[1] or short[2]))
+    amounts: dict[str, float] = {}
+    position = 0
+    while match := _AMOUNT.search(phrase, position):
+        position = match.end(2)
+        if not (unit := _unit(match[2])):
+            continue
+        amount = float(match[1].replace(",", ".").replace(" 1/2", ".5"))
+        if unit == "hours" and match[3] and (match[4] in ("", "m") or _unit(match[4]) == "minutes"):
+            amount += int(match[3]) / 60
+        elif match[2].startswith("時間半"):
+            amount += 0.5
+        amounts.setdefault(unit, amount)
+    return _in_minutes(amounts)
+
+
+def _unit(word: str) -> str | None:
+    units = _units()
+    if not UNSPACED.match(word):
+        return units.get(word) or units.get(fold(word))
+    return next((units[word[:size]] for size in (3, 2, 1) if word[:size] in units), None)
+
+
+def _in_minutes(amounts: dict[str, float]) -> float | None:
+    if amounts.get("days", 0) > 1 or ("days" in amounts and "hours" not in amounts):
+        return _whole_days(amounts["days"])
+    if "nights" in amounts:
+        return (amounts["nights"] + 1) * DAY
+    if amounts.get("hours") in (24, 48, 72):  # nearly always a notice period or opening hours
+        return None
+    unit = next((unit for unit in ("weeks", "hours", "minutes") if unit in amounts), None)
+    return amounts[unit] * _UNIT_MINUTES[unit] if unit else None
+
+
+def _whole_days(days: float) -> float:
+    return days * (FULL_DAY if days <= 1 else DAY)
+
+
+def _bounded(minutes: float) -> int | None:
+    return round(minutes) if SHORTEST <= minutes <= LONGEST else None

@@ -1,0 +1,95 @@
+"""One appearance of a tour on a page, and the parts that every reader fills in alike."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+
+from selectolax.lexbor import LexborNode
+
+from classifier.tours.names import Name
+from classifier.tours.prices import Price
+from classifier.tours.words import UNSPACED, fold
+from crawler.urls import resolve
+
+MAX_SUMMARY = 400
+MAX_ADDRESS = 2000
+_SHORTEST_SUMMARY = 45
+_PICTURE_SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
+_NOT_PHOTOS = (
+    "logo",
+    "icon",
+    ".svg",
+    "flag",
+    "avatar",
+    "badge",
+    "placeholder",
+    "whatsapp",
+    "star.",
+)
+
+
+class Source(IntEnum):
+    """In the order in which their names are preferred."""
+
+    CARD = 0
+    MARKUP = 1
+    PAGE = 2
+    ROW = 3
+
+
+@dataclass(slots=True)
+class Sighting:
+    source: Source
+    name: Name
+    page: str  # where it was seen
+    link: str = ""  # the tour's own page, as far as can be told
+    summary: str = ""
+    picture: str = ""
+    price: Price | None = None
+    minutes: int | None = None
+
+
+def address(base: str, href: str | None) -> str:
+    """An http or https address, or nothing."""
+    return (resolve(base, href) or "") if href and len(href) <= MAX_ADDRESS else ""
+
+
+def page_key(url: str) -> str:
+    """The same for the usual spellings of one page's address."""
+    path = url.partition("://")[2].removeprefix("www.")
+    return path.removesuffix(".html").removesuffix(".php").removesuffix("/index").rstrip("/")
+
+
+def shortened(text: str) -> str:
+    text = " ".join(text[: 4 * MAX_SUMMARY].split())
+    if len(text) <= MAX_SUMMARY:
+        return text
+    cut = text[: MAX_SUMMARY - 1]
+    sentence_end = max(cut.rfind(". "), cut.rfind("。"))
+    if sentence_end > MAX_SUMMARY // 3:
+        return cut[: sentence_end + 1]
+    return (cut if UNSPACED.search(cut) else cut.rsplit(" ", 1)[0]) + "…"
+
+
+def first_prose(paragraphs: Iterable[str], name: Name) -> str:
+    for paragraph in paragraphs:
+        least = _SHORTEST_SUMMARY // 3 if UNSPACED.search(paragraph, 0, 20) else _SHORTEST_SUMMARY
+        if len(paragraph) >= least:
+            summary = shortened(paragraph)
+            if len(summary) >= least and "{{" not in summary and fold(summary[:250]) != name.key:
+                return summary
+    return ""
+
+
+def first_picture(nodes: Iterable[LexborNode], base: str) -> str:
+    """The first photograph among images and elements with a background."""
+    for node in nodes:
+        attributes = node.attributes
+        source = next(filter(None, map(attributes.get, _PICTURE_SOURCES)), "")
+        if node.tag != "img":
+            style = attributes.get("style") or ""
+            source = style.partition("url(")[2].partition(")")[0].strip("'\" ")
+        lowered = source[:MAX_ADDRESS].lower()
+        if not any(sign in lowered for sign in _NOT_PHOTOS) and (found := address(base, source)):
+            return found
+    return ""

@@ -1,0 +1,66 @@
+"""The word lists in knowledge/tours/words, and finding their entries in a short text."""
+
+import re
+import tomllib
+import unicodedata
+from collections import defaultdict
+from functools import cache, lru_cache
+from pathlib import Path
+
+import ahocorasick
+
+KNOWLEDGE = Path(__file__).parent.parent / "knowledge" / "tours"
+UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")  # scripts that put no space between words
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_WORD = re.compile(r"[^\W_]+")
+_ASCII_WORDS = bytes(ord(c.lower()) if c.isalnum() else 32 for c in map(chr, range(128))) * 2
+
+
+def fold(text: str) -> str:
+    """Lower-case words without accents or punctuation, a space apart."""
+    if text.isascii():
+        return " ".join(text.encode().translate(_ASCII_WORDS).decode().split())
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    return " ".join(_WORD.findall(unicodedata.normalize("NFC", bare)))
+
+
+def entries(listed: str) -> list[str]:
+    return [entry.strip() for entry in listed.split(",")]
+
+
+@cache
+def word_lists() -> dict[str, list[list[str]]]:
+    """For each kind of word, the list of every language."""
+    lists = defaultdict(list)
+    for path in sorted((KNOWLEDGE / "words").glob("*.toml")):
+        for kind, listed in tomllib.loads(path.read_text("utf-8")).items():
+            lists[kind].append(entries(listed))
+    return lists
+
+
+@cache
+def _automaton() -> ahocorasick.Automaton:
+    kinds_of = defaultdict(set)
+    for kind, languages in word_lists().items():
+        for language in languages:
+            for entry in language:
+                start, end = ("" if edge == "*" else " " for edge in (entry[0], entry[-1]))
+                word = fold(entry)
+                kinds_of[word if UNSPACED.search(word) else start + word + end].add(kind)
+    automaton = ahocorasick.Automaton()
+    for pattern, kinds in kinds_of.items():
+        automaton.add_word(pattern, (len(pattern), frozenset(kinds)))
+    automaton.make_automaton()
+    return automaton
+
+
+def matches(folded: str) -> list[tuple[int, int, frozenset[str]]]:
+    """Start, end and kinds of each listed word. A span takes in the spaces around its word."""
+    return [(end - size, end, kinds) for end, (size, kinds) in _automaton().iter(f" {folded} ")]
+
+
+@lru_cache(maxsize=4096)
+def kinds_in(text: str) -> frozenset[str]:
+    """The kinds of word that a short text holds."""
+    return frozenset().union(*[kinds for _, (_, kinds) in _automaton().iter(f" {fold(text)} ")])
