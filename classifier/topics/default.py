@@ -5,48 +5,92 @@ from collections.abc import Iterable, Sequence
 
 from classifier.documents import Document
 from classifier.examples import Example, Learned
-from classifier.tags import TypeTag, Verdict
-from classifier.topics.prior import operator_odds, type_odds
+from classifier.tags import Evidence, TypeTag, Verdict
+from classifier.topics.correction import Correction, correction_name, features_of
+from classifier.topics.knowledge import OPERATOR
+from classifier.topics.prior import operator_odds, rival_scores, type_odds
 from classifier.topics.reading import Reader, Reading
 from classifier.topics.types import TypeDefinition, built_in_types
 
 __all__ = ["Learned", "TopicTagger", "TypeDefinition", "built_in_types", "train"]
 
+MOST_TYPES = 5
+FURTHER_TYPE = 0.4  # the least confidence for a type after the first
+
 
 class TopicTagger:
+    """Says whether a document is a tour operator's, and which of `types` it offers."""
+
     def __init__(self, types: Sequence[TypeDefinition], learned: "Learned | None" = None) -> None:
         self.slugs = [definition.slug for definition in types]
+        self._known_as = {kind.slug: (kind.slug, *kind.formerly) for kind in types}
         self._reader = Reader(types)
+        self._corrections = {
+            (is_site, question): Correction.from_arrays(
+                learned or {}, correction_name(is_site, question)
+            )
+            for is_site in (True, False)
+            for question in (OPERATOR, "types")
+        }
 
     def tag(self, documents: Sequence[Document]) -> list[tuple[Verdict, list[TypeTag]]]:
-        return [(self._verdict(r), self._types(r)) for r in map(self._reader.read, documents)]
+        """Types come main one first, whatever the verdict."""
+        readings = map(self._reader.read, documents)
+        return [(self._verdict(reading), self._types(reading)) for reading in readings]
 
     def tag_types(self, texts: Sequence[str]) -> list[list[TypeTag]]:
-        return [self._types(self._reader.skim(text)) for text in texts]
+        """For a single tour's name and summary. No types where no phrase names one."""
+        read = self._reader.read_text if self._corrections[False, "types"] else self._reader.skim
+        return [
+            self._types(reading) if any(cue.topics for cue in reading.types.uses) else []
+            for reading in map(read, texts)
+        ]
 
     def type_scores(self, documents: Sequence[Document]) -> list[dict[str, float]]:
-        return [self._chances(self._reader.read(document)) for document in documents]
-
-    def _chances(self, reading: Reading) -> dict[str, float]:
-        odds = type_odds(reading, self.slugs)
-        return {s: 1 / (1 + math.exp(-x)) for s, x in zip(self.slugs, odds, strict=True)}
+        """For each document, the chance of every type."""
+        return [self._type_chances(self._reader.read(document)) for document in documents]
 
     def _verdict(self, reading: Reading) -> Verdict:
         odds = operator_odds(reading)
-        topics = {"operator"} if odds > 0 else reading.roles.scores.keys() - {"operator", "offer"}
-        return Verdict(
-            odds > 0, 1 / (1 + math.exp(-abs(odds))), reading.evidence(reading.roles, topics)
-        )
+        if correction := self._corrections[reading.is_site, OPERATOR]:
+            odds = correction.trust * odds + correction.shifts(features_of(reading))[OPERATOR]
+        rivals = rival_scores(reading)
+        role = OPERATOR if odds > 0 else max(rivals, key=rivals.__getitem__, default="")
+        evidence = reading.role_evidence(role) or reading.word_evidence({})
+        return Verdict(odds > 0, _chance(abs(odds)), evidence)
+
+    def _type_chances(self, reading: Reading) -> dict[str, float]:
+        odds = dict(zip(self.slugs, type_odds(reading, self.slugs), strict=True))
+        if correction := self._corrections[reading.is_site, "types"]:
+            shifts = correction.shifts(features_of(reading))
+            for slug, names in self._known_as.items():
+                if own := [shifts[name] for name in names if name in shifts]:
+                    odds[slug] = correction.trust * odds[slug] + max(own)
+        return {slug: _chance(value) for slug, value in odds.items()}
 
     def _types(self, reading: Reading) -> list[TypeTag]:
-        ranked = sorted(self._chances(reading).items(), key=lambda item: -item[1])
-        return [
-            TypeTag(slug, chance, reading.evidence(reading.types, {slug}))
-            for rank, (slug, chance) in enumerate(ranked[:4])
-            if reading.types.scores.get(slug) and (rank == 0 or chance > 0.45)
-        ]
+        chances = self._type_chances(reading)
+        ranked = sorted(chances, key=chances.__getitem__, reverse=True)[:MOST_TYPES]
+        chosen = [slug for slug in ranked if chances[slug] >= FURTHER_TYPE]
+        if not chosen and any(reading.types.scores.values()):
+            chosen = ranked[:1]
+        return [TypeTag(slug, chances[slug], self._evidence(reading, slug)) for slug in chosen]
+
+    def _evidence(self, reading: Reading, slug: str) -> Evidence | None:
+        if evidence := reading.type_evidence(slug):
+            return evidence
+        correction = self._corrections[reading.is_site, "types"]
+        if correction and slug in correction.columns:
+            return reading.word_evidence(correction.word_weights(reading, slug))
+        return reading.word_evidence(self._reader.like_types.word_weights(reading.stems, slug))
 
 
 def train(types: Sequence[TypeDefinition], examples: Iterable[Example]) -> Learned:
-    """Nothing is learned yet: the tagger answers from its built-in knowledge."""
-    return {}
+    """What the labels teach. Empty when they are too few to beat the built-in knowledge."""
+    from classifier.topics.training import learn  # scipy is slow to import
+
+    return learn(types, examples)
+
+
+def _chance(odds: float) -> float:
+    return (1 + math.tanh(odds / 2)) / 2

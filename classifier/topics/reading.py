@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
@@ -27,6 +27,7 @@ OFFERED = 1.6  # how much more a type counts beside a price or an operator's wor
 REPEATS = 0.7  # a phrase counts as its weighted number of uses to this power
 RESEMBLANCE = 0.5
 STEMMED_CHARACTERS = 4000
+SHORTEST_FULL_SENTENCE = 30  # a bare menu label is poor evidence
 LONGEST_EVIDENCE = 240
 _SEPARATOR = " \n "
 
@@ -49,25 +50,43 @@ class Reading:
     stems: Counter[str] = field(default_factory=Counter)
     signals: list[Signal] = field(default_factory=list)
 
-    def evidence(self, findings: Findings, topics: Collection[str]) -> Evidence | None:
-        """The sentence that speaks most for these topics."""
-        strengths: defaultdict[int, float] = defaultdict(float)
-        strongest: dict[int, tuple[float, int]] = {}
+    def type_evidence(self, slug: str) -> Evidence | None:
+        return self._phrase_evidence(self.types, slug)
+
+    def role_evidence(self, role: str) -> Evidence | None:
+        """A sentence if there is one; failing that, a widget, link or schema.org type."""
+        signals = (signal.evidence for signal in self.signals if signal.role == role)
+        return self._phrase_evidence(self.roles, role) or next(signals, None)
+
+    def word_evidence(self, weights: Mapping[str, float]) -> Evidence | None:
+        """The passage with the weightiest word; the opening one if no word has weight."""
+        if not self.passages:
+            return None
+        stem = max(weights, key=weights.__getitem__, default="")
+        found = (one for one in self.passages if stem and stem in count_stems(fold(one.text)))
+        passage = next(found, self.passages[0])
+        offset = max(0, fold(passage.text).find(stem))
+        return Evidence(sentence_at(passage.text, offset), passage.page)
+
+    def _phrase_evidence(self, findings: Findings, topic: str) -> Evidence | None:
+        """The sentence with the surest phrase, in the weightiest passage, the most often."""
+        totals: defaultdict[int, float] = defaultdict(float)
+        surest: dict[int, tuple[float, int]] = {}
         for number, offset, cue in findings.hits:
-            for topic, strength in cue.topics.items():
-                if topic in topics:
-                    strengths[number] += strength
-                    strongest[number] = max(strongest.get(number, (0, 0)), (strength, -offset))
-        if not strengths:
+            if strength := cue.topics.get(topic):
+                totals[number] += strength
+                surest[number] = max(surest.get(number, (0, 0)), (strength, -offset))
+        if not totals:
             return None
 
         def merit(number: int) -> float:
-            strength = strongest[number][0] * min(strengths[number], 2)
-            return strength * self.passages[number].weight
+            passage = self.passages[number]
+            fullness = min(1, len(passage.text) / SHORTEST_FULL_SENTENCE)
+            return surest[number][0] * min(totals[number], 2) * passage.weight * fullness
 
-        best = max(strengths, key=merit)
+        best = max(totals, key=merit)
         passage = self.passages[best]
-        return Evidence(sentence_at(passage.text, -strongest[best][1]), passage.page)
+        return Evidence(sentence_at(passage.text, -surest[best][1]), passage.page)
 
 
 class Reader:
@@ -75,14 +94,14 @@ class Reader:
         knowledge = load_knowledge()
         topics = type_topics(types, knowledge)
         self._finder = CueFinder(topics, knowledge)
-        self._like_types = Resemblance(topics, knowledge.common_words)
+        self.like_types = Resemblance(topics, knowledge.common_words)
         self._like_roles = Resemblance(knowledge.roles, knowledge.common_words)
 
     def read(self, document: Document) -> Reading:
         reading, folded = self._read(passages_of(document))
         reading.is_site = is_site(document)
         reading.stems = count_stems(folded[:STEMMED_CHARACTERS])
-        for findings, like in (reading.types, self._like_types), (reading.roles, self._like_roles):
+        for findings, like in (reading.types, self.like_types), (reading.roles, self._like_roles):
             for topic, score in like.scores(reading.stems).items():
                 findings.scores[topic] += RESEMBLANCE * score
         if reading.is_site:
@@ -90,6 +109,9 @@ class Reader:
             for signal in reading.signals:
                 reading.roles.scores[signal.role] += signal.weight
         return reading
+
+    def read_text(self, text: str) -> Reading:
+        return self.read(Document.from_text(text))
 
     def skim(self, text: str) -> Reading:
         """Phrases only."""

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from classifier.topics.folding import count_stems, fold
 from classifier.topics.knowledge import Topic
@@ -30,3 +30,7 @@ class Resemblance:
             for name in (names := self._users.get(stem, ())):
                 shared[name] += 1 / len(names)
         return {name: count / math.sqrt(len(stems)) for name, count in shared.items()}
+
+    def word_weights(self, stems: Iterable[str], topic: str) -> dict[str, float]:
+        shared = (stem for stem in stems if topic in self._users.get(stem, ()))
+        return {stem: 1 / len(self._users[stem]) for stem in shared}

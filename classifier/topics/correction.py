@@ -1,0 +1,103 @@
+"""A learned, linear correction to the built-in log-odds, and its form as plain arrays."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from classifier.examples import Learned
+from classifier.topics.folding import count_stems, fold
+from classifier.topics.reading import Reading
+
+Floats = NDArray[np.float64]
+Numbers = NDArray[np.int32]
+
+# A feature's first character is its family. Each family but the topics is scaled to unit length.
+WORD, NAME_WORD, PHRASE, TOPIC = "w", "n", "p", "t"
+_FAMILY_LENGTHS = {WORD: 1.0, NAME_WORD: 0.5, PHRASE: 0.5}
+_TOPIC_SCALE = 0.2
+
+
+def features_of(reading: Reading) -> dict[str, float]:
+    """The words, the words of the name or title, the phrases found and each topic's score."""
+    name = reading.passages[0].text if reading.passages else ""
+    features = {WORD + stem: 1 + math.log(count) for stem, count in reading.stems.items()}
+    features |= {NAME_WORD + stem: 1.0 for stem in count_stems(fold(name))}
+    for side, findings in ("types", reading.types), ("roles", reading.roles):
+        features |= {PHRASE + cue.phrase: math.log1p(uses) for cue, uses in findings.uses.items()}
+        for topic, score in findings.scores.items():
+            features[f"{TOPIC}{side}.{topic}"] = _TOPIC_SCALE * math.log1p(score)
+    return features
+
+
+@dataclass
+class Vocabulary:
+    names: list[str]
+    rarity: Floats  # inverse document frequency; 1 for a topic
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.names)}
+
+    @cached_property
+    def _families(self) -> Numbers:
+        order = [*_FAMILY_LENGTHS, TOPIC]
+        return np.array([order.index(name[0]) for name in self.names], np.int32)
+
+    def vector(self, features: Mapping[str, float]) -> tuple[Numbers, Floats]:
+        known = [name for name in features if name in self._numbers]
+        numbers = np.array([self._numbers[name] for name in known], np.int32)
+        return numbers, self.scaled(numbers, np.array([features[name] for name in known]))
+
+    def scaled(self, numbers: Numbers, values: Floats) -> Floats:
+        values = values * self.rarity[numbers]
+        families = self._families[numbers]
+        squares = np.bincount(families, values**2, minlength=len(_FAMILY_LENGTHS))
+        lengths = np.sqrt(squares[: len(_FAMILY_LENGTHS)]) + 1e-9
+        scales: Floats = np.append(np.divide([*_FAMILY_LENGTHS.values()], lengths), 1)
+        return values * scales[families]
+
+
+@dataclass
+class Correction:
+    """Corrected log-odds are `trust` times the built-in ones, plus the features' weights."""
+
+    vocabulary: Vocabulary
+    columns: list[str]  # what it corrects: the operator verdict, or type slugs
+    weights: Floats  # a row for each feature
+    trust: float
+
+    def shifts(self, features: Mapping[str, float]) -> dict[str, float]:
+        numbers, values = self.vocabulary.vector(features)
+        return dict(zip(self.columns, (values @ self.weights[numbers]).tolist(), strict=True))
+
+    def word_weights(self, reading: Reading, column: str) -> dict[str, float]:
+        numbers, values = self.vocabulary.vector({WORD + stem: 1.0 for stem in reading.stems})
+        weights = values * self.weights[numbers, self.columns.index(column)]
+        stems = (self.vocabulary.names[number].removeprefix(WORD) for number in numbers)
+        return dict(zip(stems, weights.tolist(), strict=True))
+
+    def to_arrays(self, name: str) -> Learned:
+        header = {"features": self.vocabulary.names, "columns": self.columns, "trust": self.trust}
+        return {
+            f"{name}_header": np.array(json.dumps(header).encode()),
+            f"{name}_rarity": self.vocabulary.rarity.astype(np.float32),
+            f"{name}_weights": self.weights.astype(np.float32),
+        }
+
+    @classmethod
+    def from_arrays(cls, learned: Learned, name: str) -> "Correction | None":
+        if f"{name}_header" not in learned:
+            return None
+        header = json.loads(learned[f"{name}_header"].item())
+        vocabulary = Vocabulary(header["features"], learned[f"{name}_rarity"])
+        return cls(vocabulary, header["columns"], learned[f"{name}_weights"], header["trust"])
+
+
+def correction_name(is_site: bool, question: str) -> str:
+    """Sites and loose texts read too differently for the labels of one to correct the other."""
+    return f"{'site' if is_site else 'text'}_{question}"
