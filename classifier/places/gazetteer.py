@@ -1,0 +1,112 @@
+"""The world's towns, regions, sights and countries, by name and by position."""
+
+import unicodedata
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from classifier.places import index
+from classifier.places.distance import chords_km, to_points
+from classifier.places.frequencies import Frequencies
+from classifier.places.names import Names
+from classifier.places.places import LEVELS, TOWN, contains, country_name
+from classifier.places.words import Indexes, name_keys
+from classifier.tags import PlaceTag
+
+__all__ = ["Gazetteer", "country_name"]
+
+LONGEST_QUERY = 200  # characters
+_WHOLE_NAME_BONUS = 1.5  # fame; Bergen comes before Bergen op Zoom, and Paris before Par
+_MOST_MATCHES = 2000
+
+
+class Gazetteer:
+    def __init__(self, arrays: index.Arrays) -> None:
+        self.arrays = arrays
+        self.places = arrays["places"]
+        self.names = Names(arrays)
+
+    @classmethod
+    def load(cls, cache_folder: Path) -> "Gazetteer":
+        """Builds its index in `cache_folder` if that is missing or out of date."""
+        return cls(index.load(cache_folder))
+
+    @cached_property
+    def frequencies(self) -> Frequencies:
+        return Frequencies(self.arrays)
+
+    def place(self, row: int) -> PlaceTag:
+        start, end = self.arrays["title_starts"][row : row + 2]
+        lat, lon, _, _, country, level, _ = self.places[row].item()
+        title = self.arrays["titles"][start:end].tobytes().decode()
+        return PlaceTag(title, country.decode(), round(lat, 4), round(lon, 4), LEVELS[level])
+
+    def search(self, query: str, limit: int = 10) -> list[PlaceTag]:
+        """Places whose name is or begins with `query`, best known first.
+
+        A region or country may follow the name: "Bergen, Norway", "portland me".
+        """
+        if len(query) > LONGEST_QUERY:
+            return []
+        query = " ".join(unicodedata.normalize("NFKC", query).split())
+        name, *areas = query.split(",")
+        rows = self._matches(name, areas)
+        words = query.replace(",", " ").split()
+        for cut in range(len(words) - 1, 0, -1)[:3]:
+            if not len(rows):
+                rows = self._matches(" ".join(words[:cut]), [" ".join(words[cut:])], whole=True)
+        return [self.place(row) for row in rows[: max(limit, 0)]]
+
+    def nearest(self, lat: float, lon: float) -> PlaceTag:
+        """The town at a position. A city wins over its suburbs and the villages next to it."""
+        return self.place(self.nearest_row(lat, lon))
+
+    def nearest_row(self, lat: float, lon: float) -> int:
+        if not (abs(lat) <= 90 and abs(lon) <= 360):
+            raise ValueError(f"{lat}, {lon} is no position on Earth")
+        rows, lats, points, pulls = self._towns_by_latitude
+        for degrees in (0.25, 2, 180):  # a narrow band nearly always holds the answer
+            band = slice(*lats.searchsorted(np.array([lat - degrees, lat + degrees], lats.dtype)))
+            distances = chords_km(points[band], to_points(lat, lon))
+            if len(distances) and distances.min() < degrees * 111:
+                break
+        return int(rows[band][(distances - pulls[band]).argmin()])
+
+    def is_place_name(self, word: str) -> bool:
+        """Whether a word or phrase mostly means a place: "lisboa" does, "reading" does not."""
+        keys = name_keys([word])
+        fames = self.names.meanings(keys)[2]
+        if not len(fames):
+            return False
+        return bool(fames[0] + 1 > self.frequencies.highest_abroad(keys)[0])
+
+    @cached_property
+    def _towns_by_latitude(
+        self,
+    ) -> tuple[Indexes, NDArray[np.float32], NDArray[np.float64], NDArray[np.float32]]:
+        rows = np.flatnonzero(self.places["level"] == TOWN)
+        rows = rows[np.argsort(self.places["lat"][rows])]
+        lat, lon, fame = (self.places[column][rows] for column in ("lat", "lon", "fame"))
+        return rows, lat, to_points(lat, lon), np.maximum(fame, 0) ** 2 / 5
+
+    def _matches(self, name: str, areas: list[str], whole: bool = False) -> Indexes:
+        _, named, fames = self.names.meanings(name_keys([name]))
+        begun = self._beginning_with("" if whole else name)
+        scores = np.append(fames + _WHOLE_NAME_BONUS, self.places["fame"][begun])
+        rows = np.append(named, begun)[np.argsort(-scores, kind="stable")[:_MOST_MATCHES]]
+        rows = rows[np.sort(np.unique(rows, return_index=True)[1])]
+        for area in filter(None, map(str.strip, areas)):
+            around = self.places[self._matches(area, [])]
+            around = around[around["radius"] > 0][: 1 if whole else 5]
+            places = self.places[rows]
+            in_country = places["country"] == area.upper().encode(errors="replace")
+            rows = rows[contains(around, places).any(axis=0) | in_country]
+        return rows
+
+    def _beginning_with(self, name: str) -> NDArray[np.int32]:
+        forms = self.arrays["search_forms"]
+        form = index.search_form(name)[0][: index.SEARCH_BYTES - 1]
+        first, last = forms.searchsorted(np.array([form, form + b"\xff"], forms.dtype))
+        return self.arrays["search_places"][first : last if form else first]

@@ -1,0 +1,97 @@
+"""Choose the parts of a document that say where its tours go, and weigh each."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from urllib.parse import unquote
+
+import numpy as np
+
+from classifier.documents import Document, DocumentPage
+from classifier.places import knowledge
+from classifier.tags import Evidence
+
+# Characters read. More did not place more sites, and time grows with it.
+MOST_PAGES = 30
+HOME_CHARACTERS = 6000
+OTHER_PAGES_CHARACTERS = 10_000
+FOOTER_CHARACTERS = 500
+_LONGEST_TITLE = 300
+_LONGEST_SENTENCE = 240
+_SENTENCE_END = re.compile(r"(?<=\w{3}[.!?])\s|[。！？\n]")
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    text: str
+    weight: float = 1.0
+    page: str = ""
+
+
+class Reading:
+    """Passages joined into one text, so that they are searched in one pass."""
+
+    def __init__(self, passages: Iterable[Passage]) -> None:
+        self.passages = [passage for passage in passages if passage.text]
+        self.text = "\n".join(passage.text for passage in self.passages)
+        self.ends = np.cumsum([len(passage.text) + 1 for passage in self.passages], dtype=int)
+        self.weights = np.array([passage.weight for passage in self.passages])
+
+    def evidence(self, offset: int) -> Evidence:
+        """The sentence around a character, cut short if it is long."""
+        start, end = max(0, offset - _LONGEST_SENTENCE // 2), offset + _LONGEST_SENTENCE // 2
+        for stop in _SENTENCE_END.finditer(self.text, start, end):
+            if stop.end() > offset:
+                end = stop.end()
+                break
+            start = stop.end()
+        passage = self.passages[self.ends.searchsorted(offset, "right")]
+        return Evidence(self.text[start:end].strip(), passage.page)
+
+
+def read(document: Document) -> Reading:
+    if not document.pages:
+        return Reading([])
+    home, *others = document.pages[:MOST_PAGES]
+    seen: set[str] = set()  # a line that every page repeats counts once
+    passages = [Passage(home.title[:_LONGEST_TITLE], 5, home.url)]
+    if home.html:
+        passages += [
+            Passage(home.description[:_LONGEST_TITLE], 3, home.url),
+            Passage("\n".join(home.headings)[:1000], 1, home.url),
+        ]
+    text = _unseen_lines(home.text, HOME_CHARACTERS, seen)
+    opening, _, rest = text.partition("\n")
+    footer = home.text[-FOOTER_CHARACTERS:].partition("\n")[2]
+    passages += [
+        Passage(opening, 1.5, home.url),
+        Passage(rest, 1, home.url),
+        Passage(_unseen_lines(footer, FOOTER_CHARACTERS, seen), 1, home.url),
+    ]
+    for page in others:
+        weight = _page_weight(page)
+        length = min(OTHER_PAGES_CHARACTERS // len(others), HOME_CHARACTERS // 2)
+        passages += [
+            Passage(_unseen_lines(page.title, _LONGEST_TITLE, seen), 1.5 * weight, page.url),
+            Passage(_unseen_lines(page.text, length, seen), 0.6 * weight, page.url),
+        ]
+    return Reading(passages)
+
+
+def _unseen_lines(text: str, most: int, seen: set[str]) -> str:
+    lines = [line for line in dict.fromkeys(text[: 4 * most].split("\n")) if line not in seen]
+    kept = "\n".join(lines)[:most]
+    seen.update(kept.split("\n"))
+    return kept
+
+
+def _page_weight(page: DocumentPage) -> float:
+    path = unquote(page.url[:500]).lower().split("/", 3)[-1]
+    return next((weight for words, weight in _page_kinds() if words.search(path)), 1.0)
+
+
+@cache
+def _page_kinds() -> list[tuple[re.Pattern[str], float]]:
+    kinds = knowledge.settings("cues")["pages"]
+    return [(re.compile("|".join(kind["words"].split())), kind["weight"]) for kind in kinds]
