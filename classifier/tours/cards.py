@@ -4,161 +4,150 @@ from collections import defaultdict
 from dataclasses import dataclass
 from statistics import fmean
 
-from classifier.tours.currencies import SiteCurrencies
 from classifier.tours.durations import find_duration
-from classifier.tours.outline import STYLED, Heading, Outline
-from classifier.tours.prices import Price, choose_price, find_mentions
-from classifier.tours.sightings import (
-    Sighting,
-    Source,
-    address,
-    first_picture,
-    first_prose,
-    page_key,
-)
-from classifier.tours.words import kinds_in
+from classifier.tours.outline import STYLED, Heading, text_pieces
+from classifier.tours.prices import Mention, Price
+from classifier.tours.reading import Reading
+from classifier.tours.sightings import PICTURES, Sighting, Source, first_picture, first_prose
+from classifier.tours.words import kinds_in, read_kinds
 
-ENOUGH = 4.0  # points of evidence
-STRUCK = (
-    "del,s,strike,[class*=old-],[class*=-old],[class*=_old],[class*=original],[class*=strike],"
-    "[class*=line-through],[style*=line-through],[class*=was]"
-)
-PICTURES = "img,[style*='url(']"
+_ENOUGH = 4.0  # points of evidence
+_HINT = 2.0  # enough if the page that the card leads to looks like a tour's, too
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Card:
     heading: Heading
-    link: str
-    has_money: bool
+    pieces: list[str]
+    mentions: list[Mention]
     price: Price | None
     minutes: int | None
+    link: str
     points: float
+    sure: bool = False
 
 
-def find_cards(
-    outline: Outline, url: str, currencies: SiteCurrencies, on_tour_page: bool
-) -> list[Card]:
-    """On a tour's own page most headings are its parts, so a card needs a price or a link."""
-    groups: dict[tuple[int, int, str | None], list[Card]] = defaultdict(list)
-    for heading in outline.headings:
-        if heading.name.possible and not _in_aside(heading) and not outline.is_furniture(heading):
-            card = _read(heading, url, currencies)
-            if card.has_money or card.link or not on_tour_page:
-                groups[id(heading.above), heading.rank, heading.node.attrs.get("class")].append(
-                    card
-                )
-    cards = [card for group in groups.values() for card in _convincing(group)]
-    return _without_nesting(cards)
+def find_cards(reading: Reading, on_tour_page: bool) -> list[Card]:
+    """The sure cards, and the unsure ones that lead to a page which may settle the matter."""
+    designs: dict[tuple[Heading | None, float, str | None], list[Heading]] = defaultdict(list)
+    for heading in reading.outline.headings:
+        designs[heading.above, heading.rank, heading.node.attrs.get("class")].append(heading)
+    cards = [card for alike in designs.values() for card in _judge(alike, reading, on_tour_page)]
+    hints = [card for card in cards if not card.sure and card.link and card.heading.name.is_fit]
+    sure = _without_nesting([card for card in cards if card.sure])
+    return sure + [card for card in hints if card.points >= _HINT]
 
 
-def as_sighting(card: Card, url: str) -> Sighting:
+def as_sighting(card: Card, reading: Reading) -> Sighting:
     heading = card.heading
     paragraphs = [node.text() for node in heading.select("p")[:6]]
     return Sighting(
         Source.CARD,
         heading.name,
-        url,
+        reading.page.url,
         link=card.link,
-        summary=first_prose(paragraphs + heading.lines, heading.name),
-        picture=first_picture(heading.select(PICTURES)[:8], url),
+        summary=first_prose(paragraphs + card.pieces, heading.name),
+        picture=first_picture(heading.select(PICTURES)[:8], reading.base),
         price=card.price,
         minutes=card.minutes,
+        sure=card.sure,
     )
 
 
-def _in_aside(heading: Heading) -> bool:
-    """Whether its section is about reviews, staff, what is included and the like."""
+def _judge(alike: list[Heading], reading: Reading, on_tour_page: bool) -> list[Card]:
+    """Cards of one design are mostly all tours or none, so each counts its neighbours' evidence."""
+    fit = [heading for heading in alike if heading.name.is_fit]
+    if not fit:
+        return []
+    section = _section_points(fit[0])
+    has_named = any(heading.name.strength for heading in fit)
+    # Spare the reading of what could not win: most headings on most pages.
+    if not reading.mentions and (section < 0 or not (has_named or section or len(fit) > 2)):
+        return []
+    is_aside = section < 0 or reading.outline.is_aside(fit[0].ancestors)
+    if is_aside and not (reading.mentions and has_named):
+        return []
+    cards = [_read(heading, reading, max(section, 0)) for heading in fit]
+    if is_aside or 2 * sum("goods" in heading.name.kinds for heading in alike) >= len(alike):
+        cards = [c for c in cards if c.heading.name.strength >= 2 and (c.price or not is_aside)]
+    if on_tour_page:  # most headings there are parts of the one tour
+        cards = [card for card in cards if card.mentions or (card.link and len(cards) > 1)]
+    if not cards:
+        return []
+    usual = fmean([card.points for card in cards])
+    repeated = 1 if sum(bool(card.mentions) for card in cards) > 1 else 0.5 * (len(cards) > 1)
+    for card in cards:
+        card.sure = max((card.points + usual) / 2, card.points - 1) + repeated >= _ENOUGH
+    if any(card.sure for card in cards) and len(fit) >= len(alike) / 2:
+        slogans = [_read(h, reading, section) for h in alike if h.name.possible and h.name.doubtful]
+        for card in slogans:
+            card.sure = bool(card.price or card.link) and card.points >= max(usual - 2, 3)
+        cards += slogans
+    return cards
+
+
+def _section_points(heading: Heading) -> float:
+    """For standing under "Our tours"; negative under "Reviews", "What's included" and the like."""
     above = heading.above
-    if above is None or above.rank == STYLED:
-        return False
+    if above is None or above.rank >= STYLED or (above.name.is_fit and "tour" in above.name.kinds):
+        return 0
     kinds = above.name.kinds
-    if above.name.strength >= 2 and above.name.possible:
-        return False
-    return "aside" in kinds or (
-        "day_label" in kinds and not above.name.possible and "tours" not in kinds
-    )
+    if "tours" in kinds and "never" not in kinds and not {"aside", "pitch"} <= kinds:
+        return 1.5 if above.holds(heading) else 0.5
+    is_aside = "aside" in kinds or ("day_label" in kinds and not above.name.possible)
+    return -1 if is_aside and above.holds(heading) else 0
 
 
-def _read(heading: Heading, url: str, currencies: SiteCurrencies) -> Card:
-    name, lines = heading.name, heading.lines
-    text = "\n".join(lines)
-    mentions = find_mentions(text, currencies)
-    struck = []
-    if len(mentions) > 1:
-        crossed_out = "\n".join(node.text() for node in heading.select(STRUCK)[:10])
-        struck = [mention.price for mention in find_mentions(crossed_out, currencies)]
-    price = choose_price(text, mentions, struck)
-    minutes = name.minutes or find_duration(lines[:25])
-    link, invitation = _link(heading, url)
-    points = name.strength + invitation
-    points += 2.5 if price else 1.5 if len(mentions) > 1 else 0
+def _read(heading: Heading, reading: Reading, section_points: float) -> Card:
+    name, pieces = heading.name, text_pieces(heading.block)
+    text = "\n".join(pieces)
+    mentions = reading.money_in(text)
+    price = reading.price(text, mentions, heading.select) if mentions else None
+    minutes = name.minutes or find_duration(pieces[:25])
+    link, can_book = _links(heading, reading)
+    points = name.strength + section_points + can_book + 0.75 * bool(link) + heading.heads_facts
+    points += 3 if price else 2 if len(mentions) > 1 else 0
     points += 1.5 if minutes and not name.minutes else 0
-    points += 1 if heading.above and "tours" in heading.above.name.kinds else 0
-    points += 1 if any("facts" in part.name.kinds for part in heading.below) else 0
-    points -= 1.5 if name.is_plural else 0
-    points -= 0.5 if heading.rank == STYLED else 0
-    return Card(heading, link, bool(mentions), price, minutes, points)
+    points -= 1.5 if name.is_plural and not price else 0
+    points -= 0.5 if heading.rank >= STYLED else 0
+    points -= 1.5 if len(pieces) < 2 and not (link or price) else 0
+    points -= 4 if mentions and name.strength < 2 and "wares" in read_kinds(text[:500]) else 0
+    return Card(heading, pieces, mentions, price, minutes, link, points)
 
 
-def _link(heading: Heading, url: str) -> tuple[str, float]:
-    """The page that the card leads to, and points for inviting to read on or to book."""
+def _links(heading: Heading, reading: Reading) -> tuple[str, bool]:
+    """The page that the card leads to, and whether it invites to book."""
     around = [node for node in heading.ancestors.values() if node.tag == "a"]
-    link, books = "", False
-    for node in around + heading.node.css("a") + heading.select("a,button")[:6]:
-        label = kinds_in(node.text(separator=" ", strip=True)[:40])
-        books = books or "book" in label
-        href = node.attrs.get("href") or ""
-        if not link and not href.startswith("#"):
-            target = address(url, href)
-            if _is_detail_page(target, url):
-                link = target
-    return link, (1 if books else 0) + (0.75 if link else 0)
-
-
-def _is_detail_page(target: str, url: str) -> bool:
-    host, _, path = page_key(target).partition("/")
-    here = page_key(url)
-    if not path or host != here.partition("/")[0] or f"{host}/{path}" == here:
-        return False
-    if path.lower().endswith((".jpg", ".jpeg", ".png", ".webp", ".pdf")):
-        return False
-    last = kinds_in(path.partition("?")[0].rpartition("/")[2][:80])
-    return not last & {"other_page", "book"}
-
-
-def _convincing(group: list[Card]) -> list[Card]:
-    """Cards of one design are all tours or none, so each counts its neighbours' evidence too."""
-    usual = fmean(card.points for card in group)
-    repeated = 0.5 if len(group) > 1 else 0
-    return [card for card in group if (card.points + usual) / 2 + repeated >= ENOUGH]
+    link = reading.detail_page(around[0]) if around else ""
+    can_book = False
+    for node in heading.select("a,button")[:6]:
+        label = node.text(separator=" ", strip=True)
+        kinds = kinds_in(label[:40])
+        can_book = can_book or "book" in kinds
+        # A link in running text leads to something else.
+        is_signpost = not kinds.isdisjoint(("book", "more")) or len(label) < 3
+        if not link and (is_signpost or heading.name.text[:12] in label):
+            link = reading.detail_page(node)
+    return link, can_book
 
 
 def _without_nesting(cards: list[Card]) -> list[Card]:
     """A heading over several tours is a category; a lone heading inside a tour is a part of it."""
-    by_heading = {id(card.heading): card for card in cards}
-    inner: dict[int, list[Card]] = defaultdict(list)
+    by_heading = {card.heading: card for card in cards}
+    inner: dict[Card, list[Card]] = defaultdict(list)
     for card in cards:
         above = card.heading.above
         while above:
-            if id(above) in by_heading and above.block[0].mem_id in _reach(card, above):
-                inner[id(above)].append(card)
+            if above in by_heading and above.holds(card.heading):
+                inner[by_heading[above]].append(card)
             above = above.above
-    dropped: set[int] = set()
-    for identity, parts in inner.items():
-        outer = by_heading[identity]
-        offers = sum(part.has_money or bool(part.link) for part in parts)
-        if (
-            offers > 1
-            or outer.heading.name.is_plural
-            or outer.heading.name.strength == 0 < len(parts) - 1
-        ):
-            dropped.add(identity)
+    dropped: set[Card] = set()
+    for outer, parts in inner.items():
+        name = outer.heading.name
+        offers = sum(bool(part.mentions or part.link) for part in parts)
+        is_weaker = name.strength < max(part.heading.name.strength for part in parts)
+        if offers > 1 or name.is_plural or (is_weaker and (offers or not name.strength)):
+            dropped.add(outer)
         else:
-            dropped.update(id(part.heading) for part in parts)
-    return [card for card in cards if id(card.heading) not in dropped]
-
-
-def _reach(card: Card, above: Heading) -> set[int]:
-    inside = any(node.mem_id in card.heading.ancestors for node in above.block)
-    return {above.block[0].mem_id} if inside else set()
+            dropped.update(parts)
+    return [card for card in cards if card not in dropped]

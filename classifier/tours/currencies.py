@@ -37,6 +37,11 @@ def plain_currency(sign: str) -> str | None:
     return sign if sign in _codes() else _plain_signs().get(sign.lower())
 
 
+def is_sign(sign: str, country: str | None) -> bool:
+    group = _shared_signs().get(sign.lower(), {})
+    return bool(plain_currency(sign) or "default" in group or country in group.get("countries", ()))
+
+
 def is_plausible(amount: float, currency: str) -> bool:
     least: int = _table()["least"].get(currency, _LEAST_PRICE)
     return least <= amount <= least * MAX_PRICE

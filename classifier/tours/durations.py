@@ -13,6 +13,8 @@ SHORTEST, LONGEST = 10, 120 * DAY
 
 _UNIT_MINUTES = {"minutes": 1, "hours": 60, "days": DAY, "nights": DAY, "weeks": 7 * DAY}
 _SHORT_LINE = 45
+_SHORTEST_UNLABELLED = 45  # minutes; less is more often the ride to the start
+_STEP = re.compile(r"[^\W\d]{3,6} \d\d?(?: ?[:.]|$)")
 _AMOUNT = re.compile(
     r"(?<![\d:.,/月第])(\d{1,3}(?:[.,]\d{1,2}|½| 1/2)?)"
     r"(?: ?(?:[-–~〜]|to|a|à|bis) ?\d{1,3}(?:[.,]\d)?)?\+?[ -]{0,3}([^\W\d_]{1,12})"
@@ -45,7 +47,6 @@ def duration_in_name(name: str) -> int | None:
     return parse_duration(_UNSPACED_NUMBER.sub(lambda match: numbers[match[0]], words))
 
 
-@lru_cache(maxsize=4096)
 def parse_duration(phrase: str) -> int | None:
     """Minutes, from a short phrase. Of a range, the lower end."""
     minutes = _counted(phrase.lower()) if _DIGIT.search(phrase) else None
@@ -62,22 +63,29 @@ def iso_duration(text: str) -> int | None:
     return _bounded(_whole_days(7 * weeks + days) + 60 * hours + minutes)
 
 
-def find_duration(lines: list[str]) -> int | None:
-    """The duration that a card or a page states: after a label, or on a short line of its own."""
-    unlabelled, labelled_above = None, False
+def find_duration(lines: list[str], alone: bool = False) -> int | None:
+    """The duration that some lines state: after a label, or else on a short line of its own.
+
+    With `alone`, unlabelled ones count only if they agree: a page also times its steps.
+    """
+    unlabelled: list[int] = []
+    labelled_above = False
     for line in lines:
-        if len(line) > 2 * _SHORT_LINE:
-            labelled_above = False
-            continue
-        kinds = kinds_in(line)
-        has_label = "duration_label" in kinds
-        if labelled_above or has_label or (not unlabelled and len(line) <= _SHORT_LINE):
-            minutes = None if "not_duration" in kinds else parse_duration(line)
-            if minutes and (labelled_above or has_label):
-                return minutes
-            unlabelled = unlabelled or minutes
+        minutes, has_label = _read_line(line) if len(line) <= 2 * _SHORT_LINE else (None, False)
+        if minutes and (labelled_above or has_label):
+            return minutes
+        if minutes and minutes >= _SHORTEST_UNLABELLED and len(line) <= _SHORT_LINE:
+            unlabelled.append(minutes)
         labelled_above = has_label
-    return unlabelled
+    return unlabelled[0] if unlabelled and not (alone and len(set(unlabelled)) > 1) else None
+
+
+@lru_cache(maxsize=4096)
+def _read_line(line: str) -> tuple[int | None, bool]:
+    kinds = kinds_in(line)
+    is_step = "day_label" in kinds and _STEP.match(line)
+    minutes = None if is_step or "not_duration" in kinds else parse_duration(line)
+    return minutes, "duration_label" in kinds
 
 
 def _counted(phrase: str) -> float | None:

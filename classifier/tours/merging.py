@@ -8,12 +8,35 @@ from classifier.tours.prices import Price
 from classifier.tours.sightings import Sighting, Source, page_key
 from classifier.tours.words import kinds_in
 
+_MAX_RIVALS = 20  # tours of one price that a name is compared with
+
+Group = list[Sighting]
+
 
 def merge(sightings: list[Sighting]) -> list[FoundTour]:
     _forget_shared_links(sightings)
-    groups: list[list[Sighting]] = []
-    by_link: dict[str, list[Sighting]] = {}
-    by_name: dict[frozenset[str], list[Sighting]] = {}
+    groups = _join_longer_names(_group(sightings))
+    return [_tour(group) for group in groups if _is_believed(group)]
+
+
+def _forget_shared_links(sightings: list[Sighting]) -> None:
+    """A page that several tours of one list lead to is the page of none of them."""
+    tours: dict[tuple[str, Source, str], set[object]] = defaultdict(set)
+    for sighting in sightings:
+        # Markup often describes one tour twice under two names, so there the price tells.
+        told_by = sighting.price if sighting.source == Source.MARKUP else sighting.name.key
+        if told_by:
+            tours[sighting.page, sighting.source, page_key(sighting.link)].add(told_by)
+    shared = {link for (_, _, link), different in tours.items() if len(different) > 1}
+    for sighting in sightings:
+        if sighting.link and sighting.source != Source.PAGE and page_key(sighting.link) in shared:
+            sighting.page, sighting.link = sighting.link, ""
+
+
+def _group(sightings: list[Sighting]) -> list[Group]:
+    groups: list[Group] = []
+    by_link: dict[str, Group] = {}
+    by_name: dict[frozenset[str], Group] = {}
     # Those with a page come first, so that a name can then join any of that page's names.
     for sighting in sorted(sightings, key=lambda sighting: not sighting.link):
         link, words = page_key(sighting.link), _telling_words(sighting.name.key)
@@ -24,18 +47,32 @@ def merge(sightings: list[Sighting]) -> list[FoundTour]:
         by_name.setdefault(words, group)
         if link:
             by_link.setdefault(link, group)
-    return [_tour(group) for group in groups]
+    return groups
 
 
-def _forget_shared_links(sightings: list[Sighting]) -> None:
-    """A page that several tours of one list lead to is the page of none of them."""
-    names: dict[tuple[str, Source, str], set[str]] = defaultdict(set)
-    for sighting in sightings:
-        names[sighting.page, sighting.source, page_key(sighting.link)].add(sighting.name.key)
-    shared = {link for (_, _, link), keys in names.items() if len(keys) > 1}
-    for sighting in sightings:
-        if sighting.link and sighting.source != Source.PAGE and page_key(sighting.link) in shared:
-            sighting.page, sighting.link = sighting.link, ""
+def _join_longer_names(groups: list[Group]) -> list[Group]:
+    """At one price, "Half day" on a card and "Half day reef charter" elsewhere are one tour."""
+    kept: list[Group] = []
+    by_price: dict[Price, list[Group]] = defaultdict(list)
+    for group in groups:
+        price = _agreed_price(group)
+        rivals = by_price[price] if price else []
+        same = [rival for rival in rivals[:_MAX_RIVALS] if _is_same_tour(rival, group)]
+        if len(same) == 1:
+            same[0].extend(group)
+        else:
+            rivals.append(group)
+            kept.append(group)
+    return kept
+
+
+def _is_same_tour(a: Group, b: Group) -> bool:
+    if a[0].link and b[0].link:
+        return False
+    if {(x.page, x.source) for x in a} & {(x.page, x.source) for x in b}:
+        return False  # neighbours in one list
+    left, right = (_telling_words(group[0].name.key) for group in (a, b))
+    return left <= right or right <= left
 
 
 @lru_cache(maxsize=4096)
@@ -50,8 +87,16 @@ def _is_idle(word: str) -> bool:
     return word.isascii() and ("vague" in kinds or ("filler" in kinds and len(word) <= 3))
 
 
-def _tour(group: list[Sighting]) -> FoundTour:
-    group.sort(key=lambda sighting: sighting.source)
+def _is_believed(group: Group) -> bool:
+    """On one sure sighting, or on a likely card that leads to a likely page."""
+    if any(sighting.sure for sighting in group):
+        return True
+    sources = {sighting.source for sighting in group if not sighting.name.is_plural}
+    return sources >= {Source.CARD, Source.PAGE} and any(x.name.says_tour for x in group)
+
+
+def _tour(group: Group) -> FoundTour:
+    group.sort(key=lambda sighting: (sighting.source, sighting.name.doubtful, not sighting.sure))
     price = _agreed_price(group)
     own_pages = [sighting.link for sighting in group if sighting.source == Source.PAGE]
     links = [sighting.link for sighting in group if sighting.link]
@@ -66,8 +111,8 @@ def _tour(group: list[Sighting]) -> FoundTour:
     )
 
 
-def _agreed_price(group: list[Sighting]) -> Price | None:
-    """The price that most sightings give. A whole page's is the least sure, and only breaks ties."""
+def _agreed_price(group: Group) -> Price | None:
+    """The price that most sightings give. A whole page's is the least sure, and counts half."""
     priced = [(sighting.price, sighting.source) for sighting in group if sighting.price]
     votes: Counter[Price] = Counter()
     for price, source in priced:

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from classifier.tours.currencies import SiteCurrencies, is_plausible, plain_currency
+from classifier.tours.currencies import SiteCurrencies, is_plausible, is_sign, plain_currency
 from classifier.tours.words import UNSPACED, kinds_in
 
-_MAX_NUMBERS = 400
+_MAX_NUMBERS = 1500
+_PROSE = 90  # characters on a line; an amount there needs a word such as "from" to be the price
+_TELLING = frozenset({"price_from", "price_each", "price_label"})
 _CONTEXT = 32  # characters on each side that say what an amount is for
 
 _NUMBER = re.compile(
@@ -66,8 +69,8 @@ def _mention(
     start, end = number.span()
     before = _SIGN_BEFORE.match(text[max(taken, start - 10) : start][::-1])
     after = _SIGN_AFTER.match(text, end, end + 14)
-    leading = _known(before[1][::-1].replace(" ", ""), currencies, leading=True) if before else ""
-    trailing = _known(after[2], currencies, leading=False) if after else ""
+    leading = _sign_in(before[1], currencies.country, True) if before else ""
+    trailing = _sign_in(after[2], currencies.country, False) if after else ""
     if not (leading or trailing) or (amount := parse_amount(number[0])) is None:
         return None
     if before and leading:
@@ -86,15 +89,26 @@ def _mention(
     return Mention(Price(amount, currency), start, end) if currency else None
 
 
-def _known(sign: str, currencies: SiteCurrencies, leading: bool) -> str:
-    """The currency sign in the letters next to a number, if there is one."""
-    sign = sign.replace("￥", "¥")
-    if currencies.settle(sign, 0):
-        return sign
+@lru_cache(maxsize=4096)
+def _sign_in(letters: str, country: str | None, leading: bool) -> str:
+    """The currency sign in the letters before or after a number, if there is one."""
+    letters = letters.replace("￥", "¥")
     if leading:
-        return sign[-1] if sign[-1] in _SYMBOLS else ""
-    starts = (sign[:size] for size in (3, 2, 1)) if UNSPACED.match(sign) else ()
-    return next((start for start in starts if currencies.settle(start, 0)), "")
+        letters = letters[::-1].replace(" ", "")
+        parts = [letters, letters[-1] if letters[-1] in _SYMBOLS else ""]
+    else:
+        parts = [letters, *(letters[:size] for size in (3, 2, 1) if UNSPACED.match(letters))]
+    return next((part for part in parts if is_sign(part, country)), "")
+
+
+def without_price(label: str, currencies: SiteCurrencies) -> str:
+    """ "Reef dive" from "Reef dive (from $40)" or "$40 - Reef dive"; else the very same string."""
+    if not (mentions := find_mentions(label, currencies)):
+        return label
+    words = label[: mentions[0].start].rstrip(" .…([（").split()
+    while words and not kinds_in(words[-1]).isdisjoint(("price_from", "price_label")):
+        words.pop()
+    return " ".join(words) or label[mentions[-1].end :]
 
 
 def choose_price(
@@ -108,15 +122,25 @@ def choose_price(
         if mention.price in struck or (n and _RANGE_END.fullmatch(text, floor, mention.start)):
             continue
         kinds = _context(text, floor, mention, ceiling)
-        if "not_price" not in kinds:
+        if "not_price" not in kinds and (kinds & _TELLING or not _is_in_prose(text, mention)):
             offers.append((mention.price, kinds))
     # A second currency repeats the first.
     offers = [offer for offer in offers if offer[0].currency == offers[0][0].currency]
     for telling in ("price_from", None, "price_each", "price_label"):
-        prices = {price for price, kinds in offers if telling is None or telling in kinds}
-        if len(prices) == 1:
-            return prices.pop()
+        prices = [price for price, kinds in offers if telling is None or telling in kinds]
+        if len(set(prices)) == 1:
+            return prices[0]
+    # Of rising fares for larger boats or groups, the first is what the tour costs at least.
+    prices = [price for price, _ in offers]
+    if prices and prices[0] == min(prices) and max(prices).amount <= 3 * prices[0].amount:
+        return prices[0]
     return None
+
+
+def _is_in_prose(text: str, mention: Mention) -> bool:
+    before = text[max(0, mention.start - _PROSE) : mention.start].rpartition("\n")[2]
+    after = text[mention.end : mention.end + _PROSE].partition("\n")[0]
+    return len(before) + len(after) >= _PROSE
 
 
 def _context(text: str, floor: int, mention: Mention, ceiling: int) -> frozenset[str]:

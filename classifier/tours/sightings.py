@@ -13,6 +13,7 @@ from crawler.urls import resolve
 
 MAX_SUMMARY = 400
 MAX_ADDRESS = 2000
+PICTURES = "img,[style*='url(']"
 _SHORTEST_SUMMARY = 45
 _PICTURE_SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
 _NOT_PHOTOS = (
@@ -47,6 +48,7 @@ class Sighting:
     picture: str = ""
     price: Price | None = None
     minutes: int | None = None
+    sure: bool = True  # False: a tour only if another sighting bears it out
 
 
 def address(base: str, href: str | None) -> str:

@@ -56,12 +56,12 @@ def marked_up_tours(page: DocumentPage, currencies: SiteCurrencies) -> Iterator[
 
 def _is_tour(name: Name, types: set[str], price: Price | None) -> bool:
     if types & _TRIPS:
-        return name.possible or (bool(name.key) and len(name.text) <= MAX_NAME and bool(price))
-    if not name.possible or name.is_plural:
+        return name.possible or (bool(name.key and price) and len(name.text) <= MAX_NAME)
+    if not name.is_fit or name.is_plural:
         return False
     if price:
         return name.strength > 0 or "Product" not in types
-    return name.strength >= 2 and "TouristAttraction" not in types
+    return name.strength >= 2 and "tours" not in name.kinds and "TouristAttraction" not in types
 
 
 def _price(offers: list[Item], currencies: SiteCurrencies) -> Price | None:

@@ -6,6 +6,7 @@ import unicodedata
 from collections import defaultdict
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import ahocorasick
 
@@ -15,6 +16,14 @@ UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")  # scripts that put no spa
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(r"[^\W_]+")
 _ASCII_WORDS = bytes(ord(c.lower()) if c.isalnum() else 32 for c in map(chr, range(128))) * 2
+
+
+class Match(NamedTuple):
+    """Its span takes in the spaces around the word, so the first word starts at -1."""
+
+    start: int
+    end: int
+    kinds: frozenset[str]
 
 
 def fold(text: str) -> str:
@@ -55,12 +64,14 @@ def _automaton() -> ahocorasick.Automaton:
     return automaton
 
 
-def matches(folded: str) -> list[tuple[int, int, frozenset[str]]]:
-    """Start, end and kinds of each listed word. A span takes in the spaces around its word."""
-    return [(end - size, end, kinds) for end, (size, kinds) in _automaton().iter(f" {folded} ")]
+def matches(folded: str) -> list[Match]:
+    found = _automaton().iter(f" {folded} ")
+    return [Match(end - size, end, kinds) for end, (size, kinds) in found]
 
 
-@lru_cache(maxsize=4096)
-def kinds_in(text: str) -> frozenset[str]:
-    """The kinds of word that a short text holds."""
+def read_kinds(text: str) -> frozenset[str]:
+    """The kinds of word that a text holds."""
     return frozenset().union(*[kinds for _, (_, kinds) in _automaton().iter(f" {fold(text)} ")])
+
+
+kinds_in = lru_cache(maxsize=4096)(read_kinds)  # for labels, which are short and come again

@@ -1,0 +1,54 @@
+"""Which of a site's pages are worth reading for tours."""
+
+import re
+from urllib.parse import unquote
+
+from classifier.documents import DocumentPage
+from classifier.tours.sightings import page_key
+from classifier.tours.words import kinds_in
+
+MAX_PAGES = 200
+_LANGUAGES = "ar|cn|cs|da|de|en|es|fi|fr|he|it|ja|jp|ko|nb|nl|no|pl|pt|ru|sv|tr|tw|zh"
+_LANGUAGE_MARK = re.compile(
+    rf"/({_LANGUAGES})(?:[-_][a-z]{{2,4}})?(?:/|$)|[-_.]({_LANGUAGES})$|[?&]lang=({_LANGUAGES})"
+)
+_ABOUT_TOURS = frozenset({"tour", "tours", "days", "price_label"})
+
+
+def worth_reading(pages: list[DocumentPage]) -> list[DocumentPage]:
+    """All but blog posts, legal pages and the like. The home page is always read."""
+    pages = [page for page in pages[:MAX_PAGES] if page.html]
+    return pages[:1] + [page for page in pages[1:] if not _is_other(path_steps(page, pages[0]))]
+
+
+def by_language(pages: list[DocumentPage]) -> list[list[DocumentPage]]:
+    """The site's translations apart, by their addresses; the home page's language first."""
+    versions: dict[str, list[DocumentPage]] = {}
+    for page in pages:
+        mark = _LANGUAGE_MARK.search(page_key(page.url).lower())
+        language = next(filter(None, mark.groups())) if mark else ""
+        versions.setdefault(language, []).append(page)
+    root = pages[0].tree.root if pages else None
+    home_language = (root.attrs.get("lang") or "")[:2].lower() if root else ""
+    if "" in versions and home_language and home_language in versions:
+        versions[""] += versions.pop(home_language)
+    return list(versions.values())
+
+
+def path_steps(page: DocumentPage, home: DocumentPage) -> list[str]:
+    """The steps from the home page's folder to a page."""
+    folder = home.url.rpartition("/")[0] + "/"
+    inside = page.url.startswith(folder)
+    path = page.url.removeprefix(folder) if inside else page.url.split("/", 3)[-1]
+    return [step[:120] for step in unquote(path.partition("?")[0]).split("/")[:8] if step]
+
+
+def _is_other(steps: list[str]) -> bool:
+    if len(steps) > 2 and len(steps[0]) == 4 and steps[0].isdigit():
+        return True  # a post, filed by its date
+    for step in steps:
+        kinds = kinds_in(step)
+        is_post = step.lower().startswith("blog")
+        if is_post or ("other_page" in kinds and kinds.isdisjoint(_ABOUT_TOURS)):
+            return True
+    return False

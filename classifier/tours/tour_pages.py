@@ -1,0 +1,119 @@
+"""The tour that a whole page is about."""
+
+import re
+
+from classifier.documents import DocumentPage
+from classifier.tours.durations import DAY, find_duration
+from classifier.tours.names import MAX_NAME, Name, read_name
+from classifier.tours.outline import STYLED
+from classifier.tours.page_choice import path_steps
+from classifier.tours.reading import Reading
+from classifier.tours.sightings import (
+    PICTURES,
+    Sighting,
+    Source,
+    address,
+    first_picture,
+    first_prose,
+)
+from classifier.tours.words import kinds_in
+
+_ENOUGH = 3.5  # points of evidence
+_HINT = 1.5  # enough if a likely card leads here, too
+_MAX_TEXT = 12_000
+_MAX_LINES = 120
+_LABEL_LENGTH = 30
+_TITLE_PARTS = re.compile(r" [|–—·•»-] |[|｜]| :: ")
+_NUMBERED_STEP = re.compile(r"([^\W\d]{3,6}) 0?(\d\d?)\b")
+
+
+def page_tour(reading: Reading, home: DocumentPage) -> Sighting | None:
+    page = reading.page
+    name = _page_name(reading, home)
+    if name is None:
+        return None
+    steps = path_steps(page, home)
+    start, end = _own_part(reading, name)
+    lines = page.text[start:end].split("\n", _MAX_LINES)[:_MAX_LINES]
+    mentions = [mention for mention in reading.mentions if start <= mention.start < end]
+    price = reading.price(page.text, mentions, page.tree.css)
+    minutes = name.minutes or _itinerary_length(reading) or find_duration(lines[:60], alone=True)
+    labels = {line for line in lines if len(line) < _LABEL_LENGTH and "facts" in kinds_in(line)}
+    in_folder = any(not kinds_in(step).isdisjoint(("tour", "tours")) for step in steps[:-1])
+
+    details = min(2, 0.75 * len(labels)) + 1.5 * in_folder
+    details += 1.5 if price else 1 if mentions else 0
+    details += 0.75 if minutes and not name.minutes else 0
+    points = name.strength + details - (1.5 if name.is_plural and not in_folder else 0)
+    points += 0.5 if steps and not kinds_in(steps[-1]).isdisjoint(("tour", "activity")) else 0
+    if points < _HINT:
+        return None
+    return Sighting(
+        Source.PAGE,
+        name,
+        page.url,
+        link=page.url,
+        summary=_summary(page, home, lines, name),
+        picture=_picture(reading),
+        price=price,
+        minutes=minutes,
+        sure=points >= _ENOUGH and details > 0,
+    )
+
+
+def _page_name(reading: Reading, home: DocumentPage) -> Name | None:
+    """Its main heading or, when that is a slogan or the site's name, a part of its title."""
+    page, outline = reading.page, reading.outline
+    headings = [heading for heading in outline.headings[:12] if heading.rank < STYLED]
+    main = [heading for heading in headings if heading.rank == 1][:2]
+    main = main or [h for h in headings[:3] if not outline.is_aside(h.ancestors)][:1]
+    names = [heading.name for heading in main]
+    if page is home or page.title != home.title:
+        names += _title_parts(page)[:2]
+    if page is not home:
+        on_home = {name.key for name in _title_parts(home)}
+        names = [name for name in names if name.key not in on_home]
+    if not names or (not names[0].is_fit and not names[0].kinds.isdisjoint(("goods", "tours"))):
+        return None
+    fit = [name for name in names if name.is_fit]
+    # A heading that the title repeats is the name, whatever its words.
+    if fit and (fit[0].is_plural or any(fit[0].key in other.key for other in fit[1:])):
+        return fit[0]
+    return next((name for name in fit if name.strength), fit[0] if fit else None)
+
+
+def _title_parts(page: DocumentPage) -> list[Name]:
+    return [read_name(part) for part in _TITLE_PARTS.split(page.title[:MAX_NAME])[:4]]
+
+
+def _own_part(reading: Reading, name: Name) -> tuple[int, int]:
+    """The text from the name down to "Related tours", whose prices are not this tour's."""
+    text = reading.page.text[:_MAX_TEXT]
+    start = max(0, text.find(f"\n{name.text}\n", 0, _MAX_TEXT // 4))
+    for heading in reading.outline.headings[2:]:
+        if "related" in heading.name.kinds and (end := text.rfind(heading.name.text)) > start:
+            return start, end
+    return start, len(text)
+
+
+def _itinerary_length(reading: Reading) -> int | None:
+    """From headings that count "Day 1", "Day 2" and so on, with none missing."""
+    names = [heading.name for heading in reading.outline.headings if "days" in heading.name.kinds]
+    days = [int(step[2]) for name in names if (step := _NUMBERED_STEP.match(name.key))]
+    is_whole = len(days) == len(names) > 1 and days == list(range(1, len(days) + 1))
+    return len(days) * DAY if is_whole else None
+
+
+def _summary(page: DocumentPage, home: DocumentPage, lines: list[str], name: Name) -> str:
+    is_own = page is home or page.description != home.description
+    prose = [line for line in lines if len(line) > 80 or "。" in line]
+    return first_prose([page.description if is_own else "", *prose], name)
+
+
+def _picture(reading: Reading) -> str:
+    tree = reading.page.tree
+    preview = tree.css_first('meta[property="og:image"]')
+    stated = address(reading.base, preview.attrs.get("content")) if preview else ""
+    if stated and "logo" not in stated.lower():
+        return stated
+    return first_picture(tree.css(PICTURES)[:12], reading.base)
