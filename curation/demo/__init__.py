@@ -1,0 +1,1 @@
+"""An invented web of sample sites, served on loopback for the demo."""
