@@ -5,7 +5,10 @@ from dataclasses import dataclass, field
 
 import ahocorasick
 
+from classifier.topics.folding import UNSPACED
 from classifier.topics.knowledge import Knowledge, Topic
+
+LONGEST_ENDING = 20
 
 
 @dataclass(eq=False, slots=True)
@@ -29,7 +32,8 @@ class CueFinder:
             # Offsets from the match's last character, which leave out the bounding spaces.
             start = 1 - len(spelling) + (spelling[0] == " ")
             end = spelling[-1] != " "
-            cues = (start, end, type_cues.get(spelling), role_cues.get(spelling))
+            is_stem = end and not UNSPACED.match(spelling[-1])
+            cues = (start, end, is_stem, type_cues.get(spelling), role_cues.get(spelling))
             self._automaton.add_word(spelling, cues)
         self._automaton.make_automaton()
 
@@ -37,7 +41,9 @@ class CueFinder:
         """Hits for types and hits for roles, in a text that starts and ends with a space."""
         types: list[Hit] = []
         roles: list[Hit] = []
-        for last, (start, end, type_cue, role_cue) in self._automaton.iter(folded):
+        for last, (start, end, is_stem, type_cue, role_cue) in self._automaton.iter(folded):
+            if is_stem:  # it stands for its whole word
+                end = max(end, folded.find(" ", last, last + LONGEST_ENDING) - last)
             if type_cue:
                 _keep_longest(types, (last + start, last + end, type_cue))
             if role_cue:

@@ -7,7 +7,7 @@ from classifier.documents import Document
 from classifier.examples import Example, Learned
 from classifier.tags import Evidence, TypeTag, Verdict
 from classifier.topics.correction import Correction, correction_name, features_of
-from classifier.topics.knowledge import OPERATOR
+from classifier.topics.knowledge import OPERATOR, OWN_ROLES
 from classifier.topics.prior import operator_odds, rival_scores, type_odds
 from classifier.topics.reading import Reader, Reading
 from classifier.topics.types import TypeDefinition, built_in_types
@@ -55,8 +55,9 @@ class TopicTagger:
         if correction := self._corrections[reading.is_site, OPERATOR]:
             odds = correction.trust * odds + correction.shifts(features_of(reading))[OPERATOR]
         rivals = rival_scores(reading)
-        role = OPERATOR if odds > 0 else max(rivals, key=rivals.__getitem__, default="")
-        evidence = reading.role_evidence(role) or reading.word_evidence({})
+        roles = OWN_ROLES if odds > 0 else sorted(rivals, key=rivals.__getitem__, reverse=True)
+        found = filter(None, map(reading.role_evidence, roles))
+        evidence = next(found, None) or reading.word_evidence({})
         return Verdict(odds > 0, _chance(abs(odds)), evidence)
 
     def _type_chances(self, reading: Reading) -> dict[str, float]:

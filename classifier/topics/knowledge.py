@@ -11,12 +11,13 @@ from typing import Any
 from classifier.topics.folding import UNSPACED, fold
 from classifier.topics.types import KNOWLEDGE
 
-SURE, LIKELY, HINT = 1.0, 0.35, 0.1
-_STRENGTHS = {"sure": SURE, "likely": LIKELY, "hints": HINT}
+DECISIVE, SURE, LIKELY, HINT = 4.0, 1.0, 0.35, 0.1
+_STRENGTHS = {"decisive": DECISIVE, "sure": SURE, "likely": LIKELY, "hints": HINT}
 _TOPIC_KEYS = {*_STRENGTHS, "name", "description", "examples"}
 _STAR = "\ue000"  # a private character, which survives folding
 
-OPERATOR, OFFER = "operator", "offer"
+# The roles that are not kinds of non-operator.
+OPERATOR, TOUR_TALK, OFFER = OWN_ROLES = ("operator", "tour_talk", "offer")
 
 
 @dataclass
@@ -67,13 +68,13 @@ def _add_language(knowledge: Knowledge, language: dict[str, Any]) -> None:
             raise ValueError(f"unknown key {min(unknown)!r}; use one of {sorted(_TOPIC_KEYS)}")
         for key, strength in _STRENGTHS.items():
             for spelling in spell(entry.get(key, "")):
-                topic.spellings.setdefault(spelling, strength)
+                topic.spellings[spelling] = max(strength, topic.spellings.get(spelling, 0))
         topic.examples += entry.get("examples", "").splitlines()
 
     for slug, entry in language.get("types", {}).items():
         add(knowledge.types[slug], entry)
         knowledge.types[slug].examples += [entry.get("name", ""), entry.get("description", "")]
-    for role in (OPERATOR, OFFER):
+    for role in OWN_ROLES:
         add(knowledge.roles[role], language.get(role, {}))
     for kind, entry in language.get("non_operators", {}).items():
         add(knowledge.roles[kind], entry)

@@ -14,12 +14,14 @@ from classifier.topics.knowledge import OPERATOR
 from classifier.topics.types import KNOWLEDGE
 
 MAX_LINKS = 300  # of one page
-MAX_AFFILIATE_LINKS = 8
+MAX_AFFILIATE_LINKS = 6
+USUAL_OUTWARD_HOSTS = 15  # social networks, review sites and a few partners
+OUTWARD_HOST_WEIGHT, MOST_OUTWARD_WEIGHT = 0.15, 5.0
 SCHEMA_WEIGHT = 4.0
 # For each group of addresses: the topic, the weight, and the words of its evidence.
 _ADDRESS_MEANINGS = {
     "booking": (OPERATOR, 6.0, "Takes tour bookings through"),
-    "affiliate": ("blog", 1.5, "Carries an affiliate link or advertisement:"),
+    "affiliate": ("blog", 1.0, "Carries an affiliate link or advertisement:"),
     "lodging": ("lodging", 5.0, "Takes room bookings through"),
     "restaurant": ("restaurant", 4.0, "Takes table bookings or orders through"),
 }
@@ -64,12 +66,16 @@ def _address_signals(document: Document) -> Iterator[Signal]:
     home = document.pages[0]
     embeds = (node.attrs.get("src") or "" for node in home.tree.css("script[src],iframe[src]"))
     own = "/".join(home.url.split("/")[:3]) + "/"
-    pages = dict.fromkeys(embeds, home.url)
+    pages: dict[str, str] = {}  # address -> the page that has it
     for page in reversed(document.pages):
         outward = [link for link in page.links[:MAX_LINKS] if not link.startswith(own)]
         pages |= dict.fromkeys(outward, page.url)
     room = dict.fromkeys(_ADDRESS_MEANINGS, 1) | {"affiliate": MAX_AFFILIATE_LINKS}
-    for address, page_url in pages.items():
+    hosts = {address.partition("//")[2].partition("/")[0] for address in pages}
+    if len(hosts) > USUAL_OUTWARD_HOSTS:
+        weight = min(MOST_OUTWARD_WEIGHT, OUTWARD_HOST_WEIGHT * (len(hosts) - USUAL_OUTWARD_HOSTS))
+        yield Signal("directory", weight, Evidence(f"Links to {len(hosts)} other sites", home.url))
+    for address, page_url in (pages | dict.fromkeys(embeds, home.url)).items():
         for _, group in _address_finder().iter(address.lower()):
             if room[group]:
                 room[group] -= 1

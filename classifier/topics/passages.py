@@ -9,6 +9,7 @@ from classifier.topics.markup import page_kind
 
 MAX_PAGES = 40
 HOME_CHARACTERS = 6000
+FOOTER_CHARACTERS = 800
 INNER_CHARACTERS = 12000  # shared by all other pages
 TEXT_CHARACTERS = 8000
 LONGEST_LABEL = 70  # a line up to this long reads as a heading, a card's name or a button
@@ -75,3 +76,5 @@ def _home_lines(home: DocumentPage) -> Iterator[tuple[str, float]]:
     yield from ((label, MENU) for label in home.menu[:MAX_LABELS])
     yield from ((heading, HEADING) for heading in home.headings[:MAX_LABELS])
     yield from ((line, HOME_TEXT) for line in home.text[:HOME_CHARACTERS].split("\n"))
+    footer = home.text[HOME_CHARACTERS:][-FOOTER_CHARACTERS:]
+    yield from ((line, HOME_TEXT) for line in footer.split("\n"))

@@ -3,41 +3,46 @@
 import math
 from collections.abc import Sequence
 
-from classifier.topics.knowledge import OFFER, OPERATOR
+from classifier.topics.knowledge import OFFER, OPERATOR, OWN_ROLES, TOUR_TALK
 from classifier.topics.reading import Reading
 
 # These talk about tours as much as operators do, so their own marks count for more.
 RIVAL_WEIGHTS = {"blog": 1.5, "directory": 1.5, "destination_guide": 1.2}
-ACTIVITY = 0.25  # what naming an activity adds to an operator's own words
-LESSER_RIVALS = 0.3
-OPERATOR_DOUBT = 0.3
-RIVAL_DOUBT = 0.6
+LESSER_RIVALS = 0.3  # the weight of every rival but the strongest
+ACTIVITY = 0.25  # naming an activity is a faint kind of tour talk
+OWN_VOICE = 1.5  # what an operator's own words weigh on a site, against tour talk
+TALK_PER_SALE = 10.0  # the most tour talk that one unit of selling makes credible on a site
+# Added to each side, so that little evidence gives little confidence and none gives "no".
+OPERATOR_DOUBT, RIVAL_DOUBT = 0.3, 0.6
 OPERATOR_SLOPE = 2.2
-SITE_BAR = 1.0
 
-TYPE_DOUBT = 0.15
+# The share of the strongest type's score at which another type is as likely as not.
+SITE_SHARE, TEXT_SHARE = 0.35, 0.7
+TYPE_FLOOR, TYPE_DOUBT = 0.02, 0.3
 TYPE_SLOPE = 2.0
-TEXT_SHARE = 0.7
-SITE_SHARE = 0.4
+SUREST_OPERATOR, SUREST_TYPE = 6.0, 3.0  # log-odds; phrases alone never justify more
 
 
 def rival_scores(reading: Reading) -> dict[str, float]:
     return {
         kind: score * RIVAL_WEIGHTS.get(kind, 1.0)
         for kind, score in reading.roles.scores.items()
-        if kind not in (OPERATOR, OFFER)
+        if kind not in OWN_ROLES
     }
 
 
 def operator_odds(reading: Reading) -> float:
     """The case for an operator against the strongest case for something else."""
+    own, talk, offer = (reading.roles.scores.get(role, 0) for role in (OPERATOR, TOUR_TALK, OFFER))
+    talk += ACTIVITY * max(reading.types.scores.values(), default=0)
+    if reading.is_site:  # a whole site that never sells anything only mentions its tours
+        credible = TALK_PER_SALE * (own + offer / 2 + OPERATOR_DOUBT / 2)
+        own, talk = OWN_VOICE * own, talk * credible / (talk + credible)
     rivals = rival_scores(reading).values()
     strongest = max(rivals, default=0)
     against = strongest + LESSER_RIVALS * (sum(rivals) - strongest)
-    activity = max(reading.types.scores.values(), default=0)
-    support = reading.roles.scores.get(OPERATOR, 0) + ACTIVITY * activity
-    bar = SITE_BAR if reading.is_site else 1
-    return OPERATOR_SLOPE * math.log((support + OPERATOR_DOUBT) / (bar * against + RIVAL_DOUBT))
+    odds = OPERATOR_SLOPE * math.log((own + talk + OPERATOR_DOUBT) / (against + RIVAL_DOUBT))
+    return _capped(odds, SUREST_OPERATOR)
 
 
 def type_odds(reading: Reading, slugs: Sequence[str]) -> list[float]:
@@ -45,8 +50,13 @@ def type_odds(reading: Reading, slugs: Sequence[str]) -> list[float]:
     scores = [reading.types.scores.get(slug, 0) for slug in slugs]
     first, second, *_ = sorted([*scores, 0, 0], reverse=True)
     share = SITE_SHARE if reading.is_site else TEXT_SHARE
-    return [
-        TYPE_SLOPE
-        * math.log((score + 0.02) / (share * (second if score == first else first) + TYPE_DOUBT))
-        for score in scores
-    ]
+    odds = []
+    for score in scores:
+        rival = second if score == first else first
+        value = TYPE_SLOPE * math.log((score + TYPE_FLOOR) / (share * rival + TYPE_DOUBT))
+        odds.append(_capped(value, SUREST_TYPE if value > 0 else 2 * SUREST_TYPE))
+    return odds
+
+
+def _capped(odds: float, limit: float) -> float:
+    return limit * math.tanh(odds / limit)

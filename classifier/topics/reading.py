@@ -11,7 +11,7 @@ from classifier.tags import Evidence
 from classifier.topics.cues import Cue, CueFinder, Hit
 from classifier.topics.curated import type_topics
 from classifier.topics.folding import count_stems, fold
-from classifier.topics.knowledge import LIKELY, OFFER, OPERATOR, load_knowledge
+from classifier.topics.knowledge import DECISIVE, LIKELY, OWN_ROLES, load_knowledge
 from classifier.topics.markup import Signal, signals_of
 from classifier.topics.passages import (
     SENTENCE_END,
@@ -125,7 +125,7 @@ class Reader:
         weights = [passage.weight for passage in passages]
         roles = _findings(role_hits, starts, weights)
         for number, _, cue in roles.hits:
-            if OFFER in cue.topics or cue.topics.get(OPERATOR, 0) >= LIKELY:
+            if any(cue.topics.get(role, 0) >= LIKELY for role in OWN_ROLES):
                 weights[number] = passages[number].weight * OFFERED
         return Reading(passages, _findings(type_hits, starts, weights), roles), folded
 
@@ -139,7 +139,8 @@ def _findings(hits: list[Hit], starts: list[int], weights: list[float]) -> Findi
     for cue, uses in findings.uses.items():
         damped = min(uses, uses**REPEATS)
         for topic, strength in cue.topics.items():
-            findings.scores[topic] += strength * damped
+            # A disclosure says the same in the footer as in the title.
+            findings.scores[topic] += strength * (1 if strength == DECISIVE else damped)
     return findings
 
 
