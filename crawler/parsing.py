@@ -8,6 +8,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from crawler.urls import resolve
 
 THIN_TEXT = 200  # characters; below this, the menus and banners may be all there is to read
+MAX_TITLE = 300
+MAX_TEXT = 200_000
 MAX_LINKS = 2000
 MAX_ANCHOR_TEXT = 120
 
@@ -27,7 +29,9 @@ class ParsedPage:
     title: str
     text: str  # one block a line
     links: dict[str, str]  # address -> anchor text
-    signposts: list[str]  # where a browser goes by itself: a meta refresh, frames
+    refresh: str | None  # where a meta refresh sends a browser
+    frames: list[str]
+    embeds: list[str]  # inline frames, when they are all that the page shows
     language: str
     directives: set[str]  # of <meta name="robots">
     has_scripts: bool
@@ -51,7 +55,7 @@ def parse_page(html: bytes, url: str) -> ParsedPage:
             case "title":
                 title = title or one_line(node.text())
             case "base" if base is url:
-                base = resolve(url, node.attrs.get("href") or "", keep_as_written=True) or url
+                base = resolve(url, node.attrs.get("href") or "") or url
             case "frame":
                 frames.append(node.attrs.get("src") or "")
             case "iframe":
@@ -64,12 +68,13 @@ def parse_page(html: bytes, url: str) -> ParsedPage:
     links = _links(tree, base)
     language = (tree.root.attrs.get("lang") or "") if tree.root else ""
     text = _visible_text(tree)
-    signposts = refreshes + frames + (embeds if len(text) < THIN_TEXT else [])
     return ParsedPage(
-        title=title,
-        text=text,
+        title=title[:MAX_TITLE],
+        text=text[:MAX_TEXT],
         links=links,
-        signposts=[target for href in signposts if (target := resolve(base, href))],
+        refresh=resolve(base, refreshes[0]) if refreshes else None,
+        frames=_resolve_all(base, frames),
+        embeds=_resolve_all(base, embeds) if len(text) < THIN_TEXT else [],
         language=language[:2].lower(),
         directives=directives,
         has_scripts=has_scripts,
@@ -83,6 +88,10 @@ def robots_directives(content: str) -> set[str]:
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def _resolve_all(base: str, hrefs: list[str]) -> list[str]:
+    return [target for href in hrefs if href and (target := resolve(base, href))]
 
 
 def _refresh_target(meta: LexborNode) -> list[str]:

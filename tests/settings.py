@@ -4,6 +4,7 @@ import atexit
 import os
 import shutil
 import tempfile
+from pathlib import Path
 
 os.environ["TOURSCOUT_HOME"] = tempfile.mkdtemp(prefix="tourscout-test-")
 os.environ["TOURSCOUT_CRAWL_NETWORKS"] = "127.0.0.0/8"
@@ -17,3 +18,8 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, not memory: threads and worker processes open the test database too.
     DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+# The place index takes seconds to build, so every test home shares one that outlasts the run.
+SHARED_CACHE = Path(__file__).parent.parent / ".pytest_cache" / "tourscout"
+SHARED_CACHE.mkdir(parents=True, exist_ok=True)
+(HOME / "cache").symlink_to(SHARED_CACHE)

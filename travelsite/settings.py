@@ -9,6 +9,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_dir
 
+from crawler.limits import Limits
 from travelsite.core.networks import Networks
 from travelsite.home import make_home, private_file, stored_secret
 
@@ -40,6 +41,7 @@ HOME = setting("TOURSCOUT_HOME", make_home, user_data_dir("tourscout"))
 CRAWL_NETWORKS = setting("TOURSCOUT_CRAWL_NETWORKS", Networks.parse, "public")
 CRAWL_DELAY = setting("TOURSCOUT_CRAWL_DELAY", amount, "1")
 CRAWL_CONTACT = setting("TOURSCOUT_CRAWL_CONTACT", str, "")
+CRAWL_LIMITS = Limits()
 RECRAWL_DAYS = setting("TOURSCOUT_RECRAWL_DAYS", amount, "30")
 PUBLIC_URL = setting("TOURSCOUT_PUBLIC_URL", site_address, "")
 

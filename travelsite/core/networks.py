@@ -10,8 +10,10 @@ _SPECIAL = [ip_network(x) for x in ("192.0.0.0/24", "192.88.99.0/24", "2002::/16
 
 
 class AddressRefusedError(PermissionError):
+    CAUSE = "is outside the networks that TOURSCOUT_CRAWL_NETWORKS allows"
+
     def __init__(self, address: str) -> None:
-        super().__init__(f"{address} is outside the networks that TOURSCOUT_CRAWL_NETWORKS allows")
+        super().__init__(f"{address} {self.CAUSE}")
 
 
 @dataclass(frozen=True)

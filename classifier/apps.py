@@ -1,0 +1,19 @@
+from typing import Any
+
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+
+
+class ClassifierConfig(AppConfig):
+    name = "classifier"
+    verbose_name = "Tagging"
+
+    def ready(self) -> None:
+        post_migrate.connect(_build_gazetteer, sender=self)
+
+
+def _build_gazetteer(**details: Any) -> None:
+    """Part of setting up, so that no crawl and no visitor's search has to wait for it."""
+    from classifier.tagging import gazetteer
+
+    gazetteer()

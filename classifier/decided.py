@@ -1,0 +1,48 @@
+"""What counts for a site: its label where that says something, else the prediction."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from classifier.models import Label, Prediction
+from classifier.tour_types import TourTypes
+from crawler.models import Site
+
+Json = dict[str, Any]
+
+
+@dataclass
+class Decided:
+    """Each tag has `by` ("curator" or "model"); the model's also `confidence` and `evidence`."""
+
+    is_operator: bool | None
+    verdict: Json
+    types: list[Json]
+    places: list[Json]
+    tours: list[Json]
+
+
+def decide(site: Site, types: TourTypes) -> Decided:
+    """Fetch sites with select_related("label", "prediction") for this to need no query."""
+    label: Label = getattr(site, "label", None) or Label()
+    guess: Prediction = getattr(site, "prediction", None) or Prediction(is_operator=None)
+
+    is_operator: bool | None = guess.is_operator
+    verdict = {"by": "model", "confidence": guess.confidence, "evidence": guess.evidence}
+    if label.is_operator is not None:
+        is_operator, verdict = label.is_operator, {"by": "curator"}
+
+    type_tags: dict[str, Json] = {}
+    for tag in _winners([{"slug": slug} for slug in label.types], guess.types):
+        if found := types.find(tag["slug"]):
+            type_tags.setdefault(found.slug, tag | {"slug": found.slug})
+    tours = [tour | {"types": types.current(tour["types"])} for tour in guess.tours]
+    places = _winners(label.places, guess.places)
+    return Decided(
+        is_operator, verdict, list(type_tags.values()), places, tours if is_operator else []
+    )
+
+
+def _winners(labelled: list[Json], predicted: list[Json]) -> list[Json]:
+    if labelled:
+        return [tag | {"by": "curator"} for tag in labelled]
+    return [tag | {"by": "model"} for tag in predicted]

@@ -1,0 +1,194 @@
+"""One HTTP request: guarded, with a total deadline and a cap on unpacked bytes."""
+
+import asyncio
+import socket
+import ssl
+import string
+import time
+from collections.abc import Mapping
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from email.utils import mktime_tz, parsedate_tz
+from enum import Enum
+from functools import cache
+from typing import Any
+from urllib.parse import quote
+
+import aiohttp
+import certifi
+from w3lib.encoding import html_to_unicode
+from yarl import URL
+
+from crawler.limits import Limits
+from crawler.outcomes import CrawlError, NoConnectionError, Reply, Status, pack
+from travelsite.core.networks import AddressRefusedError, Networks
+
+_HTML_TYPES = ("text/html", "application/xhtml+xml")
+_FILE_SIGNATURES = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"PK\x03\x04", b"RIFF")
+_SMALL_BODY = 256 << 10  # also the most that is read of an error page
+_LARGE_BODIES_AT_ONCE = 16
+_LONGEST_HEADER = 1 << 16  # real content security policies pass aiohttp's default of 8 KB
+_LONGEST_RETRY_AFTER = 7 * 86400
+
+
+class Kind(Enum):
+    PAGE = "page"
+    ROBOTS = "robots"
+    SITEMAP = "sitemap"
+    PICTURE = "picture"
+
+
+@dataclass
+class Client:
+    """What the connections of one event loop share."""
+
+    networks: Networks
+    user_agent: str
+    limits: Limits
+
+    def __post_init__(self) -> None:
+        # Bounds memory when hundreds of sites send their largest pages at once.
+        self.large_bodies = asyncio.Semaphore(_LARGE_BODIES_AT_ONCE)
+
+    def open_socket(self, address_info: Any) -> socket.socket:
+        """Every connection starts here, so the guard sees the address that is really used."""
+        family, kind, protocol, _, address = address_info
+        self.networks.check(address[0])
+        return socket.socket(family, kind, protocol)
+
+
+class Connection:
+    """One site's sockets and cookies."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self.bytes_read = 0
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(socket_factory=client.open_socket, keepalive_timeout=20),
+            cookie_jar=aiohttp.CookieJar(unsafe=True),  # "unsafe" admits hosts given by number
+            headers={"User-Agent": client.user_agent, "Accept": "text/html,*/*;q=0.5"},
+            timeout=aiohttp.ClientTimeout(total=None),
+            max_line_size=_LONGEST_HEADER,
+            max_field_size=_LONGEST_HEADER,
+        )
+        # aiohttp would repeat a dropped request at once, ahead of the delay.
+        self._session._retry_connection = False
+
+    async def close(self) -> None:
+        await self._session.close()
+
+    async def get(self, url: str, kind: Kind, headers: Mapping[str, str], seconds: float) -> Reply:
+        try:
+            async with (
+                asyncio.timeout(seconds),
+                self._session.get(
+                    URL(url, encoded=True),
+                    headers=headers,
+                    allow_redirects=False,
+                    ssl=_tls_context() if url.startswith("https") else True,
+                ) as response,
+            ):
+                return _reply(response, await self._body(response, url, kind))
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            raise _in_plain_words(error, seconds) from error
+
+    async def _body(self, response: aiohttp.ClientResponse, url: str, kind: Kind) -> bytes:
+        limits = self._client.limits
+        content_type = response.headers.get("Content-Type", "")
+        if not 200 <= response.status < 300:
+            # Reading a redirect's short body keeps the connection; an error's may be a challenge.
+            short = response.status >= 400 or (response.content_length or _SMALL_BODY) < 4096
+            body = await self._read(response, _SMALL_BODY) if short else b""
+        elif kind is Kind.PAGE or kind is Kind.PICTURE:
+            expected = _HTML_TYPES if kind is Kind.PAGE else "image/"
+            if content_type and not content_type.lower().startswith(expected):
+                return b""
+            too_large = (response.content_length or 0) > limits.page_bytes
+            body = b"" if too_large else await self._read(response, limits.page_bytes + 1)
+            if too_large or len(body) > limits.page_bytes:
+                size = f"{limits.page_bytes / (1 << 20):g} MB"
+                raise CrawlError(Status.FAILED, f"The page is larger than the limit of {size}.")
+        else:
+            limit = limits.robots_bytes if kind is Kind.ROBOTS else limits.sitemap_bytes
+            body = await self._read(response, limit)
+        if kind is Kind.SITEMAP or kind is Kind.PICTURE:
+            return body
+        if not body or body.startswith(_FILE_SIGNATURES):
+            return b""
+        return html_to_unicode(content_type, body, url=url)[1].replace("\0", "").encode()
+
+    async def _read(self, response: aiohttp.ClientResponse, limit: int) -> bytes:
+        chunks, size = [], 0
+        async with AsyncExitStack() as held:
+            while size < limit and (chunk := await response.content.readany()):
+                if size <= _SMALL_BODY < size + len(chunk) and limit > _SMALL_BODY:
+                    await held.enter_async_context(self._client.large_bodies)
+                chunks.append(chunk)
+                size += len(chunk)
+                self.bytes_read += len(chunk)
+        return b"".join(chunks)[:limit]
+
+
+@cache
+def _tls_context() -> ssl.SSLContext:
+    context = ssl.create_default_context()
+    context.load_verify_locations(certifi.where())  # some systems give Python no certificates
+    return context
+
+
+def _reply(response: aiohttp.ClientResponse, body: bytes) -> Reply:
+    headers = response.headers
+    location = headers.get("Location", "").encode(errors="surrogateescape")
+    return Reply(
+        status=response.status,
+        packed=pack(body) if body else b"",
+        location=quote(location, safe=string.punctuation),
+        etag=_plain(headers.get("ETag", "")),
+        last_modified=_plain(headers.get("Last-Modified", "")),
+        robots_tag="\n".join(map(_plain, headers.getall("X-Robots-Tag", ()))),
+        retry_after=_retry_after(headers.get("Retry-After", "")),
+    )
+
+
+def _plain(value: str) -> str:
+    return value if value.isascii() and value.isprintable() and len(value) <= 200 else ""
+
+
+def _retry_after(value: str) -> float | None:
+    """Seconds to wait, from a number of seconds or a date."""
+    if not value:
+        return None
+    try:
+        date = parsedate_tz(value)
+        seconds = mktime_tz(date) - time.time() if date else int(float(value))
+    except (ValueError, OverflowError):
+        return None
+    return min(max(seconds, 0), _LONGEST_RETRY_AFTER)
+
+
+def _in_plain_words(error: Exception, seconds: float) -> CrawlError:
+    match error:
+        case aiohttp.ClientConnectorCertificateError():
+            problem = getattr(error.certificate_error, "verify_message", "not trusted").rstrip(".")
+            return CrawlError(Status.FAILED, f"The site's certificate is not valid: {problem}.")
+        case aiohttp.ClientSSLError():
+            return CrawlError(Status.DEFERRED, "A secure (TLS) connection could not be set up.")
+        case aiohttp.ClientConnectorDNSError():
+            return CrawlError(Status.DEFERRED, "The domain name was not found (DNS).")
+        case aiohttp.ClientConnectorError() if AddressRefusedError.CAUSE in str(error.os_error):
+            # Refusals of a name's several addresses arrive merged into one plain OSError.
+            return CrawlError(Status.REFUSED, f"Its address {AddressRefusedError.CAUSE}.")
+        case aiohttp.ClientConnectorError():
+            return NoConnectionError(Status.DEFERRED, "The server does not accept connections.")
+        case TimeoutError():
+            return CrawlError(Status.DEFERRED, f"No complete answer came in {seconds:.0f} seconds.")
+        case aiohttp.ServerDisconnectedError() | OSError():
+            return DroppedError(Status.DEFERRED, "The server dropped the connection.")
+        case ValueError():
+            return CrawlError(Status.FAILED, "The address is not valid.")
+        case _:
+            return CrawlError(Status.DEFERRED, "The server sent a broken answer.")
+
+
+class DroppedError(CrawlError):
+    """Often only an idle connection that the server had just closed: worth one more try."""

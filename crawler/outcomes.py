@@ -1,0 +1,87 @@
+"""How a visit to a site can end."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+import zstandard
+
+_compress = zstandard.ZstdCompressor(level=1).compress
+
+
+class Status(StrEnum):
+    WAITING = "waiting"
+    CRAWLED = "crawled"
+    DEFERRED = "deferred"  # will be tried again soon
+    FAILED = "failed"
+    FORBIDDEN = "forbidden"  # by robots.txt or noindex
+    REFUSED = "refused"  # by the address guard
+    BLOCKED = "blocked"  # by the blocklist
+    SCRIPT_ONLY = "script_only"
+    CHALLENGE = "challenge"
+    PARKED = "parked"
+    EMPTY = "empty"
+
+
+class CrawlError(Exception):
+    """Why a page or a site could not be read, in words for a curator. DEFERRED means: may pass."""
+
+    def __init__(self, status: Status, reason: str) -> None:
+        super().__init__(reason)
+        self.status = status
+        self.reason = reason
+
+
+class NoConnectionError(CrawlError):
+    """Nothing answered on that port."""
+
+
+class PauseError(Exception):
+    """The visit must wait too long. It goes on at `until`, from the replies that it has."""
+
+    def __init__(self, until: float, reason: str) -> None:
+        super().__init__(reason)
+        self.until = until
+        self.reason = reason
+
+
+def pack(content: bytes) -> bytes:
+    """For the crawling thread only: a compressor is not thread-safe."""
+    return _compress(content)
+
+
+def unpack(packed: bytes | memoryview) -> bytes:
+    return zstandard.decompress(packed) if packed else b""
+
+
+@dataclass(slots=True)
+class Reply:
+    status: int
+    packed: bytes = b""  # the body, as UTF-8 if it is text; empty if it was not worth reading
+    location: str = ""
+    etag: str = ""
+    last_modified: str = ""
+    robots_tag: str = ""
+    retry_after: float | None = None
+
+
+@dataclass(slots=True)
+class CrawledPage:
+    url: str
+    title: str
+    text: str
+    links: str  # one a line: the address, a tab, the anchor text
+    content_hash: str
+    reply: Reply
+
+
+@dataclass(slots=True)
+class Outcome:
+    status: Status
+    reason: str = ""
+    home: str = ""  # where the home page ended
+    home_key: str = ""
+    pages: list[CrawledPage] = field(default_factory=list)
+    has_content: bool = False  # whether any of the pages says more than "loading"
+    requests: int = 0
+    resume_at: float | None = None  # set when the visit was paused
+    replies: dict[str, Reply] = field(default_factory=dict)  # to resume from

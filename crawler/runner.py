@@ -1,0 +1,133 @@
+"""Run due crawls: hundreds of visits on one event loop, with the database on a thread beside it."""
+
+import asyncio
+import logging
+import resource
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.db import connection, transaction
+from django.db.models import QuerySet
+
+from crawler.blocklist import Blocklist
+from crawler.claims import Claim, claim_crawls, claim_hosts, release_hosts
+from crawler.fetching import Client
+from crawler.models import Crawl, Host
+from crawler.outcomes import Outcome, Status
+from crawler.politeness import Politeness
+from crawler.reader import Crawling
+from crawler.results import store_outcomes
+from crawler.sites import current_blocklist
+from crawler.visit import visit_site
+from travelsite.core.identity import user_agent
+from travelsite.core.leases import MAX_ATTEMPTS, Lease
+
+logger = logging.getLogger(__name__)
+
+SITES_IN_FLIGHT = 400
+_CLAIMS_AT_ONCE = 100  # keeps each transaction short
+_TICK_SECONDS = 0.25
+_NAME_LOOKUP_THREADS = 100  # a dead domain's look-up can block one for many seconds
+_FILES_A_SITE = 3
+
+
+def run_crawls(
+    on_changed: Callable[[list[int]], None], queue: QuerySet[Crawl] | None = None
+) -> None:
+    """Crawl until nothing is due. `on_changed` runs in the transaction that stores new content."""
+    with Lease(Crawl, Host) as lease, ThreadPoolExecutor(1) as database:
+        books = _Books(lease, Crawl.objects.all() if queue is None else queue, on_changed)
+        runner = _Runner(books, database)
+        try:
+            asyncio.run(runner.run())
+        finally:
+            database.submit(books.close, runner.crawling.politeness.take_idle())
+
+
+@dataclass
+class _Books:
+    """The runner's one exchange with the database."""
+
+    lease: Lease
+    queue: QuerySet[Crawl]
+    on_changed: Callable[[list[int]], None]
+
+    def __post_init__(self) -> None:
+        self._capacity = _affordable_sites()
+
+    @transaction.atomic
+    def exchange(
+        self, ended: dict[int, Outcome], idle: dict[str, float], wanted: list[str], busy: list[int]
+    ) -> tuple[list[Claim], dict[str, float], Blocklist]:
+        blocklist = current_blocklist()
+        if ended:
+            self.on_changed(store_outcomes(self.lease, ended, blocklist))
+        release_hosts(self.lease, idle)
+        hosts = claim_hosts(self.lease, wanted)
+        capacity = min(self._capacity, len(busy) + _CLAIMS_AT_ONCE)
+        pages = settings.CRAWL_LIMITS.pages
+        claims, own_hosts = claim_crawls(self.lease, self.queue, busy, capacity, pages)
+        return claims, hosts | own_hosts, blocklist
+
+    def close(self, idle: dict[str, float]) -> None:
+        """Even a worker that was told to stop records when its hosts may be asked again."""
+        try:
+            with transaction.atomic():
+                release_hosts(self.lease, idle)
+        finally:
+            connection.close()
+
+
+class _Runner:
+    def __init__(self, books: _Books, database: ThreadPoolExecutor) -> None:
+        limits = settings.CRAWL_LIMITS
+        self.crawling = Crawling(
+            Client(settings.CRAWL_NETWORKS, user_agent(), limits),
+            Politeness(settings.CRAWL_DELAY, limits.longest_wait),
+        )
+        self._books = books
+        self._database = database
+        self._running: dict[asyncio.Task[Outcome], Claim] = {}
+
+    async def run(self) -> None:
+        loop = asyncio.get_running_loop()
+        loop.set_default_executor(ThreadPoolExecutor(_NAME_LOOKUP_THREADS))
+        politeness = self.crawling.politeness
+        while True:
+            done = [task for task in self._running if task.done()]
+            ended = {self._running.pop(task).site_id: task.result() for task in done}
+            busy = [claim.attempts for claim in self._running.values()]
+            question = (ended, politeness.take_idle(), politeness.wanted(), busy)
+            claims, hosts, self.crawling.blocklist = await loop.run_in_executor(
+                self._database, self._books.exchange, *question
+            )
+            politeness.grant(hosts)
+            for claim in claims:
+                self._running[asyncio.create_task(self._visit(claim))] = claim
+            if not self._running:
+                return
+            await asyncio.wait(self._running, timeout=_TICK_SECONDS)
+
+    async def _visit(self, claim: Claim) -> Outcome:
+        if claim.attempts > MAX_ATTEMPTS:
+            return Outcome(Status.FAILED, "Reading this site stopped the worker several times.")
+        try:
+            return await visit_site(claim.assignment, self.crawling)
+        except Exception as error:  # one bad site must not fail the others
+            logger.exception("Reading %s failed", claim.assignment.url)
+            return Outcome(Status.FAILED, f"Unexpected error ({type(error).__name__}).")
+
+
+def _affordable_sites() -> int:
+    """Raise the limit on open files, which is 256 on macOS, and stay within what it became."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < 8192:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(
+                resource.RLIMIT_NOFILE, (8192 if hard < 0 else min(8192, hard), hard)
+            )
+    allowed = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    return SITES_IN_FLIGHT if allowed < 0 else min(SITES_IN_FLIGHT, allowed // _FILES_A_SITE - 20)

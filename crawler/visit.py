@@ -1,0 +1,215 @@
+"""Visit one site: find its home page, then read its most telling pages."""
+
+import hashlib
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http import HTTPStatus
+
+from crawler import notices
+from crawler.fetching import Kind
+from crawler.frontier import Frontier
+from crawler.limits import markup_excess
+from crawler.outcomes import (
+    CrawledPage,
+    CrawlError,
+    NoConnectionError,
+    Outcome,
+    PauseError,
+    Reply,
+    Status,
+    unpack,
+)
+from crawler.parsing import ParsedPage, parse_page
+from crawler.reader import Crawling, Reader
+from crawler.robots import header_directives
+from crawler.scope import Scope
+from crawler.signposts import onward_address
+from crawler.sitemaps import read_sitemap
+from crawler.urls import host_of, resolve, site_key
+
+_SIGNPOSTS = 3
+_FEW_PAGES = 3  # with no more than these, a sitemap is looked for even if robots.txt names none
+_REPEATS_IN_A_ROW = 8  # then every path is taken to answer with the same page
+_FRAME_BONUS = 20
+_STATUS_PHRASES = {status.value: f" ({status.phrase})" for status in HTTPStatus}
+
+
+@dataclass
+class Assignment:
+    url: str
+    page_limit: int
+    known: dict[str, Reply] = field(default_factory=dict)  # stored pages, by address
+    earlier: dict[str, Reply] = field(default_factory=dict)  # replies from before a pause
+
+
+async def visit_site(assignment: Assignment, crawling: Crawling) -> Outcome:
+    async with Reader(crawling, assignment.known, assignment.earlier) as reader:
+        visit = _Visit(assignment, crawling, reader)
+        outcome = visit.outcome
+        try:
+            await visit.run()
+        except CrawlError as error:
+            outcome.status, outcome.reason, outcome.pages = error.status, error.reason, []
+        except PauseError as pause:
+            outcome.status, outcome.reason = Status.DEFERRED, pause.reason
+            outcome.resume_at, outcome.replies = pause.until, reader.replies
+        outcome.requests = reader.requests
+        return outcome
+
+
+class _Visit:
+    def __init__(self, assignment: Assignment, crawling: Crawling, reader: Reader) -> None:
+        self.outcome = Outcome(Status.CRAWLED)
+        self._assignment = assignment
+        self._limits = crawling.client.limits
+        self._reader = reader
+        self._scope = Scope.around(assignment.url)
+        self._bodies: set[int] = set()
+        self._hashes: set[str] = set()
+        self._repeats = 0
+
+        self._tries_left = min(self._limits.page_requests, 3 * assignment.page_limit)
+
+    async def run(self) -> None:
+        url, reply, home = await self._find_home()
+        self.outcome.home = url
+        # A query can be all that tells two sites on one host apart.
+        self.outcome.home_key = site_key(url) if "?" in self._assignment.url else self._scope.key
+        notices.check_home(home)
+        self._frontier = Frontier(self._scope, url, home.language)
+        self._bodies.add(hash(reply.packed))
+        self._take(url, reply, home, depth=0)
+        await self._read_frontier()
+        if self._wants_more() and "nofollow" not in home.directives:
+            await self._add_sitemap_links(url)
+            await self._read_frontier()
+
+        if self.outcome.has_content:
+            return
+        if "noindex" in home.directives:
+            raise CrawlError(Status.FORBIDDEN, "The site asks not to be indexed (noindex).")
+        if notices.is_script_shell(home):
+            raise CrawlError(Status.SCRIPT_ONLY, "The site shows nothing without JavaScript.")
+        raise CrawlError(Status.EMPTY, "The site's pages have no text.")
+
+    async def _find_home(self) -> tuple[str, Reply, ParsedPage]:
+        url = self._assignment.url
+        try:
+            found = await self._read_home(url)
+        except NoConnectionError:
+            # An address without a scheme is tried as http, but some hosts speak only https.
+            if not url.startswith("http://") or url.split("/")[2].count(":"):
+                raise
+            found = await self._read_home(url.replace("http", "https", 1))
+        for _ in range(_SIGNPOSTS):
+            url, reply, page = found
+            onward = onward_address(page, unpack(reply.packed), url, self._scope)
+            if onward is None:
+                break
+            notices.check_destination(onward)
+            found = await self._read_home(onward)
+        return found
+
+    async def _read_home(self, url: str) -> tuple[str, Reply, ParsedPage]:
+        url, reply = await self._reader.follow(url, Kind.PAGE, notices.check_destination)
+        page = _parse(url, reply)
+        self._scope = self._scope.after_move(url)
+        return url, reply, page
+
+    def _wants_more(self) -> bool:
+        enough = len(self.outcome.pages) >= self._assignment.page_limit
+        return not enough and self._tries_left > 0 and self._repeats < _REPEATS_IN_A_ROW
+
+    async def _read_frontier(self) -> None:
+        while self._wants_more() and (link := self._frontier.pop()):
+            url, depth = link
+            try:
+                await self._read_page(url, depth)
+            except CrawlError as error:
+                if error.status is Status.FORBIDDEN:
+                    continue  # no request was spent on it
+                # A passing fault must not cost a page that was fine before.
+                passing = error.status in (Status.DEFERRED, Status.CHALLENGE)
+                if passing and (stored := self._reader.stored_copy(url)):
+                    self._take(url, stored, _parse(url, stored), depth)
+            self._tries_left -= 1
+
+    async def _read_page(self, url: str, depth: int) -> None:
+        url, reply = await self._reader.follow(url, Kind.PAGE, self._check_scope)
+        self._frontier.mark_seen(url)
+        if reply.status < 300 and reply.packed and hash(reply.packed) in self._bodies:
+            self._repeats += 1
+            return
+        self._bodies.add(hash(reply.packed))
+        self._take(url, reply, _parse(url, reply), depth)
+
+    def _check_scope(self, url: str) -> None:
+        if self._scope.target(url) is None:
+            raise CrawlError(Status.FAILED, "It redirects off the site.")
+
+    def _take(self, url: str, reply: Reply, page: ParsedPage, depth: int) -> None:
+        """Note the page's links, and keep the page if it may be kept and says something new."""
+        if "nofollow" not in page.directives:
+            self._frontier.add(page.links, depth + 1)
+        shown = [*page.frames, *page.embeds, *filter(None, [page.refresh])]
+        self._frontier.add(dict.fromkeys(shown, ""), depth, _FRAME_BONUS)
+        if "noindex" in page.directives or not page.text:
+            return
+        digest = hashlib.blake2b(f"{page.title}\n{page.text}".encode(), digest_size=16).hexdigest()
+        if digest in self._hashes:
+            self._repeats += 1
+            return
+        self._repeats = 0
+        self._hashes.add(digest)
+        self.outcome.has_content = self.outcome.has_content or not notices.is_script_shell(page)
+        links = "\n".join([f"{link}\t{anchor}" for link, anchor in page.links.items()])
+        self.outcome.pages.append(CrawledPage(url, page.title, page.text, links, digest, reply))
+
+    async def _add_sitemap_links(self, home: str) -> None:
+        named = (resolve(home, x) for x in (await self._reader.robots(home)).sitemaps)
+        waiting = [url for url in named if url and host_of(url) == host_of(home)]
+        if not waiting and len(self.outcome.pages) <= _FEW_PAGES:
+            waiting = [f"{self._scope.origin}{self._scope.folder}/sitemap.xml"]
+
+        def check_host(url: str) -> None:
+            if host_of(url) != host_of(home):
+                raise CrawlError(Status.FAILED, "The sitemap is on another host.")
+
+        for _ in range(self._limits.sitemaps):
+            if not waiting:
+                return
+            with suppress(CrawlError):
+                check_host(url := waiting.pop(0))
+                url, reply = await self._reader.follow(url, Kind.SITEMAP, check_host)
+                body = unpack(reply.packed) if reply.status < 300 else b""
+                addresses, is_index = read_sitemap(body, url, self._limits.sitemap_bytes)
+                if is_index:
+                    waiting += sorted(addresses, key=_sitemap_order)
+                else:
+                    self._frontier.add(dict.fromkeys(addresses, ""), depth=1)
+
+
+def _sitemap_order(url: str) -> int:
+    name = url.rpartition("/")[2].lower()
+    if any(word in name for word in ("page", "tour", "trip", "product")):
+        return 0
+    return 2 if any(word in name for word in ("post", "tag", "categor", "author", "image")) else 1
+
+
+def _parse(url: str, reply: Reply) -> ParsedPage:
+    """The page in a reply. Raises if the reply is not a page of the site."""
+    html = unpack(reply.packed)
+    if excess := markup_excess(html):
+        raise CrawlError(Status.FAILED, f"The page has {excess}.")
+    page = parse_page(html, url)
+    notices.check_for_challenge(page)
+    if reply.status >= 300:
+        may_pass = reply.status >= 500 or reply.status == 408
+        answer = f"{reply.status}{_STATUS_PHRASES.get(reply.status, '')}"
+        status = Status.DEFERRED if may_pass else Status.FAILED
+        raise CrawlError(status, f"The server answered {answer}.")
+    if not html:
+        raise CrawlError(Status.EMPTY, "The address gives a file or an empty answer, not a page.")
+    if reply.robots_tag:
+        page.directives |= header_directives(reply.robots_tag)
+    return page

@@ -1,0 +1,103 @@
+"""The order of the work: crawl, then tag, then publish."""
+
+import logging
+from collections.abc import Collection, Iterable
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from catalog.publishing import publish
+from classifier.models import Prediction
+from crawler.duplicates import flag_duplicates
+from crawler.models import Crawl, Site
+from crawler.sites import apply_blocklist, queue_recrawls
+from curation.models import Tagging
+from travelsite.core.batches import batches
+from travelsite.core.jobs import announce_waiting_jobs
+from travelsite.core.leases import FREE, MAX_ATTEMPTS, RELEASED, Lease
+from travelsite.core.queues import announce
+
+logger = logging.getLogger(__name__)
+
+_SITES_A_BATCH = 25
+
+
+def crawl_due_sites(queue: QuerySet[Crawl] | None = None) -> None:
+    from crawler.runner import run_crawls  # only the crawl worker loads the HTTP client
+
+    run_crawls(queue_tagging, queue)
+
+
+def queue_tagging(site_ids: Iterable[int], is_routine: bool = False) -> None:
+    """A site that a worker has in hand is taken from it, so that it is tagged afresh."""
+    for ids in batches(sorted(site_ids)):
+        Tagging.objects.bulk_create(
+            [Tagging(site_id=pk, is_routine=is_routine) for pk in ids],
+            update_conflicts=True,
+            unique_fields=["site"],
+            update_fields=[*RELEASED] if is_routine else [*RELEASED, "is_routine"],
+        )
+        announce("tag")
+
+
+def retag_everything() -> None:
+    """After the model or the tour types have changed."""
+    queue_tagging(Site.objects.exclude(page_count=0).values_list("pk", flat=True), is_routine=True)
+
+
+def tag_due_sites(queue: QuerySet[Tagging] | None = None) -> None:
+    from classifier import tagging  # only the tag worker loads the taggers
+
+    queue = (Tagging.objects.all() if queue is None else queue).order_by("is_routine", "site")
+    if not queue.filter(FREE).exists():
+        return
+    with Lease(Tagging) as lease:
+        while attempts := dict(
+            lease.claim_batch(queue, _SITES_A_BATCH).values_list("pk", "attempts")
+        ):
+            tagger, predictions = tagging.active_tagger(), []
+            for pk in attempts:
+                if attempts[pk] > MAX_ATTEMPTS:
+                    logger.error("Site %s stays untagged: it stopped the worker each time.", pk)
+                elif document := tagging.stored_documents([pk]).get(pk):
+                    try:
+                        predictions.append(tagging.predict(pk, document, tagger))
+                    except Exception:  # one bad site must not fail the others
+                        logger.exception("Tagging %s failed", document.url)
+            _commit_tagging(lease, attempts, predictions)
+
+
+@transaction.atomic
+def _commit_tagging(lease: Lease, site_ids: Collection[int], predictions: list[Prediction]) -> None:
+    from classifier.tagging import store_predictions
+
+    # Sites before their queue rows, as the crawler locks them, or the two could deadlock.
+    list(Site.objects.filter(pk__in=site_ids).select_for_update().order_by("pk").values("pk"))
+    held = {row.pk for row in lease.locked(Tagging, site_ids)}
+    store_predictions(held, [prediction for prediction in predictions if prediction.pk in held])
+    publish(held | flag_duplicates(held))
+    Tagging.objects.filter(pk__in=held).delete()
+
+
+@transaction.atomic
+def enforce_blocklist() -> int:
+    """After the blocklist has changed. Blocked sites leave the directory at once."""
+    blocked = apply_blocklist()
+    publish(blocked)
+    queue_tagging(blocked)  # drops their predictions, and frees their duplicates
+    return len(blocked)
+
+
+def announce_unclaimed_work() -> None:
+    """Send a message for whatever has no live lease: its message or its worker may be lost."""
+    if Crawl.objects.filter(FREE, due_at__lte=timezone.now()).exists():
+        announce("crawl")
+    if Tagging.objects.filter(FREE).exists():
+        announce("tag")
+    announce_waiting_jobs()
+
+
+def sweep() -> None:
+    queue_recrawls()
+    announce_unclaimed_work()

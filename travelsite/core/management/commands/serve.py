@@ -1,0 +1,27 @@
+from typing import Any
+
+from django.contrib.auth import get_user_model
+from django.core.management import CommandParser
+
+from travelsite.core import serving
+from travelsite.core.commands import ProductCommand
+
+
+class Command(ProductCommand):
+    help = "Run the website, the admin, the workers and the scheduler. Ctrl-C stops them all."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="default: this machine only")
+        parser.add_argument("--port", type=int, default=8000, help="0 picks a free one")
+        parser.add_argument("--web-only", action="store_true", help="no workers, no scheduler")
+
+    def handle(self, host: str, port: int, web_only: bool, **options: Any) -> None:
+        with serving.listen(host, port) as listener:
+            address = serving.address_of(listener)
+            lines = [f"Directory: {address}", f"Admin:     {address}admin/"]
+            if not get_user_model().objects.filter(is_staff=True).exists():
+                lines.append("There is no admin login yet; the command createsuperuser makes one.")
+            processes = serving.web_server(listener) | (
+                {} if web_only else serving.background_work()
+            )
+            serving.run_until_stopped(processes, lambda: self.say("\n".join(lines)))
