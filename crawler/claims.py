@@ -14,6 +14,7 @@ from crawler.sites import add_hosts
 from crawler.visit import Assignment
 from travelsite.core.leases import FREE, RELEASED, Lease, company
 
+_GLIMPSE_PAGES = 2
 _ROBOTS_LIFETIME = timedelta(hours=24)  # RFC 9309
 _HOST_IS_FREE = Q(host__lease_until=None) | Q(host__lease_until__lt=Now())
 
@@ -45,10 +46,10 @@ def claim_crawls(
 
     hosts = _ready_times(lease.claim(Host, site_by_host))
     crawls = lease.claim(Crawl, (site_by_host[host] for host in hosts)).order_by("pk")
-    rows = crawls.values_list("pk", "attempts", "page_limit", "site__url")
+    rows = crawls.values_list("pk", "attempts", "site__url", "site__is_glimpse", "request_limit")
     claims = {
-        pk: Claim(pk, attempts, Assignment(url, limit or pages))
-        for pk, attempts, limit, url in rows
+        pk: Claim(pk, attempts, Assignment(url, _GLIMPSE_PAGES if is_glimpse else pages, requests))
+        for pk, attempts, url, is_glimpse, requests in rows
     }
     _add_stored_replies(claims)
     return list(claims.values()), hosts

@@ -20,6 +20,7 @@ class Site(models.Model):
     url = models.CharField("address", max_length=MAX_URL_LENGTH)  # as first given, normalised
     key = models.CharField(max_length=MAX_URL_LENGTH, unique=True)  # equal for its other spellings
     found_on = models.CharField(max_length=MAX_URL_LENGTH, blank=True)  # if it was discovered
+    is_glimpse = models.BooleanField(default=False)  # a candidate, of which two pages are read
     added_at = models.DateTimeField(default=timezone.now)
     asked_at = models.DateTimeField(null=True, db_index=True)  # when a person last asked for it
 
@@ -76,7 +77,7 @@ class Crawl(Leased):
     site = models.OneToOneField(Site, models.CASCADE, primary_key=True)
     host = models.ForeignKey(Host, models.PROTECT)
     is_routine = models.BooleanField(default=False)  # goes after what people asked for
-    page_limit = models.PositiveSmallIntegerField(null=True)  # when fewer than usual are wanted
+    request_limit = models.PositiveSmallIntegerField(null=True)  # its share of a budget
     due_at = models.DateTimeField(default=timezone.now)
     pauses = models.PositiveSmallIntegerField(default=0)
 

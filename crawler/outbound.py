@@ -21,6 +21,10 @@ _PLATFORMS = frozenset(
 _HOSTS_OF_SITES = re.compile(
     r"sites\.google\.com|(?!www\.)[\w-]+\.(?:wordpress|weebly|squarespace)\.com"
 )
+# Shared hosts that give each site a folder.
+_SITE_FOLDERS = re.compile(
+    r"sites\.google\.com(/[^/]+/[^/]+/)|[^/]+\.(?:github\.io|wixsite\.com)(/[^/.]+/)|[^/]+(/~[^/]+/)"
+)
 _FORWARDING_PARAMETERS = ("url", "u", "to", "target", "dest", "link", "goto", "redirect", "website")
 
 
@@ -38,3 +42,9 @@ def _is_platform(url: str) -> bool:
     host = host_of(url)
     name = registered_domain(host).partition(".")[0]
     return name in _PLATFORMS and not _HOSTS_OF_SITES.fullmatch(host)
+
+
+def site_root(link: str) -> str:
+    """The home page of the site that a link leads into."""
+    folders = _SITE_FOLDERS.match(f"{host_of(link)}{path_of(link)}/")
+    return split(link)[0] + (folders[folders.lastindex or 0] if folders else "/")

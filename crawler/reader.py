@@ -35,6 +35,7 @@ class Reader:
     ) -> None:
         """`known` has the stored pages, `earlier` the replies from before a pause."""
         self.requests = 0
+        self.request_limit: int | None = None
         self.replies = dict(earlier)
         self._crawling = crawling
         self._limits = crawling.client.limits
@@ -150,6 +151,8 @@ class Reader:
         return stored if stored and reply.status == 304 else reply
 
     def _check_budget(self) -> None:
+        if self.request_limit is not None and self.requests >= self.request_limit:
+            raise CrawlError(Status.DEFERRED, "Its share of the discovery budget ran out.")
         if self._seconds_left <= 0:
             seconds = self._limits.site_seconds
             raise CrawlError(Status.DEFERRED, f"The site took more than {seconds:g} seconds.")

@@ -11,7 +11,7 @@ from django.utils import timezone
 from crawler.blocklist import BLOCKED_REASON, Blocklist
 from crawler.models import Crawl, Page, SavedReply, Site
 from crawler.outcomes import Outcome, Status
-from crawler.sites import NO_CONTENT
+from crawler.sites import NO_CONTENT, lock_sites
 from travelsite.core.leases import RELEASED, Lease
 
 # After each failure in a row. A site keeps its pages until these tries are used up.
@@ -27,8 +27,9 @@ def store_outcomes(
     lease: Lease, outcomes: Mapping[int, Outcome], blocklist: Blocklist
 ) -> list[int]:
     """Call in a transaction. Returns the sites whose content has changed."""
+    sites = list(lock_sites(outcomes))
     crawls = {crawl.pk: crawl for crawl in lease.locked(Crawl, outcomes)}
-    sites = list(Site.objects.filter(pk__in=crawls).order_by("pk"))
+    sites = [site for site in sites if site.pk in crawls]
     old_addresses: dict[int, set[str]] = {}
     for site_id, url in Page.objects.filter(site__in=crawls).values_list("site", "url"):
         old_addresses.setdefault(site_id, set()).add(url)

@@ -1,10 +1,10 @@
 """Add sites, and put them in the queue for crawling."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from crawler.blocklist import BLOCKED_REASON, Blocklist
@@ -14,7 +14,8 @@ from crawler.urls import host_of, site_key
 from travelsite.core.batches import batches
 from travelsite.core.queues import announce
 
-_UNFINISHED = (Status.WAITING, Status.DEFERRED, Status.FAILED, Status.REFUSED)
+_UNREAD = (Status.WAITING, Status.DEFERRED, Status.FAILED, Status.REFUSED)
+_UNFINISHED = Q(status__in=_UNREAD) | Q(is_glimpse=True)
 _RECRAWLS_A_SWEEP = 5000
 # What a site says of itself once it has no pages.
 NO_CONTENT = {"page_count": 0, "content_hash": "", "home_key": "", "duplicate_of": None}
@@ -26,54 +27,60 @@ class Added:
     new: int = 0
 
 
-def add_sites(
-    urls: Iterable[str],
-    again: bool = False,
-    found_on: Mapping[str, str] | None = None,
-    page_limit: int | None = None,
-) -> Added:
+def add_sites(urls: Iterable[str], again: bool = False) -> Added:
     """Store the new sites and queue the unfinished ones, or all of them if `again`."""
     by_key: dict[str, str] = {}
     for url in urls:
         by_key.setdefault(site_key(url), url)
-    added, blocklist, sources = Added(), current_blocklist(), found_on or {}
+    added = Added()
     for keys in batches(by_key):
         with transaction.atomic():
+            added.new += store_new(Site(key=key, url=by_key[key]) for key in keys)
             sites = Site.objects.filter(key__in=keys)
-            known = set(sites.values_list("key", flat=True))
-            new = [Site(key=key, url=by_key[key]) for key in keys if key not in known]
-            for site in new:
-                site.found_on = sources.get(site.url, "")
-                if site.url in blocklist:
-                    site.status, site.reason = Status.BLOCKED, BLOCKED_REASON
-            Site.objects.bulk_create(new, ignore_conflicts=True)
             sites.update(asked_at=timezone.now())
-            added.new += len(new)
             added.ids += sites.values_list("pk", flat=True)
-            queue_crawls(sites if again else sites.filter(status__in=_UNFINISHED), page_limit)
+            queue_crawls(sites if again else sites.filter(_UNFINISHED))
     return added
 
 
+def store_new(sites: Iterable[Site]) -> int:
+    """Store those whose key is not known yet, without queueing them; return how many."""
+    by_key = {site.key: site for site in sites}
+    known = set(Site.objects.filter(key__in=by_key).values_list("key", flat=True))
+    new, blocklist = [site for key, site in by_key.items() if key not in known], current_blocklist()
+    for site in new:
+        if site.url in blocklist:
+            site.status, site.reason = Status.BLOCKED, BLOCKED_REASON
+    Site.objects.bulk_create(new, ignore_conflicts=True)
+    return len(new)
+
+
 def queue_crawls(
-    sites: QuerySet[Site], page_limit: int | None = None, is_routine: bool = False
+    sites: QuerySet[Site], is_routine: bool = False, request_limit: int | None = None
 ) -> int:
-    """Queue the sites that are not blocked. A host that asked for a pause still gets it."""
+    """Queue the sites that are not blocked. A crawl that is not routine reads a site in full."""
     rows = list(sites.exclude(status=Status.BLOCKED).order_by("pk").values_list("pk", "url"))
     for batch in batches(rows):
         host_by_id = {pk: host_of(url) for pk, url in batch}
         crawls = [
-            Crawl(site_id=pk, host_id=host, page_limit=page_limit, is_routine=is_routine)
+            Crawl(site_id=pk, host_id=host, request_limit=request_limit, is_routine=is_routine)
             for pk, host in host_by_id.items()
         ]
         with transaction.atomic():
+            Site.objects.filter(pk__in=host_by_id).update(next_crawl_at=None)
             add_hosts(host_by_id.values())
             Crawl.objects.bulk_create(crawls, ignore_conflicts=True)
             if not is_routine:
+                end_glimpses(host_by_id)
                 Crawl.objects.filter(pk__in=host_by_id, is_routine=True).update(is_routine=False)
-            Site.objects.filter(pk__in=host_by_id).update(next_crawl_at=None)
     if rows:
         announce("crawl")
     return len(rows)
+
+
+def end_glimpses(site_ids: Iterable[int]) -> None:
+    """From now on, read these sites in full."""
+    Site.objects.filter(pk__in=list(site_ids)).update(is_glimpse=False)
 
 
 def add_hosts(names: Iterable[str]) -> None:
@@ -102,12 +109,17 @@ def apply_blocklist() -> list[int]:
         elif not covered and status == Status.BLOCKED:
             to_free.append(pk)
     for ids in batches(to_block):
-        Crawl.objects.filter(pk__in=ids).delete()  # a running visit then has no lease to commit on
-        Page.objects.filter(site__in=ids).delete()
         Site.objects.filter(pk__in=ids).update(
             status=Status.BLOCKED, reason=BLOCKED_REASON, next_crawl_at=None, **NO_CONTENT
         )
+        Crawl.objects.filter(pk__in=ids).delete()  # a running visit then has no lease to commit on
+        Page.objects.filter(site__in=ids).delete()
     for ids in batches(to_free):
         Site.objects.filter(pk__in=ids).update(status=Status.WAITING, reason="")
         queue_crawls(Site.objects.filter(pk__in=ids))
     return to_block
+
+
+def lock_sites(site_ids: Iterable[int]) -> QuerySet[Site]:
+    """Evaluate first in a transaction. One order of locking, sites first, rules out deadlocks."""
+    return Site.objects.filter(pk__in=list(site_ids)).select_for_update(no_key=True).order_by("pk")

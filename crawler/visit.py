@@ -38,12 +38,14 @@ _STATUS_PHRASES = {status.value: f" ({status.phrase})" for status in HTTPStatus}
 class Assignment:
     url: str
     page_limit: int
+    request_limit: int | None = None
     known: dict[str, Reply] = field(default_factory=dict)  # stored pages, by address
     earlier: dict[str, Reply] = field(default_factory=dict)  # replies from before a pause
 
 
 async def visit_site(assignment: Assignment, crawling: Crawling) -> Outcome:
     async with Reader(crawling, assignment.known, assignment.earlier) as reader:
+        reader.request_limit = assignment.request_limit
         visit = _Visit(assignment, crawling, reader)
         outcome = visit.outcome
         try:

@@ -11,7 +11,7 @@ from catalog.publishing import publish
 from classifier.models import Prediction
 from crawler.duplicates import flag_duplicates
 from crawler.models import Crawl, Site
-from crawler.sites import apply_blocklist, queue_recrawls
+from crawler.sites import apply_blocklist, lock_sites, queue_recrawls
 from curation.models import Tagging
 from travelsite.core.batches import batches
 from travelsite.core.jobs import announce_waiting_jobs
@@ -72,8 +72,7 @@ def tag_due_sites(queue: QuerySet[Tagging] | None = None) -> None:
 def _commit_tagging(lease: Lease, site_ids: Collection[int], predictions: list[Prediction]) -> None:
     from classifier.tagging import store_predictions
 
-    # Sites before their queue rows, as the crawler locks them, or the two could deadlock.
-    list(Site.objects.filter(pk__in=site_ids).select_for_update().order_by("pk").values("pk"))
+    list(lock_sites(site_ids).values("pk"))
     held = {row.pk for row in lease.locked(Tagging, site_ids)}
     store_predictions(held, [prediction for prediction in predictions if prediction.pk in held])
     publish(held | flag_duplicates(held))

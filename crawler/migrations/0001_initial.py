@@ -49,6 +49,7 @@ class Migration(migrations.Migration):
                 ("url", models.CharField(max_length=2000, verbose_name="address")),
                 ("key", models.CharField(max_length=2000, unique=True)),
                 ("found_on", models.CharField(blank=True, max_length=2000)),
+                ("is_glimpse", models.BooleanField(default=False)),
                 ("added_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("asked_at", models.DateTimeField(db_index=True, null=True)),
                 (
@@ -144,7 +145,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("is_routine", models.BooleanField(default=False)),
-                ("page_limit", models.PositiveSmallIntegerField(null=True)),
+                ("request_limit", models.PositiveSmallIntegerField(null=True)),
                 ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("pauses", models.PositiveSmallIntegerField(default=0)),
                 (
