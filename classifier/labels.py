@@ -11,6 +11,7 @@ from classifier.tags import PlaceTag
 from crawler.models import Site
 
 FIELDS = ("is_operator", "types", "places")
+MOST_PLACES = 50
 
 
 class StaleLabelError(Exception):

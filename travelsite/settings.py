@@ -10,6 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_dir
 
 from crawler.limits import Limits
+from travelsite import admin_theme
 from travelsite.core.networks import Networks
 from travelsite.home import make_home, private_file, stored_secret
 
@@ -165,7 +166,7 @@ AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_RESET_ON_SUCCESS = True
 AXES_VERBOSE = False
 LOGIN_REDIRECT_URL = "admin:index"
-UNFOLD = {"SITE_TITLE": "Tourscout", "SITE_HEADER": "Tourscout", "SITE_SYMBOL": "explore"}
+UNFOLD = admin_theme.UNFOLD
 
 LOGGING = {
     "version": 1,

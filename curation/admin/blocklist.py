@@ -1,0 +1,40 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from unfold.admin import ModelAdmin
+
+from crawler.addresses import read_address
+from crawler.blocklist import block_pattern
+from crawler.models import Block
+from curation.pipeline import enforce_blocklist
+from curation.progress import counted
+
+
+class BlockForm(forms.ModelForm):  # type: ignore[type-arg]
+    def clean_pattern(self) -> str:
+        try:
+            return block_pattern(read_address(self.cleaned_data["pattern"]))
+        except ValueError as error:
+            raise forms.ValidationError(f"Cannot block this: {error}.") from error
+
+
+@admin.register(Block)
+class BlockAdmin(ModelAdmin):
+    form = BlockForm
+    list_display = ["pattern", "note", "added_at"]
+    search_fields = ["pattern", "note"]
+
+    def save_model(self, request: HttpRequest, obj: Block, form: Any, change: bool) -> None:
+        obj.save()
+        self.message_user(request, f"{counted(enforce_blocklist(), 'site')} newly blocked.")
+
+    def delete_model(self, request: HttpRequest, obj: Block) -> None:
+        obj.delete()
+        enforce_blocklist()
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Block]) -> None:
+        queryset.delete()
+        enforce_blocklist()

@@ -1,0 +1,33 @@
+import json
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from unfold.decorators import display
+
+from curation.admin.pages import RecordAdmin, show
+from travelsite.core.models import Job
+
+_LONGEST_RESULT = 20_000  # characters shown
+
+
+@admin.register(Job)
+class JobAdmin(RecordAdmin):
+    list_display = ["title", "state", "started_by", "created_at", "finished_at", "error"]
+    list_filter = ["status"]
+    list_select_related = ["started_by"]
+    search_fields = ["title"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Job]:
+        return Job.objects.defer("log", "result", "arguments")
+
+    @display(ordering="status", label={"done": "success", "failed": "danger", "running": "info"})  # type: ignore[untyped-decorator]
+    def state(self, job: Job) -> str:
+        return job.status
+
+    def record_page(self, request: HttpRequest, job: Job) -> HttpResponse:
+        result = "" if job.result is None else json.dumps(job.result, indent=1, ensure_ascii=False)
+        is_live = job.status in Job.UNFINISHED
+        return show(
+            request, "job", job.title, job=job, result=result[:_LONGEST_RESULT], live=is_live
+        )

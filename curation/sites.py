@@ -1,0 +1,31 @@
+"""What a curator does to whole sites."""
+
+from collections.abc import Iterable
+
+from django.db import transaction
+
+from catalog.publishing import publish
+from crawler.blocklist import block_pattern
+from crawler.models import Block, Site
+from crawler.sites import NO_CONTENT
+from curation.pipeline import enforce_blocklist, queue_tagging
+from travelsite.core.batches import batches
+
+
+@transaction.atomic
+def block_sites(urls: Iterable[str], note: str) -> int:
+    entries = [Block(pattern=x, note=note[:300]) for x in sorted(set(map(block_pattern, urls)))]
+    Block.objects.bulk_create(entries, ignore_conflicts=True, batch_size=1000)
+    return enforce_blocklist()
+
+
+def delete_sites(site_ids: Iterable[int]) -> None:
+    """A site that was held back as a copy of a deleted one gets its turn."""
+    for ids in batches(site_ids, 200):
+        with transaction.atomic():
+            sites = Site.objects.filter(pk__in=ids)
+            copies = Site.objects.filter(duplicate_of__in=ids).exclude(pk__in=ids)
+            queue_tagging(list(copies.values_list("pk", flat=True)))
+            sites.update(**NO_CONTENT)
+            publish(ids)  # withdraws them
+            sites.delete()
