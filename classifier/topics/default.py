@@ -54,11 +54,17 @@ class TopicTagger:
         odds = operator_odds(reading)
         if correction := self._corrections[reading.is_site, OPERATOR]:
             odds = correction.trust * odds + correction.shifts(features_of(reading))[OPERATOR]
+        return Verdict(odds > 0, _chance(abs(odds)), self._verdict_evidence(reading, odds > 0))
+
+    def _verdict_evidence(self, reading: Reading, is_operator: bool) -> Evidence | None:
         rivals = rival_scores(reading)
-        roles = OWN_ROLES if odds > 0 else sorted(rivals, key=rivals.__getitem__, reverse=True)
-        found = filter(None, map(reading.role_evidence, roles))
-        evidence = next(found, None) or reading.word_evidence({})
-        return Verdict(odds > 0, _chance(abs(odds)), evidence)
+        roles = OWN_ROLES if is_operator else sorted(rivals, key=rivals.__getitem__, reverse=True)
+        if evidence := next(filter(None, map(reading.role_evidence, roles)), None):
+            return evidence
+        correction = self._corrections[reading.is_site, OPERATOR]
+        weights = correction.word_weights(reading, OPERATOR) if correction else {}
+        sign = 1 if is_operator else -1
+        return reading.word_evidence({stem: sign * weight for stem, weight in weights.items()})
 
     def _type_chances(self, reading: Reading) -> dict[str, float]:
         odds = dict(zip(self.slugs, type_odds(reading, self.slugs), strict=True))
@@ -75,9 +81,9 @@ class TopicTagger:
         chosen = [slug for slug in ranked if chances[slug] >= FURTHER_TYPE]
         if not chosen and any(reading.types.scores.values()):
             chosen = ranked[:1]
-        return [TypeTag(slug, chances[slug], self._evidence(reading, slug)) for slug in chosen]
+        return [TypeTag(slug, chances[slug], self._type_evidence(reading, slug)) for slug in chosen]
 
-    def _evidence(self, reading: Reading, slug: str) -> Evidence | None:
+    def _type_evidence(self, reading: Reading, slug: str) -> Evidence | None:
         if evidence := reading.type_evidence(slug):
             return evidence
         correction = self._corrections[reading.is_site, "types"]

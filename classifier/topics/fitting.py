@@ -10,12 +10,13 @@ from scipy.special import expit
 
 from classifier.topics.correction import Floats, Numbers
 
-FREEDOMS = (1.0, 4.0, 16.0)  # the inverse of the penalty on weights, most cautious first
+FREEDOMS = (2.0, 8.0, 32.0)  # the inverse of the penalty on weights, most cautious first
 FOLDS = 5
 MOST_VALIDATED = 1500  # rows; more would cost time and hardly change the choice
 MOST_STEPS = 60
 TRUST_PENALTY = 20.0
 LEAST_TRUST = 0.1  # types without labels are still ranked by the built-in knowledge
+NOISE = 0.01  # of right answers: a loss too small to tell from chance, and none with few labels
 CERTAINTY = 2.0  # standard errors by which a correction must beat the built-in knowledge
 
 
@@ -77,7 +78,7 @@ def choose_freedom(problem: Problem) -> float | None:
         odds = _held_out_odds(problem, groups % FOLDS, freedom)
         gains = np.bincount(groups, problem.losses(problem.built_in) - problem.losses(odds))
         is_clear = gains.mean() > CERTAINTY * gains.std(ddof=1) / np.sqrt(len(gains))
-        is_harmless = problem.right(odds) >= problem.right(problem.built_in)
+        is_harmless = problem.right(odds) >= (1 - NOISE) * problem.right(problem.built_in)
         if is_clear and is_harmless and gains.mean() > best_gain:
             best, best_gain = freedom, gains.mean()
     return best

@@ -35,7 +35,7 @@ class Knowledge:
     neutral: list[str] = field(default_factory=list)
     phrase_of: dict[str, str] = field(default_factory=dict)  # spelling -> its phrase's first one
     common_words: set[str] = field(default_factory=set)
-    generic_words: set[str] = field(default_factory=set)
+    empty_words: set[str] = field(default_factory=set)  # the common and the generic ones
 
 
 @cache
@@ -80,7 +80,8 @@ def _add_language(knowledge: Knowledge, language: dict[str, Any]) -> None:
         add(knowledge.roles[kind], entry)
     knowledge.neutral += spell(language.get("neutral", ""))
     knowledge.common_words.update(fold(language.get("common_words", "")).split())
-    knowledge.generic_words.update(fold(language.get("generic_words", "")).split())
+    knowledge.empty_words |= knowledge.common_words
+    knowledge.empty_words.update(fold(language.get("generic_words", "")).split())
 
 
 def _spellings(words: list[str], plurals: list[str], endings: list[str]) -> list[str]:

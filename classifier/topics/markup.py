@@ -1,16 +1,17 @@
-"""What a site says without words: its addresses, booking widgets, affiliate links and schema.org types."""
+"""What a site says without words: addresses, widgets, affiliate links and schema.org types."""
 
 import re
 import tomllib
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 import ahocorasick
 
 from classifier.documents import Document
 from classifier.tags import Evidence
-from classifier.topics.knowledge import OPERATOR
+from classifier.topics.knowledge import OFFER, OPERATOR, TOUR_TALK
 from classifier.topics.types import KNOWLEDGE
 
 MAX_LINKS = 300  # of one page
@@ -18,6 +19,8 @@ MAX_AFFILIATE_LINKS = 6
 USUAL_OUTWARD_HOSTS = 15  # social networks, review sites and a few partners
 OUTWARD_HOST_WEIGHT, MOST_OUTWARD_WEIGHT = 0.15, 5.0
 SCHEMA_WEIGHT = 4.0
+TELEPHONE_WEIGHT = 1.5
+TOUR_PAGE_WEIGHT, MOST_TOUR_PAGES = 0.4, 6
 # For each group of addresses: the topic, the weight, and the words of its evidence.
 _ADDRESS_MEANINGS = {
     "booking": (OPERATOR, 6.0, "Takes tour bookings through"),
@@ -47,7 +50,16 @@ def page_kind(url: str) -> str:
 
 
 def signals_of(document: Document) -> list[Signal]:
-    return [*_schema_signals(document), *_address_signals(document)]
+    return [*_schema_signals(document), *_address_signals(document), *_business_signals(document)]
+
+
+def _business_signals(document: Document) -> Iterator[Signal]:
+    home = document.pages[0]
+    if home.tree.css_first('a[href^="tel:"],a[href*="wa.me/"],a[href*="api.whatsapp.com"]'):
+        yield Signal(OFFER, TELEPHONE_WEIGHT, Evidence("Invites calls from customers", home.url))
+    tour_pages = (page for page in document.pages if page_kind(page.url) == "tour")
+    for page in islice(tour_pages, MOST_TOUR_PAGES):
+        yield Signal(TOUR_TALK, TOUR_PAGE_WEIGHT, Evidence(page.title[:200] or page.url, page.url))
 
 
 def _schema_signals(document: Document) -> Iterator[Signal]:

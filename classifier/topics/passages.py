@@ -16,10 +16,11 @@ LONGEST_LABEL = 70  # a line up to this long reads as a heading, a card's name o
 LONGEST_PASSAGE = 600
 MAX_LABELS = 60
 
-HOME_TITLE, DESCRIPTION, MENU, HEADING, HOME_TEXT = 5.0, 4.0, 2.0, 2.0, 0.7
-INNER_TITLE, INNER_LABEL, INNER_TEXT = 2.0, 0.5, 0.3
+HOME_TITLE, DESCRIPTION, MENU, HEADING, INNER_TITLE = 5.0, 4.0, 2.0, 2.0, 2.0
+LABEL, RUNNING_TEXT = 0.5, 0.25
+ON_HOME_PAGE = 1.6
 PAGE_WEIGHTS = {"tour": 1.3, "article": 0.3, "small_print": 0.0, "": 1.0}
-TEXT_NAME, TEXT_BODY = 4.0, 1.0
+TEXT_NAME, TEXT_BODY = 3.5, 1.0
 
 SENTENCE_END = re.compile(r"(?<=\w\w[.!?])\s+|(?<=[。！？])")
 _TITLE_BREAK = re.compile(r" [-|–—·•] |[|｜]")
@@ -50,8 +51,7 @@ def passages_of(document: Document) -> list[Passage]:
         room = min(HOME_CHARACTERS, INNER_CHARACTERS // len(weighted))
         for line in page.text[:TEXT_CHARACTERS].split("\n"):
             if line not in found:
-                place = INNER_LABEL if len(line) <= LONGEST_LABEL else INNER_TEXT
-                found[line] = Passage(line[:LONGEST_PASSAGE], page.url, weight * place)
+                found[line] = Passage(line[:LONGEST_PASSAGE], page.url, weight * _line_weight(line))
                 room -= len(found[line].text)
                 if room <= 0:
                     break
@@ -75,6 +75,10 @@ def _home_lines(home: DocumentPage) -> Iterator[tuple[str, float]]:
     yield home.description, DESCRIPTION
     yield from ((label, MENU) for label in home.menu[:MAX_LABELS])
     yield from ((heading, HEADING) for heading in home.headings[:MAX_LABELS])
-    yield from ((line, HOME_TEXT) for line in home.text[:HOME_CHARACTERS].split("\n"))
     footer = home.text[HOME_CHARACTERS:][-FOOTER_CHARACTERS:]
-    yield from ((line, HOME_TEXT) for line in footer.split("\n"))
+    for line in f"{home.text[:HOME_CHARACTERS]}\n{footer}".split("\n"):
+        yield line, ON_HOME_PAGE * _line_weight(line)
+
+
+def _line_weight(line: str) -> float:
+    return LABEL if len(line) <= LONGEST_LABEL else RUNNING_TEXT

@@ -8,24 +8,28 @@ from classifier.topics.reading import Reading
 
 # These talk about tours as much as operators do, so their own marks count for more.
 RIVAL_WEIGHTS = {"blog": 1.5, "directory": 1.5, "destination_guide": 1.2}
-LESSER_RIVALS = 0.3  # the weight of every rival but the strongest
+SIDELINES = {"rental": 0.6, "shop": 0.7}  # on a site; many operators also rent and sell gear
+LESSER_RIVALS = 0.4  # the weight of every rival but the strongest
 ACTIVITY = 0.25  # naming an activity is a faint kind of tour talk
 OWN_VOICE = 1.5  # what an operator's own words weigh on a site, against tour talk
 TALK_PER_SALE = 10.0  # the most tour talk that one unit of selling makes credible on a site
 # Added to each side, so that little evidence gives little confidence and none gives "no".
-OPERATOR_DOUBT, RIVAL_DOUBT = 0.3, 0.6
-OPERATOR_SLOPE = 2.2
+OPERATOR_DOUBT, RIVAL_DOUBT = 0.3, 0.7
+OPERATOR_SLOPE = 2.8
+SILENCE = 0.3
 
 # The share of the strongest type's score at which another type is as likely as not.
 SITE_SHARE, TEXT_SHARE = 0.35, 0.7
 TYPE_FLOOR, TYPE_DOUBT = 0.02, 0.3
+THEMES = {"cultural": 0.75}
 TYPE_SLOPE = 2.0
 SUREST_OPERATOR, SUREST_TYPE = 6.0, 3.0  # log-odds; phrases alone never justify more
 
 
 def rival_scores(reading: Reading) -> dict[str, float]:
+    weights = RIVAL_WEIGHTS | SIDELINES if reading.is_site else RIVAL_WEIGHTS
     return {
-        kind: score * RIVAL_WEIGHTS.get(kind, 1.0)
+        kind: score * weights.get(kind, 1.0)
         for kind, score in reading.roles.scores.items()
         if kind not in OWN_ROLES
     }
@@ -42,12 +46,15 @@ def operator_odds(reading: Reading) -> float:
     strongest = max(rivals, default=0)
     against = strongest + LESSER_RIVALS * (sum(rivals) - strongest)
     odds = OPERATOR_SLOPE * math.log((own + talk + OPERATOR_DOUBT) / (against + RIVAL_DOUBT))
-    return _capped(odds, SUREST_OPERATOR)
+    heard = own + talk + against  # next to nothing on an empty site, or in an unknown language
+    return _capped(odds, SUREST_OPERATOR) * (heard + SILENCE / 4) / (heard + SILENCE)
 
 
 def type_odds(reading: Reading, slugs: Sequence[str]) -> list[float]:
     """Each type against the strongest of the others."""
     scores = [reading.types.scores.get(slug, 0) for slug in slugs]
+    if not reading.is_site:  # a single tour is known by how it travels before what it sees
+        scores = [score * THEMES.get(slug, 1) for slug, score in zip(slugs, scores, strict=True)]
     first, second, *_ = sorted([*scores, 0, 0], reverse=True)
     share = SITE_SHARE if reading.is_site else TEXT_SHARE
     odds = []

@@ -24,7 +24,7 @@ from classifier.topics.resemblance import Resemblance
 from classifier.topics.types import TypeDefinition
 
 OFFERED = 1.6  # how much more a type counts beside a price or an operator's words
-REPEATS = 0.7  # a phrase counts as its weighted number of uses to this power
+REPEATS = 0.65  # a phrase counts as its weighted number of uses to this power
 RESEMBLANCE = 0.5
 STEMMED_CHARACTERS = 4000
 SHORTEST_FULL_SENTENCE = 30  # a bare menu label is poor evidence
