@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: demo install test lint
 
 demo: install
-	TOURSCOUT_HOME=.demo DATABASE_URL= REDIS_URL= $(BIN)/python manage.py demo $(ARGS)
+	TOURSCOUT_DEMO_HOME=.demo $(BIN)/python manage.py demo $(ARGS)
 
 install: .venv/product-installed
 

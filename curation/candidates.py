@@ -66,7 +66,9 @@ class Candidates:
         def promise(key: str) -> float:
             return math.fsum(weights.get(clue, 0) for clue in self._waiting[key].clues)
 
-        return {key: self._waiting.pop(key) for key in heapq.nlargest(count, self._waiting, promise)}
+        return {
+            key: self._waiting.pop(key) for key in heapq.nlargest(count, self._waiting, promise)
+        }
 
     def learn(self, candidate: Candidate, is_operator: bool) -> None:
         self._tries.update(candidate.clues)

@@ -126,7 +126,9 @@ class Discovery:
 
     def _offer_links(self, site_ids: Iterable[int]) -> None:
         for ids in batches(site_ids, 50):
-            operators = set(Site.objects.filter(_OPERATORS, pk__in=ids).values_list("pk", flat=True))
+            operators = set(
+                Site.objects.filter(_OPERATORS, pk__in=ids).values_list("pk", flat=True)
+            )
             pages: dict[int, list[tuple[str, str]]] = {}
             for site, url, links in Page.objects.filter(site__in=ids).values_list(
                 "site", "url", "links"
