@@ -40,14 +40,19 @@ class Table:
 
     def rows(self) -> Iterator[Row]:
         """Every row that is not empty, with its cells trimmed."""
+        for line, cells in self.raw_rows():
+            trimmed = [cell.replace("\0", "").strip() for cell in cells]
+            if any(trimmed):
+                yield Row(line, trimmed)
+
+    def raw_rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Every row with its line, for bulk readers that clean only the cells they need."""
         with open_text(self.path, self.encoding) as file:
             reader = csv.reader(file, delimiter=self.delimiter, skipinitialspace=True)
             line = 1
             try:
                 for cells in reader:
-                    trimmed = [cell.replace("\0", "").strip() for cell in cells]
-                    if any(trimmed):
-                        yield Row(line, trimmed)
+                    yield line, cells
                     line = reader.line_num + 1
             except csv.Error as error:
                 raise InputError(f"{self.name}, line {line}: {error}") from error

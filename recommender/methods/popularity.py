@@ -1,0 +1,17 @@
+"""The same answer for everyone: the clusters that were booked most."""
+
+from typing import Self
+
+import numpy as np
+
+from recommender.events import Array, Events
+from recommender.methods.base import Method, booking_counts
+
+
+class Popularity(Method):
+    @classmethod
+    def fit(cls, log: Events) -> Self:
+        return cls({"counts": booking_counts(log)})
+
+    def scores(self, searches: Events) -> Array:
+        return np.tile(self.arrays["counts"], (len(searches), 1))
