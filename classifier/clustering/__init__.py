@@ -1,0 +1,33 @@
+"""Find groups of similar texts without labels, and name each with a few words."""
+
+from collections.abc import Sequence
+
+from classifier.clustering.result import Clustering
+
+__all__ = ["METHODS", "Clustering", "cluster_texts"]
+
+METHODS = ("default", "bisecting", "k-means")
+
+
+def cluster_texts(
+    texts: Sequence[str], count: int | None = None, method: str = "default"
+) -> Clustering:
+    """Without `count`, the method chooses. There are never more clusters than different texts.
+
+    This is the door for the product: it hands the active tagger and the gazetteer to the
+    algorithms, which need no database.
+    """
+    from classifier.tagging import active_tagger, gazetteer
+
+    if method not in METHODS or (count is not None and count < 1):
+        raise ValueError(f"Cannot make {count} clusters by the method {method!r}")
+    if not texts:
+        return Clustering([], [])
+    if method == "default":
+        from classifier.clustering import default
+
+        return default.cluster(texts, count, active_tagger().topics, gazetteer())
+    from classifier.clustering import paper
+
+    algorithm = paper.bisecting_k_means if method == "bisecting" else paper.euclidean_k_means
+    return paper.cluster(texts, count, algorithm, gazetteer())

@@ -1,0 +1,99 @@
+"""The default clustering: by what the tagger makes of each text, and by its words.
+
+Type scores join texts that say the same in other words or languages. The words find the groups
+that no type covers.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from classifier.clustering.naming import named
+from classifier.clustering.result import Clustering
+from classifier.clustering.spherical import Vectors, best_centres, k_means, unit
+from classifier.clustering.vocabulary import are_place_names
+from classifier.documents import Document
+from classifier.places.gazetteer import Gazetteer
+from classifier.terms import ALPHABETIC, Terms, count_terms, stemmed, unit_tf_idf
+from classifier.topics.default import TopicTagger
+from classifier.topics.folding import STEM_LENGTH, UNSPACED, fold
+from classifier.topics.knowledge import load_knowledge
+
+CHARACTERS = 3000  # read of each text
+MOST_TERMS = 5000
+MOST_CHOSEN = 30  # clusters, when the number is not given
+THEMES = 12  # the fewest directions kept of the word vectors
+WORD_WEIGHT = 1.0  # against type scores of length 1
+STARTS = 6
+# Runs of katakana or Thai are whole words; Chinese characters are read in pairs.
+_UNSPACED_WORD = re.compile(r"[\u30a1-\u30fc]{2,}|[\u0e00-\u0e7f\uac00-\ud7af]{2,}")
+_CHARACTER_PAIR = re.compile(r"(?=([\u3400-\u9fff]{2}))")
+
+
+def cluster(
+    texts: Sequence[str], count: int | None, topics: TopicTagger, gazetteer: Gazetteer
+) -> Clustering:
+    texts = [text[:CHARACTERS] for text in texts]
+    terms = _telling_terms(texts, gazetteer)
+    words = unit_tf_idf(terms.counts.log1p())
+    most = min(count or min(MOST_CHOSEN, max(2, round(len(texts) ** 0.5 * 0.7))), len(texts))
+    if most == 1:
+        return named(np.zeros(len(texts), np.intp), words, terms.words)
+    themes = _themes(words, max(THEMES, 2 * min(most, MOST_CHOSEN)))
+    vectors = unit(np.hstack([_type_scores(texts, topics), WORD_WEIGHT * themes]))
+    centres = best_centres(vectors, range(most if count else 2, most + 1))
+    assignments = k_means(vectors, most if count else len(centres), STARTS, centres)
+    return named(assignments, words, terms.words)
+
+
+def _type_scores(texts: Sequence[str], topics: TopicTagger) -> Vectors:
+    """A text that shows no type gets a short vector, so that its words decide."""
+    scores = topics.type_scores([Document.from_text(text) for text in texts])
+    chances = np.array([[row[slug] for slug in topics.slugs if slug != "other"] for row in scores])
+    return np.asarray(chances / np.maximum(np.linalg.norm(chances, axis=1, keepdims=True), 1))
+
+
+def _themes(words: csr_array, size: int) -> Vectors:
+    """Latent semantic analysis, by subspace iteration on the centred vectors."""
+    mean = words.mean(axis=0)
+    directions = np.random.default_rng(0).normal(size=(words.shape[1], size + 8))
+    for _ in range(4):
+        scores = words @ directions - mean @ directions
+        directions = np.linalg.qr(words.T @ scores)[0]
+    scores = words @ directions - mean @ directions
+    axes = np.linalg.eigh(scores.T @ scores)[1][:, -size:]
+    return unit(scores @ axes)
+
+
+def _telling_terms(texts: Sequence[str], gazetteer: Gazetteer) -> Terms:
+    """Without place names, or the clusters would be regions."""
+    terms = count_terms(map(_words, texts), _stems)
+    users = terms.texts_with()
+    shared = np.argsort(-users, kind="stable")[:MOST_TERMS]
+    terms = terms.only(shared[users[shared] >= (2 if len(texts) > 10 else 1)])
+    return terms.only(np.flatnonzero(~are_place_names(terms.words, gazetteer)))
+
+
+def _words(text: str) -> list[str]:
+    text = text.lower()
+    if text.isascii() or not UNSPACED.search(text):
+        return ALPHABETIC.findall(text)
+    spaced = ALPHABETIC.findall(UNSPACED.sub(" ", text))
+    return spaced + _UNSPACED_WORD.findall(text) + _CHARACTER_PAIR.findall(text)
+
+
+def _stems(words: list[str]) -> list[str]:
+    plain, empty = fold("\n".join(words)).split("\n")[: len(words)], _empty_words()
+    return [
+        "" if word in empty else stem[:STEM_LENGTH]
+        for word, stem in zip(plain, stemmed(plain), strict=True)
+    ]
+
+
+@cache
+def _empty_words() -> set[str]:
+    knowledge = load_knowledge()
+    return knowledge.common_words | knowledge.generic_words

@@ -1,0 +1,1 @@
+"""The tagging methods: the default and the paper's, behind one interface."""
