@@ -11,13 +11,15 @@ from scipy.special import expit
 from classifier.topics.correction import Floats, Numbers
 
 FREEDOMS = (2.0, 8.0, 32.0)  # the inverse of the penalty on weights, most cautious first
-FOLDS = 5
+FOLDS = 4
 MOST_VALIDATED = 1500  # rows; more would cost time and hardly change the choice
 MOST_STEPS = 60
 TRUST_PENALTY = 20.0
 LEAST_TRUST = 0.1  # types without labels are still ranked by the built-in knowledge
-NOISE = 0.01  # of right answers: a loss too small to tell from chance, and none with few labels
 CERTAINTY = 2.0  # standard errors by which a correction must beat the built-in knowledge
+# It must also get this many more answers right, less a share that chance explains. So a few
+# labels must show a real gain, and many must show no real loss.
+MORE_RIGHT, CHANCE_SHARE = 2, 0.015
 
 
 @dataclass
@@ -29,9 +31,7 @@ class Problem:
     groups: Numbers
 
     def rows(self, chosen: NDArray[np.bool_]) -> "Problem":
-        parts = (self.built_in, self.truth, self.weights, self.groups)
-        built_in, truth, weights, groups = (part[chosen] for part in parts)
-        return Problem(self.features[chosen], built_in, truth, weights, groups)
+        return Problem(**{name: part[chosen] for name, part in vars(self).items()})
 
     def losses(self, odds: Floats) -> Floats:
         return np.asarray(self.weights * (np.logaddexp(0, odds) - self.truth * odds).sum(axis=1))
@@ -73,14 +73,17 @@ def choose_freedom(problem: Problem) -> float | None:
     groups = np.unique(shuffled[sample], return_inverse=True)[1]
     if groups.max() + 1 < FOLDS:
         return None
-    best, best_gain = None, 0.0
+    least_right = (1 - CHANCE_SHARE) * problem.right(problem.built_in) + MORE_RIGHT
+    best, best_gain = None, -np.inf
     for freedom in FREEDOMS:
         odds = _held_out_odds(problem, groups % FOLDS, freedom)
         gains = np.bincount(groups, problem.losses(problem.built_in) - problem.losses(odds))
+        if gains.mean() < best_gain:
+            break  # more freedom would only fit more noise
+        best_gain = gains.mean()
         is_clear = gains.mean() > CERTAINTY * gains.std(ddof=1) / np.sqrt(len(gains))
-        is_harmless = problem.right(odds) >= (1 - NOISE) * problem.right(problem.built_in)
-        if is_clear and is_harmless and gains.mean() > best_gain:
-            best, best_gain = freedom, gains.mean()
+        if is_clear and problem.right(odds) >= least_right:
+            best = freedom
     return best
 
 

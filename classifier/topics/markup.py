@@ -68,8 +68,8 @@ def _schema_signals(document: Document) -> Iterator[Signal]:
     for thing in home.structured:
         names = thing["@type"] if isinstance(thing["@type"], list) else [thing["@type"]]
         declared |= {name.rpartition("/")[2] for name in names if isinstance(name, str)}
-    for role, names in _table("schema").items():
-        if found := declared & names:
+    for role, marks in _table("schema").items():
+        if found := declared & marks:
             sentence = f"Describes itself with the schema.org type {min(found)}"
             yield Signal(role, SCHEMA_WEIGHT, Evidence(sentence, home.url))
 

@@ -31,6 +31,11 @@ class Passage(NamedTuple):
     page: str
     weight: float
 
+    @property
+    def is_prose(self) -> bool:
+        """A site's running text, as against its titles, headings and labels."""
+        return self.weight < LABEL and len(self.text) > LONGEST_LABEL
+
 
 def is_site(document: Document) -> bool:
     return any(page.html or page.url for page in document.pages)

@@ -24,6 +24,7 @@ from classifier.topics.resemblance import Resemblance
 from classifier.topics.types import TypeDefinition
 
 OFFERED = 1.6  # how much more a type counts beside a price or an operator's words
+MENTIONED = 0.6  # and how much less in a site's prose that has neither
 REPEATS = 0.65  # a phrase counts as its weighted number of uses to this power
 RESEMBLANCE = 0.5
 STEMMED_CHARACTERS = 4000
@@ -124,6 +125,7 @@ class Reader:
         type_hits, role_hits = self._finder.find(folded)
         weights = [passage.weight for passage in passages]
         roles = _findings(role_hits, starts, weights)
+        weights = [one.weight * (MENTIONED if one.is_prose else 1) for one in passages]
         for number, _, cue in roles.hits:
             if any(cue.topics.get(role, 0) >= LIKELY for role in OWN_ROLES):
                 weights[number] = passages[number].weight * OFFERED
