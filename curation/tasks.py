@@ -1,7 +1,11 @@
+from celery.signals import worker_init
+
 from curation import pipeline
+from curation.heartbeat import start_beating
 from travelsite.core.queues import celery_app
 
 app = celery_app()
+worker_init.connect(start_beating)
 
 
 @app.task(queue="crawl")

@@ -4,6 +4,7 @@ from django.utils import timezone
 from catalog.publishing import publish
 from classifier.models import Prediction
 from crawler.models import Page, Site
+from curation.digests import after_tagging
 
 BERGEN = {"name": "Bergen", "country": "NO", "lat": 60.39, "lon": 5.32, "level": "town"}
 
@@ -33,6 +34,7 @@ def tagged_site(db):
             language="en",
             made_at=timezone.now(),
         )
+        after_tagging([site.pk])
         publish([site.pk])
         return site
 

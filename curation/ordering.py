@@ -1,0 +1,73 @@
+"""Which site to label next: one that the tagger is unsure of, and unlike those just labelled."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+SHORTLIST = 200  # the most doubtful sites, among which variety decides
+REMEMBERED = 40  # the latest labels, which the next ones should not resemble
+
+_WORD = re.compile(r"[^\W\d_]{4,}")
+_MOST_WORDS = 30
+_STEM_LETTERS = 6
+_PLACE_WEIGHT = 0.25  # a wrong place spoils a listing too, but its label teaches little
+_SAME_GUESS = 0.9  # what is left of a site's worth for each recent one with the same guess
+
+Traits = frozenset[str]
+
+
+class Candidate(NamedTuple):
+    key: int
+    doubt: float
+    guess: str  # the main type, or "" for a site that is no operator
+    words: Traits
+
+
+def verdict_doubt(confidence: float) -> float:
+    """1 for a coin toss, 0 for certainty."""
+    return 2 * (1 - confidence)
+
+
+def type_doubt(confidences: Sequence[float]) -> float:
+    """High when no type is likely, or when the first two are close."""
+    first, second, *_ = *confidences, 0.0, 0.0
+    return 1 - first * (1 - second / 2)
+
+
+def site_doubt(
+    is_operator: bool, confidence: float, types: Sequence[float], places: Sequence[float]
+) -> float:
+    """Types and places matter only as far as the site may be an operator."""
+    tags = 1 - (1 - type_doubt(types)) * (1 - _PLACE_WEIGHT * (1 - max(places, default=0)))
+    chance = confidence if is_operator else 1 - confidence
+    return 1 - (1 - verdict_doubt(confidence)) * (1 - chance * tags)
+
+
+def key_words(text: str) -> Traits:
+    """A rough sketch of a text: enough to tell that two sites say much the same."""
+    stems = dict.fromkeys(word[:_STEM_LETTERS] for word in _WORD.findall(text[:1000].lower()))
+    return frozenset(list(stems)[:_MOST_WORDS])
+
+
+def most_informative(
+    shortlist: Sequence[Candidate], recent: Iterable[Candidate], count: int
+) -> list[Candidate]:
+    """Pick greedily. Each recent or picked site lowers the worth of those like it."""
+    worth = {candidate: candidate.doubt for candidate in shortlist}
+
+    def discount(seen: Candidate) -> None:
+        for candidate in worth:
+            shared = len(candidate.words & seen.words)
+            likeness = shared / (max(len(candidate.words), len(seen.words)) or 1)
+            worth[candidate] *= (1 - likeness**2) * (
+                _SAME_GUESS if candidate.guess == seen.guess else 1
+            )
+
+    for seen in recent:
+        discount(seen)
+    picked: list[Candidate] = []
+    while worth and len(picked) < count:
+        picked.append(max(worth, key=worth.__getitem__))
+        del worth[picked[-1]]
+        discount(picked[-1])
+    return picked
