@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 EARTH_RADIUS_KM = 6371.0
+KM_A_DEGREE = math.radians(EARTH_RADIUS_KM)
 
 
 def km(lat_a: float, lon_a: float, lat_b: float, lon_b: float) -> float:

@@ -3,15 +3,16 @@
 import unicodedata
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from classifier.places import index
-from classifier.places.distance import chords_km, to_points
+from classifier.places.distance import KM_A_DEGREE, chords_km, km, to_points
 from classifier.places.frequencies import Frequencies
 from classifier.places.names import Names
-from classifier.places.places import LEVELS, TOWN, contains, country_name
+from classifier.places.places import LEVELS, as_tag, contains, country_name
 from classifier.places.words import Indexes, name_keys
 from classifier.tags import PlaceTag
 
@@ -20,6 +21,7 @@ __all__ = ["Gazetteer", "country_name"]
 LONGEST_QUERY = 200  # characters
 _WHOLE_NAME_BONUS = 1.5  # fame; Bergen comes before Bergen op Zoom, and Paris before Par
 _MOST_MATCHES = 2000
+_SAME_PLACE_KM = 25
 
 
 class Gazetteer:
@@ -39,9 +41,7 @@ class Gazetteer:
 
     def place(self, row: int) -> PlaceTag:
         start, end = self.arrays["title_starts"][row : row + 2]
-        lat, lon, _, _, country, level, _ = self.places[row].item()
-        title = self.arrays["titles"][start:end].tobytes().decode()
-        return PlaceTag(title, country.decode(), round(lat, 4), round(lon, 4), LEVELS[level])
+        return as_tag(self.arrays["titles"][start:end].tobytes().decode(), self.places[row])
 
     def search(self, query: str, limit: int = 10) -> list[PlaceTag]:
         """Places whose name is or begins with `query`, best known first.
@@ -66,13 +66,30 @@ class Gazetteer:
     def nearest_row(self, lat: float, lon: float) -> int:
         if not (abs(lat) <= 90 and abs(lon) <= 360):
             raise ValueError(f"{lat}, {lon} is no position on Earth")
-        rows, lats, points, pulls = self._towns_by_latitude
-        for degrees in (0.25, 2, 180):  # a narrow band nearly always holds the answer
+        lats = self.arrays["town_latitudes"]
+        for degrees in (0.2, 2, 180):  # a narrow band nearly always holds the answer
             band = slice(*lats.searchsorted(np.array([lat - degrees, lat + degrees], lats.dtype)))
-            distances = chords_km(points[band], to_points(lat, lon))
-            if len(distances) and distances.min() < degrees * 111:
+            rows = self.arrays["towns_by_latitude"][band]
+            points = to_points(lats[band], self.places["lon"][rows])
+            distances = chords_km(points, to_points(lat, lon))
+            if len(rows) and distances.min() < degrees * KM_A_DEGREE:
                 break
-        return int(rows[band][(distances - pulls[band]).argmin()])
+        reach = np.maximum(self.places["fame"][rows], 0) ** 2 / 5  # km; 7 for London
+        return int(rows[(distances - reach).argmin()])
+
+    def describe(self, tag: PlaceTag) -> tuple[Any, ...]:
+        """A tag as a PLACE row: the gazetteer's own if it has that place, or else a new one."""
+        named = self.names.meanings(name_keys([tag.name]))[1] if tag.name else ()
+        for row in named:
+            place: tuple[Any, ...] = self.places[row].item()
+            if km(*place[:2], tag.lat, tag.lon) < max(place[2], _SAME_PLACE_KM):
+                return place
+        town: tuple[Any, ...] = self.places[self.nearest_row(tag.lat, tag.lon)].item()
+        lat, lon, _, fame, country, _, state = town
+        if not tag.name and km(lat, lon, tag.lat, tag.lon) < _SAME_PLACE_KM:
+            return town
+        country = tag.country.encode() if tag.country else country
+        return tag.lat, tag.lon, 0, fame, country, LEVELS.index(tag.level), state
 
     def is_place_name(self, word: str) -> bool:
         """Whether a word or phrase mostly means a place: "lisboa" does, "reading" does not."""
@@ -81,15 +98,6 @@ class Gazetteer:
         if not len(fames):
             return False
         return bool(fames[0] + 1 > self.frequencies.highest_abroad(keys)[0])
-
-    @cached_property
-    def _towns_by_latitude(
-        self,
-    ) -> tuple[Indexes, NDArray[np.float32], NDArray[np.float64], NDArray[np.float32]]:
-        rows = np.flatnonzero(self.places["level"] == TOWN)
-        rows = rows[np.argsort(self.places["lat"][rows])]
-        lat, lon, fame = (self.places[column][rows] for column in ("lat", "lon", "fame"))
-        return rows, lat, to_points(lat, lon), np.maximum(fame, 0) ** 2 / 5
 
     def _matches(self, name: str, areas: list[str], whole: bool = False) -> Indexes:
         _, named, fames = self.names.meanings(name_keys([name]))

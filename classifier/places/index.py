@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classifier.places import frequencies, knowledge, names
+from classifier.places.places import TOWN
 from classifier.places.words import name_keys, name_keys_and_beginnings, plain
 
 Arrays = dict[str, NDArray[Any]]
@@ -58,6 +59,8 @@ def _build() -> Arrays:
     searched = sources.titles + [sources.names[row] for row in known]
     forms = np.array(search_form("\n".join(searched)), f"S{SEARCH_BYTES}")
     order = np.argsort(forms, kind="stable")
+    towns = np.flatnonzero(sources.places["level"] == TOWN)
+    towns = towns[np.argsort(sources.places["lat"][towns])]
     return {
         "places": sources.places,
         "titles": np.frombuffer(b"".join(titles), np.uint8),
@@ -65,6 +68,9 @@ def _build() -> Arrays:
         "search_forms": forms[order],
         "search_places": np.append(np.arange(len(titles)), places[known])[order].astype(np.int32),
         "adjective_keys": np.unique(name_keys(sources.adjectives)),
+        "postal_keys": np.unique(name_keys(sources.postal_codes)),
+        "towns_by_latitude": towns.astype(np.int32),
+        "town_latitudes": sources.places["lat"][towns],
         **names.build(keys, beginnings, places, fames),
         **frequencies.build(),
         **country_facts(),

@@ -1,5 +1,6 @@
 """Find the names in a text, and judge from the words around each whether it means a place."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 
@@ -7,12 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classifier.places import knowledge
-from classifier.places.frequencies import Frequencies
+from classifier.places.frequencies import RAREST
+from classifier.places.gazetteer import Gazetteer
 from classifier.places.names import Names
 from classifier.places.reading import Reading
 from classifier.places.words import (
     CAPITAL,
     COMMA,
+    DIGIT,
     IDEOGRAPH,
     SMALL,
     SPACE,
@@ -26,9 +29,25 @@ from classifier.places.words import (
 )
 
 Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
-_SHORT_TEXT = 400  # words; in a longer text that has capitals, only they can begin a name
-_SET_PHRASE = 1.5  # Zipf; words that make a name meet more often than chance would have it
+SHORT_TEXT = 400  # words; in a longer text that has capitals, only they can begin a name
+SET_PHRASE = 1.5  # Zipf; the words of a name meet more often than chance would have it
+ADJECTIVE_WEIGHT = 0.2  # "Italian" is as often a language or a dish
+SIGNATURE_WEIGHT = 0.05
+# Cues, like those of cues.toml: the base-10 logarithm of a factor on the odds of a place.
+BESIDE_A_CAPITAL = -0.4  # often part of a person's name: John Denver
+IN_LOWER_CASE = -2.5
+IN_LOWER_CASE_TEXT = -0.5
+ENDS_IN_LOWER_CASE = -0.7
+SHORT_WORD = -1.0  # for each letter fewer than four
+INSIDE_A_SENTENCE = 0.3  # there, a capital says more than at the start
+
+# The line under a review: "- Anna K., Leeds", "Tom and Sue from Perth".
+_SIGNATURE = re.compile(
+    r"\n[-–—~ ]{0,3}[A-ZА-Я]\w{1,14}(?: (?:and|&|y|et|und) \w{2,14})?(?: [A-ZА-Я][\w.]{0,14})?"
+    r"(?:,| from| aus| из| \(| [-–—|·•]) ?([^\n\d]{2,32})(?=\n|$)"
+)
 
 
 @dataclass(slots=True)
@@ -37,109 +56,133 @@ class Mentions:
 
     keys: Keys
     offsets: Indexes
-    ends: Indexes
-    weights: Floats  # how much the passage counts
-    cues: Floats  # log10 of the factor by which its surroundings change the odds of a place
+    passages: Indexes
+    weights: Floats  # how much it says about where the tours go, if it is a place
+    cues: Floats
     zipfs: Floats  # how common its words are, as a place or not
-    qualifies: NDArray[np.bool_]  # it directly follows the last mention: Paris, *Texas*
+    qualifies: Flags  # it directly follows the last mention: Paris, *Texas*
 
 
 class Scan:
     """A reading cut into words."""
 
-    def __init__(self, reading: Reading, frequencies: Frequencies) -> None:
-        self.reading, self._frequencies = reading, frequencies
-        self.words = Words(reading.text)
-        self.language = frequencies.language(self.words.keys)
+    def __init__(self, reading: Reading, gazetteer: Gazetteer) -> None:
+        self.reading, self._gazetteer = reading, gazetteer
+        self.words = words = Words(reading.text)
+        self.language = gazetteer.frequencies.language(words.keys)
+        inner_capitals = ((words.kind == CAPITAL) & (words.gap[:-1] == SPACE)).sum()
+        self._uncased = inner_capitals <= 0.005 * len(words.keys)
 
-    def mentions(self, names: Names) -> Mentions:
-        kind = self.words.kind
-        inner_capitals = ((kind == CAPITAL) & (self.words.gap[:-1] == SPACE)).sum()
-        uncased = inner_capitals <= 0.005 * len(kind)
-        every_word = uncased or len(kind) < _SHORT_TEXT
-        starts = np.flatnonzero(kind >= (SMALL if every_word else CAPITAL))
-        return self.describe(*_longest(*names.find(self.words, starts)), uncased=uncased)
+    def mentions(self, *other_names: Names) -> Mentions:
+        """The gazetteer's names, and those of other tables, which may overlap them."""
+        words = self.words
+        every_word = self._uncased or len(words.keys) < SHORT_TEXT
+        starts = np.flatnonzero(words.kind >= (SMALL if every_word else CAPITAL))
+        tables = (self._gazetteer.names, *other_names)
+        found = [_longest(*names.find(words, starts)) for names in tables]
+        firsts, sizes, keys = map(np.concatenate, zip(*found, strict=True))
+        order = np.unique(firsts * 16 + sizes, return_index=True)[1]
+        firsts, sizes, keys = firsts[order], sizes[order], keys[order]
 
-    def describe(
-        self, firsts: Indexes, sizes: Indexes, keys: Keys, uncased: bool = False
-    ) -> Mentions:
+        postal = look_up(self._gazetteer.arrays["postal_keys"], keys)[1]
+        kept = ~postal | self._ends_an_address(firsts)
+        return self._describe(firsts[kept], sizes[kept], keys[kept], postal[kept])
+
+    def _ends_an_address(self, at: Indexes) -> Flags:
+        """ "OR" is Oregon only in capitals, after a town, and with a comma or a number by it."""
+        words = self.words
+        number_follows = words.kind.take(at + 1, mode="clip") == DIGIT
+        parted = (words.gap[at] == COMMA) | ((words.gap[at] == SPACE) & number_follows)
+        fits: Flags = words.ends_in_capital[at] & (words.kind[at - 1] == CAPITAL) & parted
+        return fits
+
+    def _describe(self, firsts: Indexes, sizes: Indexes, keys: Keys, postal: Flags) -> Mentions:
         words, lasts = self.words, firsts + sizes - 1
         offsets = words.start[firsts]
-        weights = self.reading.weights[self.reading.ends.searchsorted(offsets, "right")]
-        cues, aside = self._cues(firsts, lasts, keys, uncased)
+        passages = self.reading.ends.searchsorted(offsets, "right")
         qualifies = np.zeros(len(keys), bool)
         qualifies[1:] = (firsts[1:] == lasts[:-1] + 1) & (words.gap[firsts[1:]] < STOP)
-        aside[1:] = np.where(qualifies[1:], np.minimum(aside[1:], aside[:-1]), aside[1:])
-        ends = words.start[lasts] + words.length[lasts]
-        zipfs = self._zipfs(firsts, sizes, keys)
-        return Mentions(keys, offsets, ends, weights * aside, cues, zipfs, qualifies)
+        cues = np.where(postal, 0, self._cues(firsts, lasts, keys))
+        zipfs = np.where(postal, RAREST, self._zipfs(firsts, sizes, keys))
+
+        aside = self._before("aside_before", firsts) + self._after("aside_after", lasts)
+        weights = self.reading.weights[passages] * 10**aside
+        weights[look_up(self._gazetteer.arrays["adjective_keys"], keys)[1]] *= ADJECTIVE_WEIGHT
+        weights[self._in_signature(offsets, cues)] *= SIGNATURE_WEIGHT
+        return Mentions(keys, offsets, passages, weights, cues, zipfs, qualifies)
+
+    def _in_signature(self, offsets: Indexes, cues: Floats) -> Flags:
+        """A line such as "Bergen, Norway" looks the same, but begins with a place."""
+        inside = np.zeros(len(offsets), bool)
+        for line in _SIGNATURE.finditer(self.reading.text):
+            start, middle, end = offsets.searchsorted((line.start(), *line.span(1)))
+            if start == middle or cues[start:middle].max() < -0.3:
+                inside[start:end] = True
+        return inside
 
     def _zipfs(self, firsts: Indexes, sizes: Indexes, keys: Keys) -> Floats:
-        zipfs = self._frequencies.zipf(keys, self.language).astype(float)
+        frequencies = self._gazetteer.frequencies
+        zipfs = frequencies.zipf(keys, self.language).astype(float)
         phrases = np.flatnonzero((sizes > 1) & (self.words.kind[firsts] < IDEOGRAPH))
         if len(phrases):
             counts = sizes[phrases]
             runs = np.cumsum(counts) - counts
             parts = np.arange(counts.sum()) + np.repeat(firsts[phrases] - runs, counts)
-            chances = self._frequencies.zipf(self.words.keys[parts], self.language) - 9
-            together = 9 + np.add.reduceat(chances + _SET_PHRASE, runs) - _SET_PHRASE
+            chances = frequencies.zipf(self.words.keys[parts], self.language) - 9
+            together = 9 + np.add.reduceat(chances + SET_PHRASE, runs) - SET_PHRASE
             zipfs[phrases] = np.maximum(zipfs[phrases], together)
         return zipfs
 
-    def _cues(
-        self, firsts: Indexes, lasts: Indexes, keys: Keys, uncased: bool
-    ) -> tuple[Floats, Floats]:
-        """The cue for each mention, and a factor below 1 for a place that is not a destination."""
+    def _cues(self, firsts: Indexes, lasts: Indexes, keys: Keys) -> Floats:
         words = self.words
-        before, after = firsts - 1, np.minimum(lasts + 1, len(words.keys) - 1)
-        joins_before, joins_after = words.gap[firsts] == SPACE, words.gap[lasts + 1] == SPACE
-        kind, single = words.kind[firsts], firsts == lasts
-        previous, following = words.keys[before], words.keys[after]
-        cue_before = _values("before", previous) * joins_before
-        cue_after = _values("after", following) * joins_after
+        kind, last_kind, sizes = words.kind[firsts], words.kind[lasts], lasts - firsts + 1
+        cues = _values("names", self.language, keys)
+        sides = (
+            (firsts - 1, words.gap[firsts], self._before("before", firsts), 5),
+            (lasts + 1, words.gap[lasts + 1], self._after("after", lasts), 4),
+        )
+        for neighbours, gap, cue, safe_size in sides:
+            beside = np.where(gap == SPACE, words.kind.take(neighbours, mode="clip"), STOP)
+            cues += cue + BESIDE_A_CAPITAL * ((beside == CAPITAL) & (cue == 0) & (sizes == 1))
+            # Without spaces, a short name inside a longer word is chance: タイ in タイム.
+            cues -= 3 * ((kind == SYLLABLE) & (beside == SYLLABLE) & (sizes < safe_size))
 
-        # Part of a longer proper name, often a person's: John Denver, Victoria Smith.
-        for neighbour, joins, cue in (
-            (before, joins_before, cue_before),
-            (after, joins_after, cue_after),
-        ):
-            proper = joins & (words.kind[neighbour] == CAPITAL) & (cue == 0)
-            cue -= 0.4 * (proper & single)
-        cues = cue_before + cue_after + _values("names", keys)
-        small = (kind == SMALL) & (words.kind[lasts] == SMALL)
-        cues -= small * (0.5 if uncased else 2.5)
-        cues -= 0.7 * (~single & (kind == CAPITAL) & (words.kind[lasts] == SMALL))
-        cues -= 1.0 * (single & (words.length[firsts] < 4))
-        cues -= 2.0 * (single & (words.length[firsts] < 3))
-        cues += 0.3 * (single & (words.gap[firsts] <= COMMA) & (kind == CAPITAL))
-        # Scripts without spaces: a short name in the middle of a longer word is chance.
-        sizes, spelled = lasts - firsts + 1, kind == SYLLABLE
-        cues -= 3.0 * (spelled & joins_before & (words.kind[before] == SYLLABLE) & (sizes < 5))
-        cues -= 2.0 * (spelled & joins_after & (words.kind[after] == SYLLABLE) & (sizes < 4))
-        cues -= 0.7 * ((kind >= IDEOGRAPH) & (sizes == 2))
+        lower_case = IN_LOWER_CASE_TEXT if self._uncased else IN_LOWER_CASE
+        cues += (last_kind == SMALL) * np.where(kind == SMALL, lower_case, ENDS_IN_LOWER_CASE)
+        cues += INSIDE_A_SENTENCE * ((kind == CAPITAL) & (words.gap[firsts] == SPACE))
+        letters = np.where(kind >= IDEOGRAPH, 2 * sizes - 1, words.length[firsts] + 4 * (sizes > 1))
+        return cues + SHORT_WORD * np.maximum(4 - letters, 0)
 
-        aside = np.minimum(_values("aside_before", previous), 0) * joins_before
-        aside += _values("aside_after", following) * joins_after
-        return cues, 10**aside
+    def _before(self, table: str, firsts: Indexes) -> Floats:
+        cues = _values(table, self.language, self.words.keys[firsts - 1])
+        return np.where(self.words.gap[firsts] == SPACE, cues, 0)
+
+    def _after(self, table: str, lasts: Indexes) -> Floats:
+        cues = _values(table, self.language, self.words.keys.take(lasts + 1, mode="clip"))
+        return np.where(self.words.gap[lasts + 1] == SPACE, cues, 0)
 
 
 def _longest(firsts: Indexes, sizes: Indexes, keys: Keys) -> tuple[Indexes, Indexes, Keys]:
     """Drop a name that lies within another, as York does in New York."""
     order = np.lexsort((-sizes, firsts))
     ends = (firsts + sizes)[order]
-    order = order[ends > np.append(0, np.maximum.accumulate(ends)[:-1])]
+    order = order[ends > np.maximum.accumulate(np.append(0, ends))[:-1]]
     return firsts[order], sizes[order], keys[order]
 
 
-def _values(table: str, keys: Keys) -> Floats:
-    known, values = _cue_table(table)
+def _values(table: str, language: str, keys: Keys) -> Floats:
+    known, values = _cue_table(table, language)
     rows, found = look_up(known, keys)
     return np.where(found, values[rows], 0.0)
 
 
 @cache
-def _cue_table(table: str) -> tuple[Keys, Floats]:
-    groups = knowledge.settings("cues")[table]
-    values = {word: group["cue"] for group in groups for word in group["words"].split()}
+def _cue_table(table: str, language: str) -> tuple[Keys, Floats]:
+    values = {
+        word.replace("_", " "): group["cue"]
+        for group in knowledge.settings("cues")[table]
+        if language not in group.get("except_in", ())
+        for word in group["words"].split()
+    }
     keys, rows = np.unique(name_keys(list(values)), return_index=True)
     return keys, np.array(list(values.values()), float)[rows]

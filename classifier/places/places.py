@@ -7,6 +7,7 @@ from babel import Locale
 from numpy.typing import NDArray
 
 from classifier.places.distance import chords_km, to_points
+from classifier.tags import PlaceTag
 
 LEVELS = ("sight", "town", "region", "country")
 SIGHT, TOWN, REGION, COUNTRY = range(4)
@@ -19,7 +20,7 @@ PLACE = np.dtype(
         ("fame", "f4"),
         ("country", "S2"),
         ("level", "u1"),
-        ("state", "u2"),  # the first-level region that it is, or lies in; 0 if not known
+        ("state", "u4"),  # the first-level region that it is, or lies in; 0 if not known
     ]
 )
 _SHORT_NAMES = {
@@ -35,6 +36,11 @@ def country_name(code: str | None) -> str:
     """The English name for an ISO 3166-1 code; an unknown code stands for itself."""
     code = (code or "").upper()
     return _SHORT_NAMES.get(code) or str(Locale("en").territories.get(code, code))
+
+
+def as_tag(name: str, place: np.void) -> PlaceTag:
+    lat, lon, _, _, country, level, _ = place.item()
+    return PlaceTag(name, country.decode() or None, round(lat, 4), round(lon, 4), LEVELS[level])
 
 
 def distances_km(a: NDArray[Any], b: NDArray[Any]) -> NDArray[np.float32]:

@@ -1,7 +1,8 @@
 """Choose the parts of a document that say where its tours go, and weigh each."""
 
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from urllib.parse import unquote
@@ -10,6 +11,7 @@ import numpy as np
 
 from classifier.documents import Document, DocumentPage
 from classifier.places import knowledge
+from classifier.places.places import country_name
 from classifier.tags import Evidence
 
 # Characters read. More did not place more sites, and time grows with it.
@@ -18,6 +20,7 @@ HOME_CHARACTERS = 6000
 OTHER_PAGES_CHARACTERS = 10_000
 FOOTER_CHARACTERS = 500
 _LONGEST_TITLE = 300
+_MOST_THINGS = 30
 _LONGEST_SENTENCE = 240
 _SENTENCE_END = re.compile(r"(?<=\w{3}[.!?])\s|[。！？\n]")
 
@@ -33,7 +36,11 @@ class Reading:
     """Passages joined into one text, so that they are searched in one pass."""
 
     def __init__(self, passages: Iterable[Passage]) -> None:
-        self.passages = [passage for passage in passages if passage.text]
+        # Composed form, because a separate accent would cut a word in two.
+        self.passages = [
+            Passage(unicodedata.normalize("NFC", passage.text), passage.weight, passage.page)
+            for passage in passages
+        ]
         self.text = "\n".join(passage.text for passage in self.passages)
         self.ends = np.cumsum([len(passage.text) + 1 for passage in self.passages], dtype=int)
         self.weights = np.array([passage.weight for passage in self.passages])
@@ -60,6 +67,7 @@ def read(document: Document) -> Reading:
         passages += [
             Passage(home.description[:_LONGEST_TITLE], 3, home.url),
             Passage("\n".join(home.headings)[:1000], 1, home.url),
+            *(Passage(text, weight, home.url) for text, weight in _declared_places(home)),
         ]
     text = _unseen_lines(home.text, HOME_CHARACTERS, seen)
     opening, _, rest = text.partition("\n")
@@ -76,7 +84,23 @@ def read(document: Document) -> Reading:
             Passage(_unseen_lines(page.title, _LONGEST_TITLE, seen), 1.5 * weight, page.url),
             Passage(_unseen_lines(page.text, length, seen), 0.6 * weight, page.url),
         ]
-    return Reading(passages)
+    return Reading(passage for passage in passages if passage.text)
+
+
+def _declared_places(page: DocumentPage) -> Iterator[tuple[str, float]]:
+    """From schema.org data: the area served counts fully, and the office's address less."""
+    for thing in page.structured[:_MOST_THINGS]:
+        address = (thing.get(f"address{part}") for part in ("Locality", "Region", "Country"))
+        for values, weight in ((address, 1), ([thing.get("areaServed")], 3)):
+            yield ", ".join(_names_in(list(values)))[:_LONGEST_TITLE], weight
+
+
+def _names_in(values: list[object]) -> Iterator[str]:
+    for value in values:
+        for item in value if isinstance(value, list) else [value]:
+            name = item.get("name") if isinstance(item, dict) else item
+            if isinstance(name, str):
+                yield country_name(name) if value is values[-1] and len(name) == 2 else name
 
 
 def _unseen_lines(text: str, most: int, seen: set[str]) -> str:

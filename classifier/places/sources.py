@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import zlib
 from collections.abc import Iterable, Iterator
 from importlib.resources import files
 from typing import Any
@@ -36,9 +37,9 @@ class Sources:
         self.name_places: list[int] = []
         self.name_fames: list[float] = []
         self.adjectives: list[str] = []
+        self.postal_codes: list[str] = []
         self.unknown_towns: list[str] = []  # named in the tables, but not by GeoNames
         self._rows: list[tuple[Any, ...]] = []
-        self._states: dict[tuple[str, str], int] = {}
         self._add_towns()
         self._towns = np.array(self._rows, PLACE)
         self._rows = []
@@ -76,7 +77,7 @@ class Sources:
         title, country, others = town["name"], town["countrycode"], town["alternatenames"]
         # A town that many languages have a name for is better known than its size says.
         fame = math.log10(max(town["population"], 300) * math.sqrt(1 + len(others))) - 2.8
-        state = self._states.setdefault((country, town["admin1code"]), len(self._states) + 1)
+        state = _state_number(country, town["admin1code"])
         place = self._add(title, town["latitude"], town["longitude"], 0, fame, country, TOWN, state)
         self._name(place, [title], fame)
         if fame > 0.5:
@@ -105,7 +106,7 @@ class Sources:
         towns = self._towns[np.argsort(self._towns["country"], kind="stable")]
         countries, states = towns["country"].copy(), towns["state"]
         points = to_points(towns["lat"], towns["lon"])
-        for country, lat, lon, cell in knowledge.rows("states.tsv", 4):
+        for country, lat, lon, cell, postal_code in knowledge.rows("states.tsv", 5):
             code = country.encode()
             home = slice(countries.searchsorted(code), countries.searchsorted(code, "right"))
             distances = chords_km(points[home], to_points(float(lat), float(lon)))
@@ -114,6 +115,9 @@ class Sources:
             names = knowledge.split(cell)
             place = self._add(names[0], lat, lon, radius, _STATE_FAME, country, REGION, state)
             self._name(place, names, _STATE_FAME)
+            if postal_code != "-":
+                self._name(place, [postal_code], _STATE_FAME)
+                self.postal_codes.append(postal_code)
 
     def _add_regions(self) -> None:
         for country, level_name, lat, lon, radius, cell in knowledge.rows("regions-*.tsv", 6):
@@ -156,7 +160,7 @@ class Sources:
                 (self.name_fames[row] + (plain(self.titles[place]) == plain(name)), place)
                 for row in namesakes[plain(name)]
                 if countries[place := self.name_places[row]] == country.encode()
-                and (not state or states[place] == self._states.get((country, state)))
+                and (not state or states[place] == _state_number(country, state))
             ]
             yield max(fitting)[1] if fitting else None
 
@@ -180,6 +184,11 @@ def _translations(names: list[str]) -> Iterator[tuple[str, list[str]]]:
         for name in names:
             if name.startswith(before) and name.endswith(after):
                 yield name.removeprefix(before).removesuffix(after), forms
+
+
+def _state_number(country: str, code: str) -> int:
+    """The same in every build, because trained models keep it."""
+    return zlib.crc32(f"{country}.{code}".encode())
 
 
 def _geonames(name: str) -> str:

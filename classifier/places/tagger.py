@@ -1,4 +1,4 @@
-"""The default place tagger."""
+"""The default place tagger: where a site's tours go, with the sentence that says so."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,61 +7,122 @@ import numpy as np
 
 from classifier.documents import Document
 from classifier.examples import Learned
+from classifier.places.context import CountryHints, map_position
 from classifier.places.gazetteer import Gazetteer
-from classifier.places.mentions import Scan
-from classifier.places.reading import read
-from classifier.places.voting import Candidates, Election
-from classifier.tags import PlaceTag
+from classifier.places.learning import train
+from classifier.places.meanings import Lexicon, Meanings
+from classifier.places.mentions import Mentions, Scan
+from classifier.places.places import COUNTRY, PLACE, distances_km
+from classifier.places.reading import Passage, Reading, read
+from classifier.places.voting import Candidates, Election, chances, support
+from classifier.places.words import Indexes
+from classifier.tags import Evidence, PlaceTag
 
-BIAS = 0.3
-MOST_CANDIDATES = 120
-LEAST = 0.02
+__all__ = ["PlaceTagger", "train"]
+
+MOST_CANDIDATES = 110  # the election's time grows with the square of this
+REPETITION = 0.6  # a name's voice is its weight to this power
+LEAST_CONFIDENCE = 0.05
+MAP_ODDS = 20
+MAP_STRENGTH = 1.0
+TOUR_CHARACTERS = 400
+LEAST_TOUR_CHANCE = 0.6
+AWAY_FROM_SITE = 0.05  # factor on the odds of a tour's place that is far from all of its site's
 
 
 class PlaceTagger:
     def __init__(self, gazetteer: Gazetteer, learned: "Learned | None" = None) -> None:
         self._gazetteer = gazetteer
+        self._lexicon = Lexicon(gazetteer, learned)
+        self._hints = CountryHints(gazetteer)
 
     def tag(self, documents: Sequence[Document]) -> list[list[PlaceTag]]:
+        """For each document its places, the main one first; none if nothing tells."""
         return [self._tag(document) for document in documents]
 
     def tag_within(
         self, texts: Sequence[str], site_places: Sequence[PlaceTag]
     ) -> list[PlaceTag | None]:
-        found = self.tag([Document.from_text(text) for text in texts])
-        countries = {place.country for place in site_places}
-        return [next((p for p in places if p.country in countries), None) for places in found]
+        """The place that each of a site's tours names, or None. Its first line counts most."""
+        reading = Reading(Passage(text[:TOUR_CHARACTERS]) for text in texts)
+        mentions = Scan(reading, self._gazetteer).mentions()
+        meanings = self._lexicon.meanings(mentions.keys, mentions.cues - mentions.zipfs)
+        places, owners, odds = meanings.places, meanings.owners, meanings.odds
+        if site_places:
+            site = np.array([self._gazetteer.describe(tag) for tag in site_places], PLACE)
+            backing = support(places, site, distances_km(places, site)).max(axis=1)
+            odds = odds * (AWAY_FROM_SITE + backing)
+        likely = chances(owners, odds)
+        passages = mentions.passages[owners]
+        depth = mentions.offsets[owners] - np.append(0, reading.ends)[passages]
+        breadth = np.where(places["level"] == COUNTRY, 0.4, 1 / (1 + places["radius"] / 500))
+        ranks = likely * breadth * np.minimum(mentions.weights[owners], 1) / (1 + depth / 150)
+
+        tags: list[PlaceTag | None] = [None] * len(texts)
+        for meaning in np.argsort(-ranks, kind="stable"):
+            if likely[meaning] >= LEAST_TOUR_CHANCE and not tags[passages[meaning]]:
+                evidence = reading.evidence(mentions.offsets[owners[meaning]])
+                tags[passages[meaning]] = self._as_tag(meanings, meaning, likely[meaning], evidence)
+        return tags
 
     def _tag(self, document: Document) -> list[PlaceTag]:
-        scan = Scan(read(document), self._gazetteer.frequencies)
-        mentions = scan.mentions(self._gazetteer.names)
-        if not len(mentions.keys):
-            return []
+        reading = read(document)
+        scan = Scan(reading, self._gazetteer)
+        mentions = scan.mentions(*self._lexicon.taught_names)
         keys, firsts, names = np.unique(mentions.keys, return_index=True, return_inverse=True)
         weights = np.bincount(names, mentions.weights)
         cues = np.log10(np.bincount(names, mentions.weights * 10**mentions.cues) / weights)
-        owners, rows, fames = self._gazetteer.names.meanings(keys)
-        odds = 10 ** (fames + (cues - mentions.zipfs[firsts])[owners] + BIAS)
-        strengths = weights[owners] ** 0.6
-        promise = odds / (1 + np.bincount(owners, odds))[owners] * strengths
-        kept = np.argsort(-promise)[:MOST_CANDIDATES]
-        owners, rows = owners[kept], rows[kept]
-        election = Election(
-            Candidates(
-                owners,
-                rows,
-                self._gazetteer.places[rows],
-                odds[kept],
-                strengths[kept],
-                np.zeros((len(kept), len(kept)), bool),
-            )
+        meanings = self._lexicon.meanings(keys, cues - mentions.zipfs[firsts])
+        strengths = weights**REPETITION
+        if position := map_position(document):  # one more name, which has a single meaning
+            row = self._gazetteer.nearest_row(*position[:2])
+            meanings = meanings.joined(self._lexicon.single(len(keys), row, MAP_ODDS))
+            strengths = np.append(strengths, MAP_STRENGTH)
+        if not len(meanings.owners):
+            return []
+
+        countries = meanings.places["country"]
+        meanings.odds *= 10 ** self._hints.cues(
+            document.url, reading.text, scan.language, countries
         )
-        return [
-            replace(
-                self._gazetteer.place(rows[n]),
-                confidence=confidence,
-                evidence=scan.reading.evidence(mentions.offsets[firsts[owners[n]]]),
-            )
-            for n, confidence in election.winners()
-            if confidence > LEAST
-        ]
+        meanings, candidates = _shortlist(meanings, strengths, mentions, names)
+        tags = []
+        for winner, confidence in Election(candidates).winners():
+            if confidence < LEAST_CONFIDENCE:
+                break
+            if position and meanings.owners[winner] == len(keys):
+                evidence = Evidence("Map position: {:.4f}, {:.4f}".format(*position), position[2])
+            else:
+                clarity = (names == meanings.owners[winner]) * mentions.weights * 2**mentions.cues
+                evidence = reading.evidence(mentions.offsets[clarity.argmax()])
+            tags.append(self._as_tag(meanings, winner, confidence, evidence))
+        return tags
+
+    def _as_tag(
+        self, meanings: Meanings, meaning: int, confidence: float, evidence: Evidence
+    ) -> PlaceTag:
+        tag = self._lexicon.place(meanings.rows[meaning])
+        return replace(tag, confidence=round(float(confidence), 3), evidence=evidence)
+
+
+def _shortlist(
+    meanings: Meanings, strengths: np.ndarray, mentions: Mentions, names: Indexes
+) -> tuple[Meanings, Candidates]:
+    """The most promising meanings. A long shot gets in if it lies near a favourite."""
+    owners, places = meanings.owners, meanings.places
+    promise = chances(owners, meanings.odds) * strengths[owners]
+    if len(owners) > MOST_CANDIDATES:
+        favourites = np.argsort(-promise)[:8]
+        near = support(places, places[favourites], distances_km(places, places[favourites]))
+        near *= owners[:, None] != owners[favourites]
+        backed = meanings.odds * (1 + near @ np.minimum(promise[favourites], 1))
+        promise += chances(owners, backed) * strengths[owners]
+        meanings = meanings.only(np.argsort(-promise)[:MOST_CANDIDATES])
+    owners = meanings.owners
+    kept, positions = np.unique(owners, return_inverse=True)
+    seconds = np.flatnonzero(mentions.qualifies)
+    pairs = (kept[:, None] == names[seconds - 1]) @ (names[seconds, None] == kept).astype("f4") > 0
+    qualified = (pairs | pairs.T)[positions][:, positions]
+    return meanings, Candidates(
+        owners, meanings.places, meanings.odds, strengths[owners], qualified
+    )

@@ -11,17 +11,22 @@ from classifier.places.words import Indexes
 
 Floats = NDArray[np.floating[Any]]
 
-MOST_PLACES = 6
+# Settling what each name means. Support is a factor on the odds of a meaning.
 ROUNDS = 2
-NEAR_KM = 110  # about a day trip
 REACH_KM = 1500  # two places this far apart say nothing about each other
-CLOSE_KM = 40
+CLOSE_KM = 40  # and any nearer than this say no more
+ACROSS_A_BORDER = 0.3
+NESTED = 6  # extra support between a place and an area that holds it, however large
 MOST_SUPPORT = 500
-QUALIFIED = 30
+QUALIFIED = 30  # for "Paris, Texas"
+# Choosing the document's places.
+MOST_PLACES = 6
+NEAR_KM = 110  # about a day trip
 FROM_ABOVE = 0.6  # the part of an area's votes that each place inside it shares
-OWN = 0.35
-NARROW = 0.55
-NARROW_OWN = 0.15
+OWN_VOTES = 0.35  # the power to which its own votes count, beside its neighbourhood's
+NARROWING = 0.55  # the share of the votes inside an area that a narrower answer must have
+NARROWING_OWN = 0.15  # and its votes as a share of those for the area's own name
+NO_PLACE = 0.2  # votes for the document's being about none of them
 
 
 @dataclass(slots=True)
@@ -29,87 +34,88 @@ class Candidates:
     """One entry for each meaning of each name."""
 
     names: Indexes
-    rows: NDArray[Any]  # of the places in the gazetteer
     places: NDArray[Any]
     odds: Floats  # that the name means this place, against its meaning none
     strengths: Floats  # how much the document makes of the name
     qualified: NDArray[np.bool_]  # by pairs: one name directly follows the other
 
 
+def chances(names: Indexes, odds: Floats) -> Floats:
+    """A name's meanings compete with each other, and with its being no place at all."""
+    shares: Floats = odds / (1 + np.bincount(names, odds))[names]
+    return shares
+
+
+def support(
+    a: NDArray[Any], b: NDArray[Any], distances: Floats, nested: NDArray[np.bool_] | None = None
+) -> Floats:
+    """How many times likelier each place of `a` is in a document that names each place of `b`."""
+    if nested is None:
+        nested = contains(a, b, distances) | contains(b, a, distances.T).T
+    apart = distances * ~nested + np.maximum(a["radius"][:, None], b["radius"])
+    factors: Floats = (REACH_KM / np.maximum(apart, CLOSE_KM)) ** 1.3
+    factors[a["country"].view("u2")[:, None] != b["country"].view("u2")] *= ACROSS_A_BORDER
+    return factors + nested * np.float32(NESTED)
+
+
 class Election:
     def __init__(self, candidates: Candidates) -> None:
         self._candidates = candidates
-        places = candidates.places
+        self._places = places = candidates.places
         self._distances = distances_km(places, places)
         self._holds = contains(places, places, self._distances)
-        self._other_name = candidates.names[:, None] != candidates.names
-        self.chances = self._settle_meanings()
-        self._votes = self.chances * candidates.strengths
+        self._chances = self._settle_meanings()
+        self._votes = self._chances * candidates.strengths
 
     def winners(self) -> list[tuple[int, float]]:
         """Candidates with their confidence, the main one first."""
-        places, votes, holds = self._candidates.places, self._votes, self._holds
-        radius = places["radius"]
+        votes, holds, levels = self._votes, self._holds, self._places["level"]
+        radius = self._places["radius"]
         apart = self._distances + np.maximum(radius - radius[:, None], 0)
-        near = np.exp(-(np.minimum(apart / NEAR_KM, 6) ** 2)) * ~holds.T
-        near = np.maximum(near, holds)
-        local = near @ votes
+        near = np.maximum(np.exp(-(np.minimum(apart / NEAR_KM, 6) ** 2)) * ~holds.T, holds)
+        same = (self._distances < 0.5) & (levels[:, None] == levels) & (radius[:, None] == radius)
+        own, local = same @ votes, near @ votes
         total = local + FROM_ABOVE * (votes @ holds)
-        own = (self._candidates.rows[:, None] == self._candidates.rows) @ votes
-        ranks = total * own**OWN * np.where(places["level"] == SIGHT, 0.85, 1)
+        ranks = total * own**OWN_VOTES * np.where(levels == SIGHT, 0.7, 1)
+        ranks *= 1 + votes / votes.max() / 1000  # of one place's names, the one most used
 
         main = int(ranks.argmax())
         while (inner := self._narrower(main, ranks, local, own)) is not None:
             main = inner
-        related = (near[main] > 0.1) | holds[:, main] | (holds[holds[:, main]]).any(axis=0)
-        rival = total[~related].max(initial=0)
-        confidence = total[main] / (total[main] + 0.5 * rival + 0.2)
-        chosen = {self._candidates.rows[main]: (main, float(confidence))}
-        worth = (self.chances > 0.7) & (own > np.where(related, 0.35, 0.6) * own[main])
-        for other in np.flatnonzero(worth)[np.argsort(-own[worth], kind="stable")]:
-            share = self.chances[other] * min(1, own[other] / own[main]) ** 0.5
-            chosen.setdefault(self._candidates.rows[other], (int(other), float(confidence * share)))
-        return list(chosen.values())[:MOST_PLACES]
+        related = (near[main] > 0.1) | holds[:, main] | holds[holds[:, main]].any(axis=0)
+        confidence = total[main] / (total[main] + total[~related].max(initial=0) / 2 + NO_PLACE)
+
+        chosen = [main]
+        worthy = (self._chances > 0.7) & (own > np.where(related, 0.35, 0.6) * own[main])
+        worthy &= ~(holds[:, main] & (levels == COUNTRY))  # the main place gives its country
+        for other in np.flatnonzero(worthy)[np.argsort(-ranks[worthy], kind="stable")]:
+            if len(chosen) < MOST_PLACES and not same[other, chosen].any():
+                chosen.append(int(other))
+        shares = np.minimum(own[chosen] / own[main], 1) ** 0.5 * self._chances[chosen]
+        others = sorted(zip(chosen[1:], confidence * shares[1:], strict=True), key=lambda x: -x[1])
+        return [(main, confidence), *others]
 
     def _narrower(self, area: int, ranks: Floats, local: Floats, own: Floats) -> int | None:
         """The place inside an area around which most of the area's named places lie, if any."""
         inside = self._holds[area]
-        if not inside.any():
-            return None
-        radius = self._candidates.places["radius"][area]
-        small = radius < NEAR_KM
-        fits = inside & (local >= NARROW * self._votes[inside].sum()) & (self.chances > 0.4)
-        fits &= own > own[area] if small else local > NARROW_OWN * own[area]
+        fits = inside & (local >= NARROWING * self._votes[inside].sum()) & (self._chances > 0.4)
+        if self._places["radius"][area] < NEAR_KM:
+            fits &= own > own[area]
+        else:
+            fits &= local > NARROWING_OWN * own[area]
         return int((ranks * fits).argmax()) if fits.any() else None
 
     def _settle_meanings(self) -> Floats:
         """The chance of each meaning, given the likely meanings of the other names."""
-        candidates = self._candidates
-        radius, country = candidates.places["radius"], candidates.places["country"].view("u2")
+        candidates, names = self._candidates, self._candidates.names
         nested = self._holds | self._holds.T
-        apart = self._distances * ~nested + np.maximum(radius[:, None], radius)
-        support = (REACH_KM / np.maximum(apart, CLOSE_KM)) ** 1.3
-        support *= np.where(country[:, None] == country, np.float32(1), np.float32(0.3))
-        is_country = candidates.places["level"] == COUNTRY
-        support += nested * np.where(is_country, np.float32(5), np.float32(10))
-        support *= 1 + np.float32(QUALIFIED) * (candidates.qualified & nested)
-        support *= self._other_name
+        factors = support(self._places, self._places, self._distances, nested)
+        factors *= names[:, None] != names
+        qualified = (candidates.qualified & nested).astype(np.float32)
         voices = np.minimum(candidates.strengths, 2)
-        chances = self._chances(candidates.odds)
+        likely = chances(names, candidates.odds)
         for _ in range(ROUNDS):
-            backing = support @ (chances * voices)
-            chances = self._chances(
-                candidates.odds
-                * (
-                    1
-                    + np.minimum(
-                        backing, MOST_SUPPORT * (1 + 10 * candidates.qualified.any(axis=1))
-                    )
-                )
-            )
-        return chances
-
-    def _chances(self, odds: Floats) -> Floats:
-        names = self._candidates.names
-        chances: Floats = odds / (1 + np.bincount(names, odds))[names]
-        return chances
+            backing = 1 + np.minimum(factors @ (likely * voices), MOST_SUPPORT)
+            backing *= 1 + QUALIFIED * np.minimum(qualified @ likely, 1)
+            likely = chances(names, candidates.odds * backing)
+        return likely

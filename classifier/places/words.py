@@ -46,6 +46,7 @@ class Words:
         self.start: Indexes = np.flatnonzero(inside[1:] & ~joined)  # offsets in the text
         self.length: Indexes = np.flatnonzero(inside[:-1] & ~joined) - self.start
         self.kind = kind[self.start + 1]  # of the first character
+        self.ends_in_capital = kind[self.start + self.length] == CAPITAL
         # The strongest punctuation between a word and the one before it.
         self.gap = np.maximum.reduceat(kind * ~inside, np.append(0, self.start + 1))
         self.keys = _word_keys(letters.take(codes[inside]), self.length)

@@ -1,0 +1,67 @@
+"""The places that names may mean, by the gazetteer and by what labels have taught."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from classifier.examples import Learned
+from classifier.places.gazetteer import Gazetteer
+from classifier.places.names import Names
+from classifier.places.places import as_tag
+from classifier.places.words import Indexes, Keys, look_up
+from classifier.tags import PlaceTag
+
+TRAVEL_TEXT = 0.3  # Zipf; places come up more often on travel sites than in everyday language
+
+
+@dataclass(slots=True)
+class Meanings:
+    """One entry for each meaning of each name."""
+
+    owners: Indexes  # which name
+    rows: NDArray[Any]  # which place: see Lexicon.place
+    places: NDArray[Any]
+    odds: NDArray[Any]  # that the name means this place, against its meaning none
+
+    def only(self, kept: Indexes) -> "Meanings":
+        return Meanings(self.owners[kept], self.rows[kept], self.places[kept], self.odds[kept])
+
+    def joined(self, other: "Meanings") -> "Meanings":
+        return Meanings(
+            np.append(self.owners, other.owners),
+            np.append(self.rows, other.rows),
+            np.append(self.places, other.places),
+            np.append(self.odds, other.odds),
+        )
+
+
+class Lexicon:
+    def __init__(self, gazetteer: Gazetteer, learned: "Learned | None") -> None:
+        self._gazetteer = gazetteer
+        self._learned = learned or {}
+        self.taught_names = [Names(learned)] if learned else []
+
+    def meanings(self, keys: Keys, cues: NDArray[Any]) -> Meanings:
+        """`cues` holds, for each name, all that is known of it but its meanings' fame."""
+        cues = cues + TRAVEL_TEXT
+        owners, rows, fames = self._gazetteer.names.meanings(keys)
+        found = Meanings(owners, rows, self._gazetteer.places[rows], 10 ** (fames + cues[owners]))
+        for names in self.taught_names:
+            at, doubted = look_up(self._learned["doubted_keys"], keys)
+            found.odds /= 10 ** (self._learned["doubts"][at] * doubted)[found.owners]
+            owners, rows, fames = names.meanings(keys)
+            places = self._learned["places"][rows]
+            found = found.joined(Meanings(owners, ~rows, places, 10 ** (fames + cues[owners])))
+        return found
+
+    def single(self, owner: int, row: int, odds: float) -> Meanings:
+        rows = np.array([row])
+        return Meanings(np.array([owner]), rows, self._gazetteer.places[rows], np.array([odds]))
+
+    def place(self, row: int) -> PlaceTag:
+        """The gazetteer's rows count up from 0, and taught places' down from -1."""
+        if row >= 0:
+            return self._gazetteer.place(row)
+        return as_tag(str(self._learned["titles"][~row]), self._learned["places"][~row])
