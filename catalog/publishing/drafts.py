@@ -1,0 +1,184 @@
+"""Make the rows that sites should have in the directory."""
+
+import hashlib
+import json
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from catalog.models import Json, Listing, Tour, TourCorrection, TourNumber
+from catalog.money import exchange
+from catalog.publishing.numbers import match
+from catalog.publishing.places import Places
+from catalog.search.vocabulary import TYPE_WORDS
+from classifier.decided import Decided
+from classifier.places.places import country_name
+from classifier.tour_types import TourTypes
+from crawler.models import Site
+from crawler.urls import host_of
+
+_MOST_TYPES = 10
+_LONGEST_DURATION = 1000 * 24 * 60
+_BY_CURATOR = {"by": "curator"}
+
+
+@dataclass
+class Draft:
+    entry: Listing | Tour
+    text: str  # what it is found by, besides its name
+
+
+def draft_sites(listed: Sequence[tuple[Site, Decided]], types: TourTypes) -> list[Draft]:
+    """Also stores the numbers of new tours, and new places."""
+    tours = _corrected_tours(listed)
+    tags = [tag for _, decided in listed for tag in decided.places]
+    tags += [x["place"] for own in tours.values() for x in own if x.get("place")]
+    places = Places(tags)
+    drafts = [
+        draft
+        for site, decided in listed
+        for draft in _draft_site(site, decided, tours[site.pk], types, places)
+    ]
+    places.save()
+    return drafts
+
+
+def _corrected_tours(listed: Sequence[tuple[Site, Decided]]) -> dict[int, list[Json]]:
+    """Each site's tours that are not hidden, with their `number` and what is `corrected`."""
+    before: dict[int, list[TourNumber]] = {site.pk: [] for site, _ in listed}
+    for number in TourNumber.objects.filter(site__in=before).order_by("pk"):
+        before[number.site_id].append(number)
+    numbered, altered = [], []
+    for site, decided in listed:
+        known, now = before[site.pk], [(x["name"][:200], x["url"]) for x in decided.tours]
+        positions = match([(x.name, x.url) for x in known], now, site.home)
+        for tour, (name, url), position in zip(decided.tours, now, positions, strict=True):
+            number = TourNumber(None, site.pk, name, url) if position is None else known[position]
+            if (number.name, number.url) != (name, url):
+                number.name, number.url = name, url
+                altered.append(number)
+            numbered.append((number, tour))
+    TourNumber.objects.bulk_create([number for number, _ in numbered if number.pk is None])
+    TourNumber.objects.bulk_update(altered, ["name", "url"], batch_size=200)
+
+    corrections = {x.pk: x for x in TourCorrection.objects.filter(number__site__in=before)}
+    tours: dict[int, list[Json]] = {pk: [] for pk in before}
+    for number, tour in sorted(numbered, key=lambda pair: pair[0].pk):
+        correction = corrections.get(number.pk)
+        if not (correction and correction.is_hidden):
+            changes = correction.changes if correction else {}
+            extras = {"number": number.pk, "corrected": sorted(changes)}
+            tours[number.site_id].append(tour | changes | extras)
+    return tours
+
+
+def _draft_site(
+    site: Site, decided: Decided, found: list[Json], types: TourTypes, places: Places
+) -> Iterator[Draft]:
+    home, prediction = site.home or site.url, site.prediction
+    name = prediction.name or host_of(home)[:200]
+    place_tags = [tag | {"path": places.path_of(tag)} for tag in decided.places]
+    tours = []
+    for tour in found:
+        price, currency = _price(tour)
+        minutes, picture = tour.get("duration_minutes") or 0, _link(tour.get("picture"))
+        tags: Json = {
+            "types": _tour_types(tour, decided, types),
+            "places": _tour_places(tour, place_tags, places),
+            "corrected": tour["corrected"],
+        }
+        fields = {
+            "number_id": tour["number"],
+            "listing_id": site.pk,
+            "name": tour["name"][:200],
+            "url": _link(tour["url"]) or home,
+            "summary": tour.get("summary") or "",
+            "language": prediction.language,
+            "picture": picture,
+            "thumbnail_id": _digest(picture) if picture else None,
+            "price": price,
+            "currency": currency,
+            "duration_minutes": minutes if 0 < minutes <= _LONGEST_DURATION else None,
+        }
+        tours.append(fields)
+        yield _draft(Tour, fields, tags, types, depends_on=name)
+
+    cheapest = min((x for x in tours if x["price"]), key=_in_euros, default={})
+    fields = {
+        "site_id": site.pk,
+        "name": name,
+        "url": home,
+        "summary": prediction.summary,
+        "language": prediction.language,
+        "thumbnail_id": next(filter(None, (x["thumbnail_id"] for x in tours)), None),
+        "price": cheapest.get("price"),
+        "currency": cheapest.get("currency", ""),
+        "tour_count": len(tours),
+    }
+    tags = {"types": decided.types, "places": place_tags, "verdict": decided.verdict}
+    yield _draft(Listing, fields, tags, types, *(x["name"] for x in tours))
+
+
+def _draft(
+    model: type[Listing | Tour],
+    fields: Json,
+    tags: Json,
+    types: TourTypes,
+    *more_text: str,
+    depends_on: str = "",
+) -> Draft:
+    slugs = [tag["slug"] for tag in tags["types"][:_MOST_TYPES]]
+    text = [fields["summary"], *more_text]
+    text += [f"{x} {kind.name} {TYPE_WORDS.get(x, '')}" for x in slugs if (kind := types.find(x))]
+    text += [f"{x['name']} {country_name(x.get('country'))}" for x in tags["places"]]
+    entry = model(
+        **fields,
+        tags=tags,
+        types=" ".join(slugs),
+        place_id=tags["places"][0]["path"] if tags["places"] else None,
+        digest=_digest(json.dumps([fields, tags, text, depends_on], sort_keys=True)),
+    )
+    return Draft(entry, "\n".join(text))
+
+
+def _tour_types(tour: Json, decided: Decided, types: TourTypes) -> list[Json]:
+    """Its own, or else its operator's main one."""
+    by = "curator" if "types" in tour["corrected"] else "model"
+    own = [{"slug": slug, "by": by} for slug in types.current(tour["types"])]
+    return own or _inherited(decided.types)
+
+
+def _tour_places(tour: Json, operators: list[Json], places: Places) -> list[Json]:
+    if not (own := tour.get("place")):
+        return _inherited(operators)
+    if "place" in tour["corrected"]:
+        return [own | _BY_CURATOR | {"path": places.path_of(own)}]
+    # The model chose among its own places for the site, which a curator may have overruled.
+    overruled = operators and operators[0]["by"] == "curator"
+    if overruled and all(x.get("country") != own.get("country") for x in operators):
+        return _inherited(operators)
+    return [own | {"by": "model", "path": places.path_of(own)}]
+
+
+def _inherited(tags: list[Json]) -> list[Json]:
+    return [tag | {"inherited": True} for tag in tags[:1]]
+
+
+def _price(tour: Json) -> tuple[float | None, str]:
+    """An amount without its currency would mislead."""
+    price, currency = tour.get("price"), tour.get("currency")
+    return (float(price), currency) if price and currency and price > 0 else (None, "")
+
+
+def _in_euros(tour: Json) -> tuple[float, str, float]:
+    euros = tour["price"] * exchange(tour["currency"], "EUR")
+    return math.inf if math.isnan(euros) else euros, tour["currency"], tour["price"]
+
+
+def _link(url: Any) -> str:
+    return url if isinstance(url, str) and url.startswith(("http://", "https://")) else ""
+
+
+def _digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=16).hexdigest()

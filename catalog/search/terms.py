@@ -1,0 +1,60 @@
+"""Turn text into the terms that the index holds, and a searched word into the terms to ask for."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+import Stemmer
+
+from classifier.places.words import plain
+from classifier.topics.folding import UNSPACED
+
+LONGEST_WORD = 40
+# Snowball's stemmers, by ISO 639-1 code. English is applied to every text.
+_LANGUAGES = frozenset("ar ca da de el es fi fr hu id it lt nl no pt ro ru sr sv tr".split())
+_SPELLINGS = {"ß": "ss", "ẞ": "ss", "æ": "ae", "Æ": "ae", "œ": "oe", "Œ": "oe"}
+_SPELLED = re.compile("|".join(_SPELLINGS))
+_NO_CACHE = 0  # the stemmer's cache is slower than stemming again
+
+
+def words_of(text: str) -> list[str]:
+    """Lower case and without accents. Scripts without spaces give pairs of characters."""
+    if not text.isascii():
+        text = _SPELLED.sub(lambda x: _SPELLINGS[x[0]], unicodedata.normalize("NFKC", text))
+    text = plain(text)
+    if not text.isascii():
+        text = UNSPACED.sub(_pairs, text)
+    return [word for word in text.split() if len(word) <= LONGEST_WORD]
+
+
+def indexed_terms(words: Iterable[str], language: str) -> set[str]:
+    distinct = set(words)
+    terms = set(_stems(distinct, "en"))
+    if language in _LANGUAGES:
+        terms.update(f"{language}_{stem}" for stem in _stems(distinct, language))
+    # A single character, such as 寿, can be a whole query.
+    terms.update(x for word in distinct if word >= "\u3400" and UNSPACED.match(word) for x in word)
+    return terms
+
+
+def asked_terms(word: str, languages: Iterable[str]) -> list[str]:
+    """A query's language is unknown, so each text is asked for the stem in its own."""
+    own = [f"{code}_{_stems([word], code)[0]}" for code in languages if code in _LANGUAGES]
+    return _stems([word], "en") + own
+
+
+def in_name(terms: Iterable[str]) -> list[str]:
+    return [f"name_{term}" for term in terms]
+
+
+def place_term(path: str) -> str:
+    return "place_" + re.sub(r"\W", "_", path)
+
+
+def _stems(words: Iterable[str], language: str) -> list[str]:
+    return [stem or "_" for stem in Stemmer.Stemmer(language, _NO_CACHE).stemWords(words)]
+
+
+def _pairs(run: re.Match[str]) -> str:
+    text = run[0]
+    return f" {' '.join(text[at : at + 2] for at in range(max(len(text) - 1, 1)))} "
