@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from statistics import fmean
+
+from selectolax.lexbor import LexborNode
 
 from classifier.tours.durations import find_duration
-from classifier.tours.outline import STYLED, Heading, text_pieces
-from classifier.tours.prices import Mention, Price
+from classifier.tours.headings import STYLED, Heading, text_pieces
+from classifier.tours.money import Mention, Price
 from classifier.tours.reading import Reading
 from classifier.tours.sightings import PICTURES, Sighting, Source, first_picture, first_prose
 from classifier.tours.words import kinds_in, read_kinds
 
 _ENOUGH = 4.0  # points of evidence
-_HINT = 2.0  # enough if the page that the card leads to looks like a tour's, too
+_LONG_CARD = 1200  # characters; more is rather a section that happens to hold a price
+_LEAST = 2.0  # of a card's own, however convincing its neighbours are
 
 
 @dataclass(slots=True, eq=False)
@@ -30,12 +32,11 @@ class Card:
 def find_cards(reading: Reading, on_tour_page: bool) -> list[Card]:
     """The sure cards, and the unsure ones that lead to a page which may settle the matter."""
     designs: dict[tuple[Heading | None, float, str | None], list[Heading]] = defaultdict(list)
-    for heading in reading.outline.headings:
+    for heading in reading.outline.headings + reading.plain_titles:
         designs[heading.above, heading.rank, heading.node.attrs.get("class")].append(heading)
     cards = [card for alike in designs.values() for card in _judge(alike, reading, on_tour_page)]
     hints = [card for card in cards if not card.sure and card.link and card.heading.name.is_fit]
-    sure = _without_nesting([card for card in cards if card.sure])
-    return sure + [card for card in hints if card.points >= _HINT]
+    return _without_nesting([card for card in cards if card.sure]) + hints
 
 
 def as_sighting(card: Card, reading: Reading) -> Sighting:
@@ -56,34 +57,59 @@ def as_sighting(card: Card, reading: Reading) -> Sighting:
 
 def _judge(alike: list[Heading], reading: Reading, on_tour_page: bool) -> list[Card]:
     """Cards of one design are mostly all tours or none, so each counts its neighbours' evidence."""
-    fit = [heading for heading in alike if heading.name.is_fit]
-    if not fit:
-        return []
-    section = _section_points(fit[0])
-    has_named = any(heading.name.strength for heading in fit)
-    # Spare the reading of what could not win: most headings on most pages.
-    if not reading.mentions and (section < 0 or not (has_named or section or len(fit) > 2)):
-        return []
-    is_aside = section < 0 or reading.outline.is_aside(fit[0].ancestors)
-    if is_aside and not (reading.mentions and has_named):
-        return []
-    cards = [_read(heading, reading, max(section, 0)) for heading in fit]
-    if is_aside or 2 * sum("goods" in heading.name.kinds for heading in alike) >= len(alike):
-        cards = [c for c in cards if c.heading.name.strength >= 2 and (c.price or not is_aside)]
+    cards = _candidates(alike, reading, on_tour_page)
     if on_tour_page:  # most headings there are parts of the one tour
-        cards = [card for card in cards if card.mentions or (card.link and len(cards) > 1)]
-    if not cards:
+        if len({card.link for card in cards if card.link}) < 2:
+            for card in cards:
+                card.link = ""
+        cards = [card for card in cards if card.mentions or card.link]
+    fit = [card for card in cards if card.heading.name.is_fit]
+    priced = [card for card in cards if card.mentions and not card.heading.name.is_plural]
+    has_names = bool(fit) or all(card.heading.name.strength for card in priced)
+    is_price_list = has_names and len(priced) > max(1, len(alike) / 2)
+    if not (fit or is_price_list):
         return []
-    usual = fmean([card.points for card in cards])
-    repeated = 1 if sum(bool(card.mentions) for card in cards) > 1 else 0.5 * (len(cards) > 1)
-    for card in cards:
-        card.sure = max((card.points + usual) / 2, card.points - 1) + repeated >= _ENOUGH
-    if any(card.sure for card in cards) and len(fit) >= len(alike) / 2:
-        slogans = [_read(h, reading, section) for h in alike if h.name.possible and h.name.doubtful]
-        for card in slogans:
-            card.sure = bool(card.price or card.link) and card.points >= max(usual - 2, 3)
-        cards += slogans
+    usual = sum(card.points for card in fit or cards) / len(fit or cards)
+    repeated = 1 if len(priced) > 1 else 0.5 * (len(fit) > 1)
+    for card in cards if is_price_list else fit:
+        points = max((card.points + usual) / 2, card.points - (not card.price)) + repeated
+        card.sure = points >= _ENOUGH and card.points >= _LEAST
+    # Among sure tours, a name that reads like a slogan is a tour's, too.
+    if 2 * sum(card.sure and not card.heading.name.is_plural for card in fit) > len(alike):
+        for card in cards:
+            card.sure |= bool(card.price or card.link) and card.points >= max(usual - 2, 3)
     return cards
+
+
+def _candidates(alike: list[Heading], reading: Reading, on_tour_page: bool) -> list[Card]:
+    """Reading a card costs time, so those that could not win are passed over unread."""
+    possible = [heading for heading in alike if heading.name.possible]
+    if not possible or (len(possible) == 1 and possible[0].name.doubtful):
+        return []
+    first = possible[0]
+    has_money = bool(reading.money.mentions) and any(map(reading.may_hold_money, possible))
+    has_named = any(heading.name.strength for heading in possible)
+    if not has_money and on_tour_page and len(possible) < 2:
+        return []
+    section = _section_points(first)
+    if not has_money and (section < 0 or not (has_named or section or first.heads_facts)):
+        return []
+    are_boxes = sum(bool(heading.box) for heading in possible) > 1
+    # Themes reuse their blog and FAQ designs for tours, but only tours have a price each.
+    is_aside = section < 0 or (not are_boxes and reading.outline.is_aside(first.ancestors))
+    if is_aside and not (has_money and has_named):
+        return []
+    if not has_money and on_tour_page and not first.select("a") and not _anchors_around(first):
+        return []
+    cards = [_read(heading, reading, max(section, 0)) for heading in possible]
+    if is_aside or 2 * sum("goods" in heading.name.kinds for heading in alike) > len(alike):
+        cards = [card for card in cards if card.price or not is_aside]
+        return [card for card in cards if card.heading.name.strength + bool(card.minutes) >= 2]
+    return cards
+
+
+def _anchors_around(heading: Heading) -> list[LexborNode]:
+    return [node for node in heading.ancestors.values() if node.tag == "a"]
 
 
 def _section_points(heading: Heading) -> float:
@@ -93,31 +119,40 @@ def _section_points(heading: Heading) -> float:
         return 0
     kinds = above.name.kinds
     if "tours" in kinds and "never" not in kinds and not {"aside", "pitch"} <= kinds:
-        return 1.5 if above.holds(heading) else 0.5
+        return 1.5 if above.holds(heading.ancestors) else 0.5
     is_aside = "aside" in kinds or ("day_label" in kinds and not above.name.possible)
-    return -1 if is_aside and above.holds(heading) else 0
+    return -1 if is_aside and above.holds(heading.ancestors) else 0
 
 
 def _read(heading: Heading, reading: Reading, section_points: float) -> Card:
     name, pieces = heading.name, text_pieces(heading.block)
     text = "\n".join(pieces)
-    mentions = reading.money_in(text)
+    mentions = reading.money.find(text)
     price = reading.price(text, mentions, heading.select) if mentions else None
     minutes = name.minutes or find_duration(pieces[:25])
     link, can_book = _links(heading, reading)
     points = name.strength + section_points + can_book + 0.75 * bool(link) + heading.heads_facts
-    points += 3 if price else 2 if len(mentions) > 1 else 0
+    points += 3 if price else 2 if len(mentions) > 1 else len(mentions)
     points += 1.5 if minutes and not name.minutes else 0
     points -= 1.5 if name.is_plural and not price else 0
-    points -= 0.5 if heading.rank >= STYLED else 0
+    points -= 0.5 if heading.rank >= STYLED and not heading.box else 0
+    if heading.rank > STYLED and not (
+        name.says_tour or section_points or _is_rich(heading, pieces)
+    ):
+        points -= 1 if name.kinds & {"half_day", "full_day"} else 3  # a fare or an extra
     points -= 1.5 if len(pieces) < 2 and not (link or price) else 0
+    points -= 1.5 if not name.strength and len(text) > _LONG_CARD and not minutes else 0
     points -= 4 if mentions and name.strength < 2 and "wares" in read_kinds(text[:500]) else 0
     return Card(heading, pieces, mentions, price, minutes, link, points)
 
 
+def _is_rich(heading: Heading, pieces: list[str]) -> bool:
+    return len(pieces) > 2 and (max(map(len, pieces)) > 50 or bool(heading.select("img")))
+
+
 def _links(heading: Heading, reading: Reading) -> tuple[str, bool]:
     """The page that the card leads to, and whether it invites to book."""
-    around = [node for node in heading.ancestors.values() if node.tag == "a"]
+    around = _anchors_around(heading)
     link = reading.detail_page(around[0]) if around else ""
     can_book = False
     for node in heading.select("a,button")[:6]:
@@ -125,7 +160,7 @@ def _links(heading: Heading, reading: Reading) -> tuple[str, bool]:
         kinds = kinds_in(label[:40])
         can_book = can_book or "book" in kinds
         # A link in running text leads to something else.
-        is_signpost = not kinds.isdisjoint(("book", "more")) or len(label) < 3
+        is_signpost = len(label) < 3 or (len(label) < 30 and not kinds.isdisjoint(("book", "more")))
         if not link and (is_signpost or heading.name.text[:12] in label):
             link = reading.detail_page(node)
     return link, can_book
@@ -133,20 +168,24 @@ def _links(heading: Heading, reading: Reading) -> tuple[str, bool]:
 
 def _without_nesting(cards: list[Card]) -> list[Card]:
     """A heading over several tours is a category; a lone heading inside a tour is a part of it."""
-    by_heading = {card.heading: card for card in cards}
+    owners: dict[int, list[Card]] = defaultdict(list)
+    for card in cards:
+        for node in card.heading.block:
+            owners[node.mem_id].append(card)
     inner: dict[Card, list[Card]] = defaultdict(list)
     for card in cards:
-        above = card.heading.above
-        while above:
-            if above in by_heading and above.holds(card.heading):
-                inner[by_heading[above]].append(card)
-            above = above.above
+        for identity in card.heading.ancestors:
+            for outer in owners.get(identity, ()):
+                if outer.heading.rank < card.heading.rank:
+                    inner[outer].append(card)
     dropped: set[Card] = set()
     for outer, parts in inner.items():
         name = outer.heading.name
-        offers = sum(bool(part.mentions or part.link) for part in parts)
-        is_weaker = name.strength < max(part.heading.name.strength for part in parts)
-        if offers > 1 or name.is_plural or (is_weaker and (offers or not name.strength)):
+        named = [part for part in parts if not part.heading.name.is_only_duration]
+        offers = sum(bool(part.mentions or part.link) for part in named or parts)
+        is_title = name.is_plural or name.doubtful or outer.heading.rank == 1
+        is_weaker = any(name.strength < part.heading.name.strength for part in named)
+        if offers > 1 or (named and is_title) or (is_weaker and (offers or not name.strength)):
             dropped.add(outer)
         else:
             dropped.update(parts)

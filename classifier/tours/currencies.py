@@ -1,6 +1,5 @@
 """Settle which currency a sign means on one site."""
 
-import re
 import tomllib
 from dataclasses import dataclass, field
 from functools import cache
@@ -8,7 +7,7 @@ from typing import Any
 
 from classifier.tours.words import KNOWLEDGE, entries
 
-MAX_PRICE = 200_000  # times the least price of the currency
+MAX_PRICE = 500_000  # times the least price of the currency
 _LEAST_PRICE = 2
 
 
@@ -51,7 +50,7 @@ def is_plausible(amount: float, currency: str) -> bool:
 class SiteCurrencies:
     country: str | None
     texts: list[str] = field(default_factory=list)  # of its pages
-    _named: dict[str, bool] = field(default_factory=dict)
+    _said: dict[str, bool] = field(default_factory=dict)
 
     def settle(self, sign: str, amount: float) -> str | None:
         if currency := plain_currency(sign):
@@ -60,15 +59,16 @@ class SiteCurrencies:
             return None
         local: str | None = group["countries"].get(self.country)
         default: str | None = group.get("default")
+        if (visitors := group.get("visitors")) and self._says(visitors["if_text_has"]):
+            local = visitors["currency"] if not self._says(visitors["and_lacks"]) else local
         if not (local and default):
             return local or default
         # Operators in Mexico or Fiji often quote US dollars, and then tend to say so somewhere.
-        if not is_plausible(amount, local) or (self._names(default) and not self._names(local)):
+        if not is_plausible(amount, local) or (self._says(default) and not self._says(local)):
             return default
         return local
 
-    def _names(self, code: str) -> bool:
-        if code not in self._named:
-            word = re.compile(rf"{code}\b")
-            self._named[code] = any(word.search(text) for text in self.texts)
-        return self._named[code]
+    def _says(self, any_of: str) -> bool:
+        if any_of not in self._said:
+            self._said[any_of] = any(x in text for x in entries(any_of) for text in self.texts)
+        return self._said[any_of]

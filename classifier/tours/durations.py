@@ -13,6 +13,7 @@ SHORTEST, LONGEST = 10, 120 * DAY
 
 _UNIT_MINUTES = {"minutes": 1, "hours": 60, "days": DAY, "nights": DAY, "weeks": 7 * DAY}
 _SHORT_LINE = 45
+_WORDS_ONLY = 28  # characters in a line such as "Duration: half a day"
 _SHORTEST_UNLABELLED = 45  # minutes; less is more often the ride to the start
 _STEP = re.compile(r"[^\W\d]{3,6} \d\d?(?: ?[:.]|$)")
 _AMOUNT = re.compile(
@@ -69,29 +70,32 @@ def find_duration(lines: list[str], alone: bool = False) -> int | None:
     With `alone`, unlabelled ones count only if they agree: a page also times its steps.
     """
     unlabelled: list[int] = []
-    labelled_above = False
-    for line in lines:
-        minutes, has_label = _read_line(line) if len(line) <= 2 * _SHORT_LINE else (None, False)
-        if minutes and (labelled_above or has_label):
-            return minutes
-        if minutes and minutes >= _SHORTEST_UNLABELLED and len(line) <= _SHORT_LINE:
-            unlabelled.append(minutes)
-        labelled_above = has_label
+    for n, line in enumerate(lines):
+        is_worth_reading = len(line) <= (2 * _SHORT_LINE if _DIGIT.search(line) else _WORDS_ONLY)
+        if is_worth_reading and (minutes := _stated(line)):
+            if "duration_label" in kinds_in(line) | kinds_in(
+                lines[n - 1][:_WORDS_ONLY] if n else ""
+            ):
+                return minutes
+            if minutes >= _SHORTEST_UNLABELLED and len(line) <= _SHORT_LINE:
+                unlabelled.append(minutes)
     return unlabelled[0] if unlabelled and not (alone and len(set(unlabelled)) > 1) else None
 
 
 @lru_cache(maxsize=4096)
-def _read_line(line: str) -> tuple[int | None, bool]:
+def _stated(line: str) -> int | None:
+    if not (minutes := parse_duration(line)):
+        return None
     kinds = kinds_in(line)
-    is_step = "day_label" in kinds and _STEP.match(line)
-    minutes = None if is_step or "not_duration" in kinds else parse_duration(line)
-    return minutes, "duration_label" in kinds
+    return (
+        None if "not_duration" in kinds or ("day_label" in kinds and _STEP.match(line)) else minutes
+    )
 
 
 def _counted(phrase: str) -> float | None:
     if not phrase.isascii():
         phrase = unicodedata.normalize("NFKC", phrase.replace("½", " 1/2")).replace("  ", " ")
-    if _CLOCK.search(phrase):
+    if not _AMOUNT.search(phrase) or _CLOCK.search(phrase):
         return None
     if short := _DAYS_AND_NIGHTS.search(phrase):
         return _whole_days(int(short[1] or short[2]))

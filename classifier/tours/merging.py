@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from functools import lru_cache
 
 from classifier.tags import FoundTour
-from classifier.tours.prices import Price
+from classifier.tours.money import Price
+from classifier.tours.names import Name
 from classifier.tours.sightings import Sighting, Source, page_key
 from classifier.tours.words import kinds_in
 
@@ -15,8 +16,8 @@ Group = list[Sighting]
 
 def merge(sightings: list[Sighting]) -> list[FoundTour]:
     _forget_shared_links(sightings)
-    groups = _join_longer_names(_group(sightings))
-    return [_tour(group) for group in groups if _is_believed(group)]
+    believed = [kept for group in _group(sightings) if (kept := _believed(group))]
+    return [_tour(group) for group in _join_longer_names(believed)]
 
 
 def _forget_shared_links(sightings: list[Sighting]) -> None:
@@ -25,7 +26,7 @@ def _forget_shared_links(sightings: list[Sighting]) -> None:
     for sighting in sightings:
         # Markup often describes one tour twice under two names, so there the price tells.
         told_by = sighting.price if sighting.source == Source.MARKUP else sighting.name.key
-        if told_by:
+        if told_by and sighting.sure:
             tours[sighting.page, sighting.source, page_key(sighting.link)].add(told_by)
     shared = {link for (_, _, link), different in tours.items() if len(different) > 1}
     for sighting in sightings:
@@ -87,28 +88,50 @@ def _is_idle(word: str) -> bool:
     return word.isascii() and ("vague" in kinds or ("filler" in kinds and len(word) <= 3))
 
 
-def _is_believed(group: Group) -> bool:
-    """On one sure sighting, or on a likely card that leads to a likely page."""
+def _believed(group: Group) -> Group:
+    """Nothing, unless a sighting is sure, or a likely card leads to a likely page of its name."""
+    page = next((sighting for sighting in group if sighting.source == Source.PAGE), None)
+    group = [x for x in group if x.sure or x is page or (page and _agree(x.name, page.name))]
     if any(sighting.sure for sighting in group):
-        return True
-    sources = {sighting.source for sighting in group if not sighting.name.is_plural}
-    return sources >= {Source.CARD, Source.PAGE} and any(x.name.says_tour for x in group)
+        return group
+    is_likely = len(group) > 1 and all(x.name.says_tour and not x.name.is_plural for x in group)
+    return group if is_likely else []
+
+
+def _agree(a: Name, b: Name) -> bool:
+    left, right = _telling_words(a.key), _telling_words(b.key)
+    return a.key in b.key or 2 * len(left & right) > min(len(left), len(right))
+
+
+def _best_name(group: Group) -> str:
+    """The one that stands beside the price, if any; a page's heading may be a mere slogan."""
+    marked = next((x.name for x in group if x.source == Source.MARKUP), None)
+
+    def rank(x: Sighting) -> tuple[bool, ...]:
+        is_slogan = x.source == Source.PAGE and marked is not None and not _agree(x.name, marked)
+        return is_slogan, x.name.doubtful, x.source == Source.ROW, x.price is None, not x.sure
+
+    return min(group, key=rank).name.text
 
 
 def _tour(group: Group) -> FoundTour:
-    group.sort(key=lambda sighting: (sighting.source, sighting.name.doubtful, not sighting.sure))
+    group.sort(key=lambda sighting: sighting.source)
     price = _agreed_price(group)
     own_pages = [sighting.link for sighting in group if sighting.source == Source.PAGE]
     links = [sighting.link for sighting in group if sighting.link]
     return FoundTour(
-        name=group[0].name.text,
+        name=_best_name(group),
         url=(own_pages or links or [group[0].page])[0],
-        summary=next((sighting.summary for sighting in group if sighting.summary), ""),
+        summary=next((x.summary for x in sorted(group, key=_is_passing) if x.summary), ""),
         picture=next((sighting.picture for sighting in group if sighting.picture), ""),
         price=price.amount if price else None,
         currency=price.currency if price else None,
         duration_minutes=next((sighting.minutes for sighting in group if sighting.minutes), None),
     )
+
+
+def _is_passing(sighting: Sighting) -> bool:
+    return sighting.source == Source.CARD and not (sighting.price or sighting.minutes)
 
 
 def _agreed_price(group: Group) -> Price | None:

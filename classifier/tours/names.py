@@ -1,10 +1,10 @@
 """Tidy a heading into a name, and judge how much it sounds like the name of a tour."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
-from classifier.tours.durations import duration_in_name
+from classifier.tours.durations import DAY, duration_in_name
 from classifier.tours.words import UNSPACED, Match, fold, matches
 
 MAX_NAME = 200
@@ -16,16 +16,15 @@ _DECORATION = re.compile(
     "\ufe0f\ufeff\U0001f000-\U0001faff]"
 )
 _SPACED_OUT = re.compile("(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff](?: |$))")
-_NUMBERING = re.compile(r"\d{1,2}[.)] ")
+_NUMBERING = re.compile(r"\d{1,2}[.)] |0\d [-–—·/] ")
 _EDGES = " :|-–—•·*>»«/,;=~："
-_NO_NAME = re.compile(r"[?¿？@{}。%]|\d\d:\d\d|\d\+$|^\(|第.{1,2}[天日]|日目")
-_SENTENCE = re.compile(r"[.!！…”\"]$|[a-z]{4}[.!] \w")
-_COMMON = frozenset({"filler", "vague", "tours"})
-_TIME_UNITS = frozenset({"half_day", "full_day", "hours", "days", "nights", "weeks", "minutes"})
+_NO_NAME = re.compile(r"[?¿？@{}。%]|^\d\d?:\d\d|\d\+$|^\(|第.{1,2}[天日]|日目")
+_SENTENCE = re.compile(r"[.!！…”\"]$|[a-z]{4}[.!] \w|\d:\d\d")
+_COMMON = frozenset({"filler", "adjective", "vague", "tours"})
+_TIME_WORDS = frozenset({"half_day", "full_day", "hours", "days", "nights", "weeks", "minutes"})
 
 
-@dataclass(frozen=True, slots=True)
-class Name:
+class Name(NamedTuple):
     text: str
     key: str  # folded
     kinds: frozenset[str]  # of the listed words in it
@@ -33,14 +32,12 @@ class Name:
     doubtful: bool = False  # it reads like a slogan, so only its neighbours can vouch for it
     strength: float = 0  # 0 to 3
     minutes: int | None = None
+    is_plural: bool = False  # "Dive packages" is more likely a list than one tour
+    is_only_duration: bool = False
 
     @property
     def is_fit(self) -> bool:
         return self.possible and not self.doubtful
-
-    @property
-    def is_plural(self) -> bool:
-        return "tours" in self.kinds and "tour" not in self.kinds
 
     @property
     def says_tour(self) -> bool:
@@ -52,26 +49,43 @@ def read_name(heading: str) -> Name:
     text = _tidy(heading)
     key = fold(text)
     found = matches(key)
-    kinds = frozenset().union(*[match.kinds for match in found])
-    if "never" in kinds or not _has_shape_of_name(text, key) or is_itinerary_step(key, found):
+    kinds = frozenset().union(*[kinds for _, _, kinds in found])
+    if (
+        "never" in kinds
+        or not _has_shape_of_name(text, key)
+        or ("day_label" in kinds and _is_itinerary_step(key, found))
+    ):
         return Name(text, key, kinds)
-    if not kinds.isdisjoint(_COMMON) and not _has_own_words(key, found):
+    minutes = duration_in_name(text) if _may_state_duration(key, kinds) else None
+    nouns = [its for _, _, its in found if "tour" in its or "tours" in its]
+    is_plural = bool(nouns) and "tours" in nouns[-1] and not (minutes and minutes > DAY)
+    is_bland = bool(found) and not _has_words_beyond(_COMMON, key, found)
+    # "Standard package" may be a tour. "The tour" and "Popular packages" are titles of sections.
+    if is_bland and (is_plural or "vague" not in kinds or "adjective" not in kinds):
         return Name(text, key, kinds)
-    minutes = None if kinds.isdisjoint(_TIME_UNITS) and key.isalpha() else duration_in_name(text)
     if "goods" in kinds and not _is_tour_with_goods(found, minutes):
         return Name(text, key, kinds)
-    strength = 2 if "tour" in kinds else 1.5 if "activity" in kinds else 0
-    strength += 1.5 if minutes else 0
+    strength = (2 if "tour" in kinds else 1.5 if "activity" in kinds else 0) + 1.5 * bool(minutes)
     doubtful = (
-        "pronoun" in kinds
-        or ("part" in kinds and strength < 1.5 + ("activity" in kinds) / 2)
-        or any(match.start < 0 and "pitch" in match.kinds for match in found)
+        is_bland
+        or "pronoun" in kinds
+        or ("part" in kinds and "tour" not in kinds and not minutes)
+        or any(start < 0 and "pitch" in its for start, _, its in found)
         or bool(_SENTENCE.search(text))
     )
-    return Name(text, key, kinds, True, doubtful, min(3, strength), minutes)
+    only_duration = (
+        bool(minutes) and not nouns and not _has_words_beyond(_TIME_WORDS | {"filler"}, key, found)
+    )
+    return Name(
+        text, key, kinds, True, doubtful, min(3, strength), minutes, is_plural, only_duration
+    )
 
 
-def is_itinerary_step(key: str, found: list[Match]) -> bool:
+def _may_state_duration(key: str, kinds: frozenset[str]) -> bool:
+    return not (kinds.isdisjoint(_TIME_WORDS) and key.replace(" ", "").isalpha())
+
+
+def _is_itinerary_step(key: str, found: list[Match]) -> bool:
     """Such as "Day 2: Arusha"."""
     return any(
         start < 0 and "day_label" in kinds and key[end : end + 1].isdigit()
@@ -105,11 +119,10 @@ def _is_tour_with_goods(found: list[Match], minutes: int | None) -> bool:
     return bool(tour_ends) or (minutes or 0) > 24 * 60
 
 
-def _has_own_words(key: str, found: list[Match]) -> bool:
-    """Whether it says more than "Popular tours" or "The tour" does."""
-    letters = list(key)
-    for start, end, kinds in found:
-        if not kinds.isdisjoint(_COMMON):
-            span = slice(max(start, 0), end)
-            letters[span] = " " * len(letters[span])
-    return bool("".join(letters).strip("0123456789 "))
+def _has_words_beyond(kinds: frozenset[str], key: str, found: list[Match]) -> bool:
+    rest = key
+    for start, end, its_kinds in found:
+        if not its_kinds.isdisjoint(kinds) and ("tour" not in its_kinds or "vague" in its_kinds):
+            start = max(start, 0)
+            rest = rest[:start] + " " * len(rest[start:end]) + rest[end:]
+    return bool(rest.strip("0123456789 "))

@@ -25,7 +25,7 @@ def by_language(pages: list[DocumentPage]) -> list[list[DocumentPage]]:
     """The site's translations apart, by their addresses; the home page's language first."""
     versions: dict[str, list[DocumentPage]] = {}
     for page in pages:
-        mark = _LANGUAGE_MARK.search(page_key(page.url).lower())
+        mark = _LANGUAGE_MARK.search("/" + page_key(page.url).lower())
         language = next(filter(None, mark.groups())) if mark else ""
         versions.setdefault(language, []).append(page)
     root = pages[0].tree.root if pages else None

@@ -1,21 +1,23 @@
 """What every reader needs to know about the page in hand, worked out once."""
 
+import re
 from collections.abc import Callable
 
 from selectolax.lexbor import LexborNode
 
 from classifier.documents import DocumentPage
+from classifier.tours.boxes import price_tags, title_boxes
 from classifier.tours.currencies import SiteCurrencies
-from classifier.tours.outline import read_outline
-from classifier.tours.prices import Mention, Price, choose_price, find_mentions
-from classifier.tours.sightings import address, page_key
+from classifier.tours.headings import Heading, read_headings
+from classifier.tours.money import Mention, PageMoney, Price
+from classifier.tours.outline import Outline
+from classifier.tours.prices import choose_price
+from classifier.tours.sightings import address, host_of, page_key
 from classifier.tours.words import kinds_in
 
 _MAX_TEXT = 60_000
-_STRUCK = (
-    "del,s,strike,[class*=old-],[class*=-old],[class*=_old],[class*=original],[class*=strike],"
-    "[class*=line-through],[style*=line-through],[class*=was]"
-)
+_MAYBE_STRUCK = "del,s,strike,span[class],span[style],p[class],div[class*=price]"
+_STRUCK_STYLE = re.compile(r"\b(?:old|was|original|strike|line-through|previous|tachado|barr[eé])")
 _FILES = (".jpg", ".jpeg", ".png", ".webp", ".pdf")
 
 
@@ -23,34 +25,50 @@ class Reading:
     def __init__(self, page: DocumentPage, currencies: SiteCurrencies) -> None:
         self.page = page
         self.currencies = currencies
-        self.mentions = find_mentions(page.text[:_MAX_TEXT], currencies)
-        self.outline = read_outline(page.tree, currencies if self.mentions else None)
+        self.money = PageMoney(page.text[:_MAX_TEXT], currencies)
+        self.price_tags = price_tags(page.tree, self.money)
+        headings = read_headings(page.tree, self.money)
+        headings, self.plain_titles = title_boxes(self.price_tags, headings, self.money)
+        self.outline = Outline(headings)
+        for title in self.plain_titles:
+            title.above = self.outline.section_of(title.ancestors)
         base = page.tree.css_first("base[href]") if b"<base" in page.html else None
         self.base = (base and address(page.url, base.attrs.get("href"))) or page.url
         self._key = page_key(page.url)
-
-    def money_in(self, text: str) -> list[Mention]:
-        return find_mentions(text, self.currencies) if self.mentions else []
 
     def price(
         self, text: str, mentions: list[Mention], select: Callable[[str], list[LexborNode]]
     ) -> Price | None:
         """The price in a part of the page; `select` searches that part for crossed-out ones."""
         struck = []
-        if len(mentions) > 1:
-            crossed_out = [node.text() for node in select(_STRUCK)[:10]]
+        if len({mention.price for mention in mentions}) > 1:
+            crossed_out = [node.text() for node in select(_MAYBE_STRUCK)[:200] if _is_struck(node)]
             short = "\n".join(text.strip() for text in crossed_out if len(text) < 100)
-            struck = [mention.price for mention in self.money_in(short)]
+            struck = [mention.price for mention in self.money.find(short)]
         return choose_price(text, mentions, struck)
+
+    def may_hold_money(self, heading: Heading) -> bool:
+        return any(self.money.has_sign(node.text()) for node in heading.block)
+
+    def near_prices(self, selector: str) -> list[LexborNode]:
+        """Search just the elements that hold a price, which is quicker than the whole page."""
+        return [
+            hit for tag in self.price_tags[:20] for hit in next(iter(tag.values())).css(selector)
+        ]
 
     def detail_page(self, anchor: LexborNode) -> str:
         """Where a link leads, if that could be a tour's own page on this site."""
         href = anchor.attrs.get("href") or "#"
         target = "" if href.startswith("#") else address(self.base, href)
-        key = page_key(target)
-        host, _, path = key.partition("/")
-        if not path or key == self._key or host != self._key.partition("/")[0]:
+        path = page_key(target)
+        if not path or path == self._key or host_of(target) != host_of(self.page.url):
             return ""
         last = kinds_in(path.partition("?")[0].rpartition("/")[2][:80])
         is_other = "book" in last or ("other_page" in last and "tour" not in last)
         return "" if is_other or path.lower().endswith(_FILES) else target
+
+
+def _is_struck(node: LexborNode) -> bool:
+    attributes = node.attributes
+    looks = f"{attributes.get('class')} {attributes.get('style')}".replace("_", " ")
+    return node.tag in ("del", "s", "strike") or bool(_STRUCK_STYLE.search(looks))

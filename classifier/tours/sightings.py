@@ -6,8 +6,8 @@ from enum import IntEnum
 
 from selectolax.lexbor import LexborNode
 
+from classifier.tours.money import Price
 from classifier.tours.names import Name
-from classifier.tours.prices import Price
 from classifier.tours.words import UNSPACED, fold
 from crawler.urls import resolve
 
@@ -33,8 +33,8 @@ class Source(IntEnum):
     """In the order in which their names are preferred."""
 
     CARD = 0
-    MARKUP = 1
-    PAGE = 2
+    PAGE = 1
+    MARKUP = 2
     ROW = 3
 
 
@@ -57,9 +57,13 @@ def address(base: str, href: str | None) -> str:
 
 
 def page_key(url: str) -> str:
-    """The same for the usual spellings of one page's address."""
-    path = url.partition("://")[2].removeprefix("www.")
-    return path.removesuffix(".html").removesuffix(".php").removesuffix("/index").rstrip("/")
+    """The same for the usual spellings of a page's address, under any of the site's host names."""
+    path = url.partition("://")[2].partition("/")[2]
+    return path.removesuffix(".html").removesuffix(".php").removesuffix("index").rstrip("/")
+
+
+def host_of(url: str) -> str:
+    return url.partition("://")[2].partition("/")[0].removeprefix("www.")
 
 
 def shortened(text: str) -> str:

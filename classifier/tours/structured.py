@@ -10,9 +10,9 @@ from selectolax.lexbor import LexborNode
 from classifier.documents import DocumentPage
 from classifier.tours.currencies import SiteCurrencies, is_plausible
 from classifier.tours.durations import iso_duration
+from classifier.tours.money import Price, find_mentions, parse_amount
 from classifier.tours.names import MAX_NAME, Name, read_name
-from classifier.tours.prices import Price, find_mentions, parse_amount
-from classifier.tours.sightings import Sighting, Source, address, shortened
+from classifier.tours.sightings import Sighting, Source, address, page_key, shortened
 
 _TRIPS = {"TouristTrip", "Trip", "BoatTrip", "Tour"}
 _WARES = {"Product", "Service", "Event", "SportsEvent", "Course", "Offer", "TouristAttraction"}
@@ -31,7 +31,7 @@ def marked_up_tours(page: DocumentPage, currencies: SiteCurrencies) -> Iterator[
     # The offers of a tour are its fares, and its sub-trips are its days.
     parts: set[int] = set()
     for item in items:
-        types = {_text(kind).rpartition("/")[2] for kind in _listed(item["@type"])}
+        types = {x.rpartition("/")[2] for x in _listed(item["@type"]) if isinstance(x, str)}
         if id(item) in parts or not types & (_TRIPS | _WARES):
             continue
         offered = next(iter(_objects(item.get("itemOffered"))), {})
@@ -42,11 +42,12 @@ def marked_up_tours(page: DocumentPage, currencies: SiteCurrencies) -> Iterator[
             continue
         parts.update(id(x) for key in ("offers", "subTrip") for x in _objects(item.get(key)))
         parts.add(id(offered))
+        link = address(page.url, _text(whole.get("url")))
         yield Sighting(
             Source.MARKUP,
             name,
             page.url,
-            link=address(page.url, _text(whole.get("url"))),
+            link=link if page_key(link) else "",
             summary=shortened(_TAG.sub(" ", _text(whole.get("description")))),
             picture=address(page.url, _picture(whole.get("image"))),
             price=price,

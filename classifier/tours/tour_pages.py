@@ -4,8 +4,8 @@ import re
 
 from classifier.documents import DocumentPage
 from classifier.tours.durations import DAY, find_duration
+from classifier.tours.headings import STYLED, Heading
 from classifier.tours.names import MAX_NAME, Name, read_name
-from classifier.tours.outline import STYLED
 from classifier.tours.page_choice import path_steps
 from classifier.tours.reading import Reading
 from classifier.tours.sightings import (
@@ -21,25 +21,31 @@ from classifier.tours.words import kinds_in
 _ENOUGH = 3.5  # points of evidence
 _HINT = 1.5  # enough if a likely card leads here, too
 _MAX_TEXT = 12_000
+_HEADLINE = 200  # characters from the name, within which a price is the tour's own
 _MAX_LINES = 120
 _LABEL_LENGTH = 30
 _TITLE_PARTS = re.compile(r" [|–—·•»-] |[|｜]| :: ")
+_LOGO = re.compile("logo|brand|site-?(?:title|name)")
 _NUMBERED_STEP = re.compile(r"([^\W\d]{3,6}) 0?(\d\d?)\b")
 
 
 def page_tour(reading: Reading, home: DocumentPage) -> Sighting | None:
     page = reading.page
     name = _page_name(reading, home)
-    if name is None:
-        return None
     steps = path_steps(page, home)
+    if name is None or (steps and "book" in kinds_in(steps[-1])):
+        return None
     start, end = _own_part(reading, name)
     lines = page.text[start:end].split("\n", _MAX_LINES)[:_MAX_LINES]
-    mentions = [mention for mention in reading.mentions if start <= mention.start < end]
-    price = reading.price(page.text, mentions, page.tree.css)
+    mentions = [mention for mention in reading.money.mentions if start <= mention.start < end]
+    headline = [mention for mention in mentions if mention.start < start + _HEADLINE]
+    price = reading.price(page.text, headline, reading.near_prices)
+    price = price or reading.price(page.text, mentions, reading.near_prices)
+    in_folder = any(not kinds_in(step).isdisjoint(("tour", "tours")) for step in steps[:-1])
+    if not (name.strength or in_folder or price):
+        return None
     minutes = name.minutes or _itinerary_length(reading) or find_duration(lines[:60], alone=True)
     labels = {line for line in lines if len(line) < _LABEL_LENGTH and "facts" in kinds_in(line)}
-    in_folder = any(not kinds_in(step).isdisjoint(("tour", "tours")) for step in steps[:-1])
 
     details = min(2, 0.75 * len(labels)) + 1.5 * in_folder
     details += 1.5 if price else 1 if mentions else 0
@@ -57,33 +63,44 @@ def page_tour(reading: Reading, home: DocumentPage) -> Sighting | None:
         picture=_picture(reading),
         price=price,
         minutes=minutes,
-        sure=points >= _ENOUGH and details > 0,
+        sure=points >= _ENOUGH and details > 0 and (name.strength > 0 or in_folder or details >= 4),
     )
 
 
 def _page_name(reading: Reading, home: DocumentPage) -> Name | None:
     """Its main heading or, when that is a slogan or the site's name, a part of its title."""
     page, outline = reading.page, reading.outline
-    headings = [heading for heading in outline.headings[:12] if heading.rank < STYLED]
-    main = [heading for heading in headings if heading.rank == 1][:2]
-    main = main or [h for h in headings[:3] if not outline.is_aside(h.ancestors)][:1]
-    names = [heading.name for heading in main]
-    if page is home or page.title != home.title:
-        names += _title_parts(page)[:2]
-    if page is not home:
-        on_home = {name.key for name in _title_parts(home)}
-        names = [name for name in names if name.key not in on_home]
+    site_names = set() if page is home else {name.key for name in _title_parts(home.title)}
+    headings = [
+        h for h in outline.headings[:12] if h.rank < STYLED and h.name.key not in site_names
+    ]
+    main = [heading for heading in headings if heading.rank == 1 and not _is_logo(heading)]
+    if sum(bool(heading.box) for heading in main) > 1:
+        return None
+    main = main or [h for h in headings[:3] if h.rank > 1 and not outline.is_aside(h.ancestors)][:1]
+    title = _title_parts(page.title) if page is home or page.title != home.title else []
+    names = [heading.name for heading in main[:2]] + [x for x in title if x.key not in site_names][
+        :2
+    ]
     if not names or (not names[0].is_fit and not names[0].kinds.isdisjoint(("goods", "tours"))):
         return None
     fit = [name for name in names if name.is_fit]
+    if not fit:
+        return None
     # A heading that the title repeats is the name, whatever its words.
-    if fit and (fit[0].is_plural or any(fit[0].key in other.key for other in fit[1:])):
-        return fit[0]
-    return next((name for name in fit if name.strength), fit[0] if fit else None)
+    words = set(fit[0].key.split())
+    if fit[0].is_plural or any(len(words - set(x.key.split())) < len(words) / 3 for x in fit[1:]):
+        return fit[0]._replace(strength=max(name.strength for name in fit))
+    return next((name for name in fit if name.strength), fit[0])
 
 
-def _title_parts(page: DocumentPage) -> list[Name]:
-    return [read_name(part) for part in _TITLE_PARTS.split(page.title[:MAX_NAME])[:4]]
+def _is_logo(heading: Heading) -> bool:
+    nodes = list(heading.ancestors.values())[:3]
+    return any(node.tag == "nav" or _LOGO.search(node.attrs.get("class") or "") for node in nodes)
+
+
+def _title_parts(title: str) -> list[Name]:
+    return [read_name(part) for part in _TITLE_PARTS.split(title[:MAX_NAME])[:4]]
 
 
 def _own_part(reading: Reading, name: Name) -> tuple[int, int]:

@@ -6,7 +6,6 @@ import unicodedata
 from collections import defaultdict
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 import ahocorasick
 
@@ -17,13 +16,8 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(r"[^\W_]+")
 _ASCII_WORDS = bytes(ord(c.lower()) if c.isalnum() else 32 for c in map(chr, range(128))) * 2
 
-
-class Match(NamedTuple):
-    """Its span takes in the spaces around the word, so the first word starts at -1."""
-
-    start: int
-    end: int
-    kinds: frozenset[str]
+# Start, end and kinds. The span takes in the spaces around the word, so the first starts at -1.
+Match = tuple[int, int, frozenset[str]]
 
 
 def fold(text: str) -> str:
@@ -66,7 +60,7 @@ def _automaton() -> ahocorasick.Automaton:
 
 def matches(folded: str) -> list[Match]:
     found = _automaton().iter(f" {folded} ")
-    return [Match(end - size, end, kinds) for end, (size, kinds) in found]
+    return [(end - size, end, kinds) for end, (size, kinds) in found]
 
 
 def read_kinds(text: str) -> frozenset[str]:
