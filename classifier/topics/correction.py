@@ -5,6 +5,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,12 +19,12 @@ Numbers = NDArray[np.int32]
 
 # A feature's first character is its family. Each family but the topics is scaled to unit length.
 WORD, NAME_WORD, PHRASE, TOPIC = "w", "n", "p", "t"
-_FAMILY_LENGTHS = {WORD: 1.0, NAME_WORD: 0.5, PHRASE: 0.5}
-_TOPIC_SCALE = 0.2
+_FAMILY_LENGTHS = {WORD: 0.8, NAME_WORD: 0.6, PHRASE: 0.5}
+_TOPIC_SCALE, _NAME_TOPIC_SCALE, _LENGTH_SCALE = 0.2, 0.5, 0.4
 
 
 def features_of(reading: Reading) -> dict[str, float]:
-    """The words, the words of the name or title, the phrases found and each topic's score."""
+    """The words, the words of the name or title, the phrases, the topics and the length."""
     name = reading.passages[0].text if reading.passages else ""
     features = {WORD + stem: 1 + math.log(count) for stem, count in reading.stems.items()}
     features |= {NAME_WORD + stem: 1.0 for stem in count_stems(fold(name))}
@@ -31,6 +32,11 @@ def features_of(reading: Reading) -> dict[str, float]:
         features |= {PHRASE + cue.phrase: math.log1p(uses) for cue, uses in findings.uses.items()}
         for topic, score in findings.scores.items():
             features[f"{TOPIC}{side}.{topic}"] = _TOPIC_SCALE * math.log1p(score)
+        for _, _, cue in takewhile(lambda hit: hit[0] == 0, findings.hits):
+            for topic, strength in cue.topics.items():
+                key = f"{TOPIC}name.{side}.{topic}"
+                features[key] = max(features.get(key, 0), _NAME_TOPIC_SCALE * min(strength, 1))
+    features[f"{TOPIC}length.{reading.stems.total().bit_length()}"] = _LENGTH_SCALE
     return features
 
 

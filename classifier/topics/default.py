@@ -15,7 +15,7 @@ from classifier.topics.types import TypeDefinition, built_in_types
 __all__ = ["Learned", "TopicTagger", "TypeDefinition", "built_in_types", "train"]
 
 MOST_TYPES = 5
-FURTHER_TYPE = 0.4  # the least confidence for a type after the first
+FIRST_TYPE, FURTHER_TYPE = 0.05, 0.4  # the least confidence at which each is given
 
 
 class TopicTagger:
@@ -23,7 +23,7 @@ class TopicTagger:
 
     def __init__(self, types: Sequence[TypeDefinition], learned: "Learned | None" = None) -> None:
         self.slugs = [definition.slug for definition in types]
-        self._known_as = {kind.slug: (kind.slug, *kind.formerly) for kind in types}
+        self._definitions = list(types)
         self._reader = Reader(types)
         self._corrections = {
             (is_site, question): Correction.from_arrays(
@@ -67,20 +67,19 @@ class TopicTagger:
         return reading.word_evidence({stem: sign * weight for stem, weight in weights.items()})
 
     def _type_chances(self, reading: Reading) -> dict[str, float]:
-        odds = dict(zip(self.slugs, type_odds(reading, self.slugs), strict=True))
+        odds = dict(zip(self.slugs, type_odds(reading, self._definitions), strict=True))
         if correction := self._corrections[reading.is_site, "types"]:
             shifts = correction.shifts(features_of(reading))
-            for slug, names in self._known_as.items():
-                if own := [shifts[name] for name in names if name in shifts]:
-                    odds[slug] = correction.trust * odds[slug] + max(own)
+            for kind in self._definitions:
+                if own := [shifts[slug] for slug in (kind.slug, *kind.formerly) if slug in shifts]:
+                    odds[kind.slug] = correction.trust * odds[kind.slug] + max(own)
         return {slug: _chance(value) for slug, value in odds.items()}
 
     def _types(self, reading: Reading) -> list[TypeTag]:
         chances = self._type_chances(reading)
         ranked = sorted(chances, key=chances.__getitem__, reverse=True)[:MOST_TYPES]
-        chosen = [slug for slug in ranked if chances[slug] >= FURTHER_TYPE]
-        if not chosen and any(reading.types.scores.values()):
-            chosen = ranked[:1]
+        chosen = [slug for slug in ranked[:1] if chances[slug] >= FIRST_TYPE]
+        chosen += [slug for slug in ranked[1:] if chances[slug] >= FURTHER_TYPE]
         return [TypeTag(slug, chances[slug], self._type_evidence(reading, slug)) for slug in chosen]
 
     def _type_evidence(self, reading: Reading, slug: str) -> Evidence | None:

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 
 from classifier.topics.knowledge import OFFER, OPERATOR, OWN_ROLES, TOUR_TALK
 from classifier.topics.reading import Reading
+from classifier.topics.types import TypeDefinition
 
 # These talk about tours as much as operators do, so their own marks count for more.
-RIVAL_WEIGHTS = {"blog": 1.5, "directory": 1.5, "destination_guide": 1.2}
-SIDELINES = {"rental": 0.6, "shop": 0.7}  # on a site; many operators also rent and sell gear
+RIVAL_WEIGHTS = {"blog": 1.5, "directory": 1.5, "destination_guide": 1.4}
+# On a site these count for less: many operators also rent gear, sell it and post news.
+SIDELINES = {"rental": 0.6, "shop": 0.7, "publication": 0.7}
 LESSER_RIVALS = 0.4  # the weight of every rival but the strongest
 ACTIVITY = 0.25  # naming an activity is a faint kind of tour talk
-OWN_VOICE = 1.5  # what an operator's own words weigh on a site, against tour talk
+OWN_VOICE, SITE_TALK = 1.8, 1.2  # what an operator's own words, and tour talk, weigh on a site
 TALK_PER_SALE = 10.0  # the most tour talk that one unit of selling makes credible on a site
 # Added to each side, so that little evidence gives little confidence and none gives "no".
 OPERATOR_DOUBT, RIVAL_DOUBT = 0.3, 0.7
@@ -21,7 +23,8 @@ SILENCE = 0.3
 # The share of the strongest type's score at which another type is as likely as not.
 SITE_SHARE, TEXT_SHARE = 0.35, 0.7
 TYPE_FLOOR, TYPE_DOUBT = 0.02, 0.3
-THEMES = {"cultural": 0.75}
+# A single tour is known by how it travels before what it sees: a city tour by bike is cycling.
+SIGHTSEEING, SIGHTSEEING_WEIGHT = "cultural", 0.7
 TYPE_SLOPE = 2.0
 SUREST_OPERATOR, SUREST_TYPE = 6.0, 3.0  # log-odds; phrases alone never justify more
 
@@ -41,7 +44,7 @@ def operator_odds(reading: Reading) -> float:
     talk += ACTIVITY * max(reading.types.scores.values(), default=0)
     if reading.is_site:  # a whole site that never sells anything only mentions its tours
         credible = TALK_PER_SALE * (own + offer / 2 + OPERATOR_DOUBT / 2)
-        own, talk = OWN_VOICE * own, talk * credible / (talk + credible)
+        own, talk = OWN_VOICE * own, SITE_TALK * talk * credible / (talk + credible)
     rivals = rival_scores(reading).values()
     strongest = max(rivals, default=0)
     against = strongest + LESSER_RIVALS * (sum(rivals) - strongest)
@@ -50,11 +53,12 @@ def operator_odds(reading: Reading) -> float:
     return _capped(odds, SUREST_OPERATOR) * (heard + SILENCE / 4) / (heard + SILENCE)
 
 
-def type_odds(reading: Reading, slugs: Sequence[str]) -> list[float]:
+def type_odds(reading: Reading, types: Sequence[TypeDefinition]) -> list[float]:
     """Each type against the strongest of the others."""
-    scores = [reading.types.scores.get(slug, 0) for slug in slugs]
-    if not reading.is_site:  # a single tour is known by how it travels before what it sees
-        scores = [score * THEMES.get(slug, 1) for slug, score in zip(slugs, scores, strict=True)]
+    scores = [reading.types.scores.get(kind.slug, 0) for kind in types]
+    for number, kind in enumerate(types):
+        if not reading.is_site and SIGHTSEEING in (kind.slug, *kind.formerly):
+            scores[number] *= SIGHTSEEING_WEIGHT
     first, second, *_ = sorted([*scores, 0, 0], reverse=True)
     share = SITE_SHARE if reading.is_site else TEXT_SHARE
     odds = []

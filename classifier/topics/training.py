@@ -63,7 +63,7 @@ def learn(types: Sequence[TypeDefinition], examples: Iterable[Example]) -> Learn
         if example.is_operator is not None:
             answers[OPERATOR] = [operator_odds(reading)], [example.is_operator]
         if labelled:
-            answers["types"] = type_odds(reading, slugs), [slug in labelled for slug in slugs]
+            answers["types"] = type_odds(reading, types), [slug in labelled for slug in slugs]
         for question, answer in answers.items():
             row = Row(*vector, *answer, example.weight, groups[example.group or position])
             rows[reading.is_site, question].append(row)
