@@ -6,23 +6,28 @@ from functools import cache, lru_cache
 from typing import Any
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from classifier.documents import Document, DocumentPage
+from classifier.methods.model import Model
+from classifier.methods.registry import Background, part_of
 from classifier.models import Prediction
 from classifier.places.gazetteer import Gazetteer
-from classifier.places.tagger import PlaceTagger
 from classifier.profile import profile_of
-from classifier.tags import PlaceTag, Tags
-from classifier.topics.default import TopicTagger
+from classifier.tags import PlaceTag
 from classifier.topics.types import TypeDefinition
 from classifier.tour_types import TourTypes
 from classifier.tours.extract import extract_tours
 from crawler.models import Page
 from crawler.outcomes import unpack
-from travelsite.core.versions import active_version
+from travelsite.core.errors import InputError
+from travelsite.core.models import StoredModel
+from travelsite.core.versions import load_arrays
 
 MODEL_KIND = "tagger"
+# A version holds two models: the one that tags, and its twin that never saw the held-out labels.
+WHOLE, TWIN = "whole", "twin"
 
 
 @cache
@@ -30,24 +35,46 @@ def gazetteer() -> Gazetteer:
     return Gazetteer.load(settings.HOME / "cache")
 
 
-class Tagger:
-    def __init__(self, types: Sequence[TypeDefinition], version_id: int | None) -> None:
-        self.version_id = version_id
-        self.topics = TopicTagger(types)
-        self.places = PlaceTagger(gazetteer())
+class Tagger(Model):
+    """A stored version, or the built-in knowledge alone."""
 
-    def tag(self, documents: Sequence[Document]) -> list[Tags]:
-        topics, places = self.topics.tag(documents), self.places.tag(documents)
-        return [Tags(*topic, found) for topic, found in zip(topics, places, strict=True)]
+    def __init__(self, types: Sequence[TypeDefinition], version: StoredModel | None) -> None:
+        self.version_id = version.pk if version else None
+        learned = part_of(WHOLE, load_arrays(version.pk)) if version else {}
+        super().__init__(Background(types, gazetteer()), learned)
+
+
+def background() -> Background:
+    return Background(TourTypes().definitions, gazetteer())
+
+
+def versions() -> QuerySet[StoredModel]:
+    return StoredModel.objects.filter(kind=MODEL_KIND).defer("arrays").order_by("pk")
+
+
+def find_version(version_id: int) -> StoredModel:
+    if not (version := versions().filter(pk=version_id).first()):
+        raise InputError(f"The tagger has no version {version_id}.")
+    return version
 
 
 def active_tagger() -> Tagger:
     """Asked before each batch, so that workers take up a new model or type without a restart."""
-    version = active_version(MODEL_KIND)
-    return _tagger(TourTypes().definitions, version.pk if version else None)
+    return _cached(versions().defer("scores").filter(is_active=True).first())
 
 
-_tagger = lru_cache(maxsize=1)(Tagger)
+def tagger_for(version_id: int | None) -> Tagger:
+    return _cached(None if version_id is None else find_version(version_id))
+
+
+def _cached(version: StoredModel | None) -> Tagger:
+    # A restored database may give an old number to another version.
+    return _tagger(TourTypes().definitions, version, version and version.created_at)
+
+
+@lru_cache(maxsize=2)
+def _tagger(types: Sequence[TypeDefinition], version: StoredModel | None, made: object) -> Tagger:
+    return Tagger(types, version)
 
 
 def stored_documents(site_ids: Collection[int]) -> dict[int, Document]:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from classifier.clustering.result import Clustering
 
-__all__ = ["METHODS", "Clustering", "cluster_texts"]
+__all__ = ["METHODS", "MOST_CLUSTERS", "Clustering", "cluster_texts"]
 
 METHODS = ("default", "bisecting", "k-means")
+MOST_CLUSTERS = 200
 
 
 def cluster_texts(
@@ -19,7 +20,7 @@ def cluster_texts(
     """
     from classifier.tagging import active_tagger, gazetteer
 
-    if method not in METHODS or (count is not None and count < 1):
+    if method not in METHODS or (count is not None and not 1 <= count <= MOST_CLUSTERS):
         raise ValueError(f"Cannot make {count} clusters by the method {method!r}")
     if not texts:
         return Clustering([], [])

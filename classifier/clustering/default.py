@@ -6,7 +6,6 @@ that no type covers.
 
 import re
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -17,6 +16,7 @@ from classifier.clustering.spherical import Vectors, best_centres, k_means, unit
 from classifier.clustering.vocabulary import are_place_names
 from classifier.documents import Document
 from classifier.places.gazetteer import Gazetteer
+from classifier.places.words import name_keys
 from classifier.terms import ALPHABETIC, Terms, count_terms, stemmed, unit_tf_idf
 from classifier.topics.default import TopicTagger
 from classifier.topics.folding import STEM_LENGTH, UNSPACED, fold
@@ -28,6 +28,8 @@ MOST_CHOSEN = 30  # clusters, when the number is not given
 THEMES = 12  # the fewest directions kept of the word vectors
 WORD_WEIGHT = 1.0  # against type scores of length 1
 STARTS = 6
+EVERYDAY_ZIPF = 5.7  # words as frequent as "only" and "years" name nothing
+LEAST_SUPPORT = 0.12  # the share of a cluster's texts that must use a word that names it
 # Runs of katakana or Thai are whole words; Chinese characters are read in pairs.
 _UNSPACED_WORD = re.compile(r"[\u30a1-\u30fc]{2,}|[\u0e00-\u0e7f\uac00-\ud7af]{2,}")
 _CHARACTER_PAIR = re.compile(r"(?=([\u3400-\u9fff]{2}))")
@@ -46,7 +48,7 @@ def cluster(
     vectors = unit(np.hstack([_type_scores(texts, topics), WORD_WEIGHT * themes]))
     centres = best_centres(vectors, range(most if count else 2, most + 1))
     assignments = k_means(vectors, most if count else len(centres), STARTS, centres)
-    return named(assignments, words, terms.words)
+    return named(assignments, words, terms.words, LEAST_SUPPORT)
 
 
 def _type_scores(texts: Sequence[str], topics: TopicTagger) -> Vectors:
@@ -74,7 +76,8 @@ def _telling_terms(texts: Sequence[str], gazetteer: Gazetteer) -> Terms:
     users = terms.texts_with()
     shared = np.argsort(-users, kind="stable")[:MOST_TERMS]
     terms = terms.only(shared[users[shared] >= (2 if len(texts) > 10 else 1)])
-    return terms.only(np.flatnonzero(~are_place_names(terms.words, gazetteer)))
+    is_everyday = gazetteer.frequencies.highest_abroad(name_keys(terms.words)) > EVERYDAY_ZIPF
+    return terms.only(np.flatnonzero(~is_everyday & ~are_place_names(terms.words, gazetteer)))
 
 
 def _words(text: str) -> list[str]:
@@ -86,14 +89,8 @@ def _words(text: str) -> list[str]:
 
 
 def _stems(words: list[str]) -> list[str]:
-    plain, empty = fold("\n".join(words)).split("\n")[: len(words)], _empty_words()
+    plain, empty = fold("\n".join(words)).split("\n")[: len(words)], load_knowledge().empty_words
     return [
-        "" if word in empty else stem[:STEM_LENGTH]
+        "" if word in empty or (len(word) < 3 and word.isascii()) else stem[:STEM_LENGTH]
         for word, stem in zip(plain, stemmed(plain), strict=True)
     ]
-
-
-@cache
-def _empty_words() -> set[str]:
-    knowledge = load_knowledge()
-    return knowledge.common_words | knowledge.generic_words

@@ -8,19 +8,26 @@ from scipy.sparse import csr_array
 
 from classifier.clustering.result import Clustering
 
-TERMS_A_CLUSTER = 7
+FEWEST_TERMS, MOST_TERMS = 3, 7
 
 
-def named(assignments: NDArray[np.intp], vectors: csr_array, words: Sequence[str]) -> Clustering:
-    """A word's merit is its weight in the centroid less its greatest weight in any other."""
+def named(
+    assignments: NDArray[np.intp], vectors: csr_array, words: Sequence[str], support: float = 0
+) -> Clustering:
+    """A word's merit is its weight in the centroid less its greatest weight in any other.
+
+    Words that fewer than the share `support` of a cluster's texts use only fill a short name.
+    """
     _, clusters, sizes = np.unique(assignments, return_inverse=True, return_counts=True)
     rank = np.argsort(np.argsort(-sizes, kind="stable"))
     shares = csr_array((1 / sizes[clusters], (rank[clusters], np.arange(len(clusters)))))
-    centroids = (shares @ vectors).toarray()
+    centroids, users = (shares @ vectors).toarray(), (shares @ vectors.sign()).toarray()
     second, first = np.sort(np.pad(centroids, ((1, 0), (0, 0))), axis=0)[-2:]
     merits = centroids - np.where(centroids == first, second, first)
-    terms = [
-        [words[n] for n in np.argsort(-merit, kind="stable")[:TERMS_A_CLUSTER] if merit[n] > 0]
-        for merit in merits
-    ]
+    terms = []
+    for merit, is_usual in zip(merits, users >= support, strict=True):
+        order = np.lexsort((-merit, ~is_usual))
+        telling = order[merit[order] > 0]
+        size = np.clip(is_usual[telling].sum(), FEWEST_TERMS, MOST_TERMS)
+        terms.append([words[n] for n in telling[:size]])
     return Clustering(rank[clusters].tolist(), terms)

@@ -31,4 +31,4 @@ def are_place_names(words: Sequence[str], gazetteer: Gazetteer) -> NDArray[np.bo
     owners, _, fames = gazetteer.names.meanings(keys)
     best = np.full(len(keys), -np.inf)
     np.maximum.at(best, owners, fames)
-    return best + 1 > gazetteer.frequencies.highest_abroad(keys)
+    return np.asarray(best + 1 > gazetteer.frequencies.highest_abroad(keys))

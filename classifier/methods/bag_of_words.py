@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,8 +53,8 @@ def weighted_terms(text: str) -> list[tuple[str, float]]:
 
 
 def hashed_counts(texts: Iterable[str]) -> csr_array:
-    """A row for each of at least one text."""
-    return csr_array(_HASHER.transform(map(weighted_terms, texts)))
+    """A row for each text."""
+    return csr_array(_HASHER.transform(map(weighted_terms, chain([""], texts)))[1:])  # never none
 
 
 def choose_terms(
@@ -72,7 +72,7 @@ def choose_terms(
     boosted = boosts @ with_terms(counts, hashes)
     is_bland = users > thresholds.upper * len(classes)
     # No boost makes a term of a single document worth keeping.
-    return hashes[(boosted >= thresholds.lower) & (users > 1) & ~is_bland]
+    return np.asarray(hashes[(boosted >= thresholds.lower) & (users > 1) & ~is_bland])
 
 
 def with_terms(counts: csr_array, hashes: NDArray[np.int32]) -> csr_array:

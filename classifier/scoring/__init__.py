@@ -1,0 +1,1 @@
+"""Score tagging methods on labels that they have not seen."""
