@@ -1,6 +1,7 @@
 """What the tagging methods read: a crawled site, or a loose text."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,6 +10,9 @@ from typing import Any
 from selectolax.lexbor import LexborHTMLParser
 
 from crawler.parsing import one_line
+
+# JSON can spell a NUL or half a surrogate pair, and no database can store either.
+_ESCAPE = re.compile(r"(\\ud[89ab]\w\w\\ud[c-f]\w\w|\\\\)|\\u0000|\\ud[89a-f]\w\w", re.IGNORECASE)
 
 
 @dataclass
@@ -43,7 +47,7 @@ class DocumentPage:
         found: list[dict[str, Any]] = []
         for block in self.tree.css('script[type="application/ld+json" i]'):
             try:
-                found += _typed_objects(json.loads(block.text(), strict=False))
+                found += _typed_objects(_parse_json(block.text()))
             except (ValueError, RecursionError):
                 continue  # one bad block must not lose the others
         return found
@@ -61,6 +65,10 @@ class Document:
     @classmethod
     def from_text(cls, text: str) -> "Document":
         return cls([DocumentPage(text=text)])
+
+
+def _parse_json(text: str) -> object:
+    return json.loads(_ESCAPE.sub(r"\1", text), strict=False, parse_constant=lambda name: None)
 
 
 def _typed_objects(value: object) -> Iterator[dict[str, Any]]:

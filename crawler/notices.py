@@ -23,16 +23,18 @@ _FOR_SALE = re.compile(
     r"|parked (?:free|domain|by)|domain parking|domain for sale|inquire about this domain"
     r"|dominio (?:está |esta |è )?(?:en venta|a la venta|in vendita)|domínio (?:está )?à venda"
     r"|domaine (?:est )?(?:à vendre|en vente)|domain (?:steht zum verkauf|kaufen|ist geparkt)"
-    r"|домен (?:продается|продаётся|припаркован)|このドメインは[^。]{0,20}(?:販売|売り)|域名[^。]{0,6}出售"
+    r"|домен (?:продается|продаётся|припаркован)"
+    r"|このドメインは[^。]{0,20}(?:販売|売り)|域名[^。]{0,6}出售"
 )
 _PLACEHOLDER = re.compile(
-    r"welcome to nginx|apache2? \w* ?default page|^it works!|default web ?(?:site )?page|^index of /"
-    r"|account (?:has been |is )?suspended|(?:site|website) (?:has )?expired|future home of"
+    r"welcome to nginx|apache2? \w* ?default page|^it works!|default web ?(?:site )?page"
+    r"|^index of /|account (?:has been |is )?suspended|(?:site|website) (?:has )?expired|future home of"
     r"|(?:site|website|page) is (?:currently )?under (?:construction|maintenance)"
     r"|^(?:coming soon|under construction)\b|site not found"
 )
 _NEEDS_SCRIPTS = re.compile(
-    r"(?:enable|activate|turn on|requires?|without) javascript|javascript (?:is )?(?:required|disabled)"
+    r"(?:enable|activate|turn on|requires?|without) javascript"
+    r"|javascript (?:is )?(?:required|disabled)"
 )
 _DOMAIN_MARKETS = frozenset(
     "afternic.com atom.com buydomains.com dan.com domainmarket.com forsale.godaddy.com "

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from django.conf import settings
 from django.db import connection, transaction
@@ -95,6 +96,7 @@ class _Runner:
     async def run(self) -> None:
         loop = asyncio.get_running_loop()
         loop.set_default_executor(ThreadPoolExecutor(_NAME_LOOKUP_THREADS))
+        loop.set_exception_handler(_report_unless_stopping)
         politeness = self.crawling.politeness
         while True:
             done = [task for task in self._running if task.done()]
@@ -119,6 +121,11 @@ class _Runner:
         except Exception as error:  # one bad site must not fail the others
             logger.exception("Reading %s failed", claim.assignment.url)
             return Outcome(Status.FAILED, f"Unexpected error ({type(error).__name__}).")
+
+
+def _report_unless_stopping(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    if not isinstance(context.get("exception"), SystemExit):
+        loop.default_exception_handler(context)
 
 
 def _affordable_sites() -> int:

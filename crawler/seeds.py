@@ -137,7 +137,8 @@ def _is_markup(source: Source) -> bool:
 
 def _links_in_page(source: Source) -> list[str]:
     """The links that lead away from the page's own site."""
-    from bs4 import BeautifulSoup, SoupStrainer
+    from bs4 import BeautifulSoup
+    from bs4.filter import SoupStrainer
 
     from crawler.outbound import outbound_site
 

@@ -83,6 +83,11 @@ def end_glimpses(site_ids: Iterable[int]) -> None:
     Site.objects.filter(pk__in=list(site_ids)).update(is_glimpse=False)
 
 
+def note_problem(site_ids: Iterable[int], reason: str) -> None:
+    """Shown with the sites until their next crawl."""
+    Site.objects.filter(pk__in=list(site_ids)).update(reason=reason)
+
+
 def add_hosts(names: Iterable[str]) -> None:
     Host.objects.bulk_create([Host(name=x) for x in sorted(set(names))], ignore_conflicts=True)
 

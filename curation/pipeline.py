@@ -11,7 +11,8 @@ from catalog.publishing import publish
 from classifier.models import Prediction
 from crawler.duplicates import flag_duplicates
 from crawler.models import Crawl, Site
-from crawler.sites import apply_blocklist, lock_sites, queue_recrawls
+from crawler.sites import apply_blocklist, lock_sites, note_problem, queue_recrawls
+from curation.digests import after_tagging
 from curation.models import Tagging
 from travelsite.core.batches import batches
 from travelsite.core.jobs import announce_waiting_jobs
@@ -53,29 +54,38 @@ def tag_due_sites(queue: QuerySet[Tagging] | None = None) -> None:
     if not queue.filter(FREE).exists():
         return
     with Lease(Tagging) as lease:
-        while attempts := dict(
-            lease.claim_batch(queue, _SITES_A_BATCH).values_list("pk", "attempts")
-        ):
-            tagger, predictions = tagging.active_tagger(), []
-            for pk in attempts:
-                if attempts[pk] > MAX_ATTEMPTS:
-                    logger.error("Site %s stays untagged: it stopped the worker each time.", pk)
-                elif document := tagging.stored_documents([pk]).get(pk):
+        while True:
+            tagger = tagging.active_tagger()  # before the claim: its faults are no site's fault
+            claimed = dict(lease.claim_batch(queue, _SITES_A_BATCH).values_list("pk", "attempts"))
+            if not claimed:
+                return
+            failed = {pk for pk, attempts in claimed.items() if attempts > MAX_ATTEMPTS}
+            predictions = []
+            for pk in claimed.keys() - failed:
+                # One site at a time: its parsed pages take far more memory than its prediction.
+                if document := tagging.stored_documents([pk]).get(pk):
                     try:
                         predictions.append(tagging.predict(pk, document, tagger))
                     except Exception:  # one bad site must not fail the others
                         logger.exception("Tagging %s failed", document.url)
-            _commit_tagging(lease, attempts, predictions)
+                        failed.add(pk)
+            _commit_tagging(lease, claimed, predictions, failed)
 
 
 @transaction.atomic
-def _commit_tagging(lease: Lease, site_ids: Collection[int], predictions: list[Prediction]) -> None:
+def _commit_tagging(
+    lease: Lease, site_ids: Collection[int], predictions: list[Prediction], failed: set[int]
+) -> None:
     from classifier.tagging import store_predictions
 
     list(lock_sites(site_ids).values("pk"))
     held = {row.pk for row in lease.locked(Tagging, site_ids)}
-    store_predictions(held, [prediction for prediction in predictions if prediction.pk in held])
-    publish(held | flag_duplicates(held))
+    done = held - failed
+    store_predictions(done, [prediction for prediction in predictions if prediction.pk in done])
+    changed = done | flag_duplicates(done)
+    after_tagging(changed)
+    publish(changed)
+    note_problem(held & failed, "The pages could not be tagged; the worker's log has the cause.")
     Tagging.objects.filter(pk__in=held).delete()
 
 

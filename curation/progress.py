@@ -64,9 +64,8 @@ def summary(site_ids: Collection[int], tagged: bool) -> str:
                 operators=Count("listing", distinct=True), tours=Count("listing__tours")
             )
         )
-    lines = [
-        f"Read {counts['read']:,} of {counted(len(site_ids), 'site')}: {counted(counts['pages'], 'page')}."
-    ]
+    asked, stored = counted(len(site_ids), "site"), counted(counts["pages"], "page")
+    lines = [f"Read {counts['read']:,} of {asked}: {stored}."]
     if tagged:
         operators, tours = (
             counted(counts["operators"], "operator"),

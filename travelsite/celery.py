@@ -1,4 +1,4 @@
-"""The Celery app. A message only says that there is work; what the work is stays in the database."""
+"""The Celery app. A message only says that there is work; the work itself is in the database."""
 
 import os
 

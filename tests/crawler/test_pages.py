@@ -87,7 +87,8 @@ def test_files_are_not_downloaded(crawl, website):
     def video(handler):
         handler.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Type: video/mp4\r\n\r\n")
         for _ in range(500):
-            sent.append(handler.wfile.write(bytes(1 << 20)))
+            handler.wfile.write(bytes(1 << 20))
+            sent.append(1 << 20)
 
     links = ["/brochure.PDF", "/photo.jpg?size=2", "/film", "/disguised"]
     server = website({"/": page("Home", links=links), "/film": video, "/disguised": b"%PDF-1.7 x"})

@@ -67,7 +67,7 @@ class ProductCommand(BaseCommand):
         return job.result
 
     def _prepare_database(self) -> None:
-        """Set up or upgrade the embedded database. A shared one is its administrator's to change."""
+        """Set up or upgrade the embedded database. A shared one changes only when told to."""
         executor = MigrationExecutor(connection)
         if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
             return

@@ -85,8 +85,10 @@ def _run_child(function: Callable[[], None], parent: int) -> None:
 
 def _stop(number: int, frame: FrameType | None) -> None:
     """Unwind whatever is running, so that it gives its leases back."""
+    from celery.exceptions import WorkerTerminate
+
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    raise SystemExit
+    raise WorkerTerminate(0)  # the one kind of SystemExit that Celery lets out of a task
 
 
 def _end_with_parent(parent: int) -> None:

@@ -1,0 +1,28 @@
+from classifier.documents import Document, DocumentPage
+from classifier.profile import profile_of
+
+
+def structured(*blocks):
+    html = "".join(f'<script type="application/ld+json">{block}</script>' for block in blocks)
+    return DocumentPage(html=html.encode()).structured
+
+
+def test_a_bad_block_does_not_lose_the_others():
+    assert structured("{oops", "[" * 100_000, '{"@graph": [{"@type": "Trip"}]}') == [
+        {"@type": "Trip"}
+    ]
+
+
+def test_what_no_database_can_store_is_dropped():
+    block = r'{"@type": "Trip", "name": "a\u0000b\ud800c \ud83d\udef6 \\u0000", "price": NaN}'
+    assert structured(block) == [{"@type": "Trip", "name": "abc 🛶 \\u0000", "price": None}]
+
+
+def test_a_sites_name_is_the_part_of_the_title_that_its_pages_share():
+    text = "Wir paddeln seit zwanzig Jahren mit kleinen Gruppen über die Seen rund um die Stadt."
+    titles = ["Die besten Kanutouren | Seeblick", "Preise | Seeblick"]
+    pages = [
+        DocumentPage(title=title, text=f"Menü\n{text}", html=b"<html lang=en>") for title in titles
+    ]
+    profile = profile_of(Document(pages, "http://kanu.example/"))
+    assert (profile.name, profile.summary, profile.language) == ("Seeblick", text, "de")

@@ -1,0 +1,49 @@
+"""What an installation does with nothing set."""
+
+import json
+import os
+import stat
+import subprocess
+import sys
+
+import pytest
+
+from tests.product import ROOT
+
+SHOW = """
+import json
+from travelsite import settings as s
+loopback = s.CRAWL_NETWORKS.allow("127.0.0.1")
+print(json.dumps([s.DEBUG, s.SECRET_KEY, s.ALLOWED_HOSTS, loopback, s.CRAWL_DELAY]))
+"""
+
+
+def run(home, *words, **settings):
+    env = {"PATH": os.environ["PATH"], "TOURSCOUT_HOME": str(home), **settings}
+    return subprocess.run(
+        [sys.executable, *words], env=env, cwd=ROOT, capture_output=True, text=True
+    )
+
+
+def test_the_defaults_are_safe(tmp_path):
+    first, again, other = (json.loads(run(tmp_path / x, "-c", SHOW).stdout) for x in "aab")
+    debug, key, hosts, allows_loopback, delay = first
+    assert (debug, hosts, allows_loopback, delay) == (
+        False,
+        ["localhost", "127.0.0.1", "[::1]"],
+        False,
+        1,
+    )
+    assert again[1] == key != other[1]
+    assert len(key) >= 50
+    modes = {path.name: stat.S_IMODE(path.stat().st_mode) for path in (tmp_path / "a").iterdir()}
+    assert modes == {"secret-key": 0o600, "tourscout.sqlite3": 0o600}
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("TOURSCOUT_CRAWL_DELAY", "-1"), ("TOURSCOUT_CRAWL_NETWORKS", "everything")]
+)
+def test_a_wrong_setting_is_named(tmp_path, name, value):
+    done = run(tmp_path, "manage.py", "export_sites", **{name: value})
+    assert done.returncode == 1
+    assert done.stderr.startswith(f"Wrong setting: {name}: ")
