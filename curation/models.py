@@ -2,7 +2,6 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from classifier.models import Label
 from crawler.models import Site
 from travelsite.core.leases import Leased
 
@@ -60,8 +59,7 @@ class Skip(models.Model):
 class Dispute(models.Model):
     """A label that a model trained without it contradicts. It lapses when the label is revised."""
 
-    label = models.OneToOneField(Label, models.CASCADE, primary_key=True, related_name="dispute")
-    site = models.ForeignKey(Site, models.CASCADE, null=True, related_name="+")
+    site = models.OneToOneField(Site, models.CASCADE, primary_key=True, related_name="+")
     revision = models.PositiveIntegerField()
     strength = models.FloatField()
     claim = models.CharField(max_length=200)  # what the model says instead
