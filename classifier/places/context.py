@@ -18,6 +18,7 @@ CURRENCY = 0.5
 LANGUAGE = 0.5  # also makes up for a name being a common word in its own language
 
 _PAGES_WITH_MAPS = 2
+_PRICE_CHARACTERS = 5000
 _DOMAIN_ENDING = re.compile(r"https?://[^/]*(\.[a-z]{2})(?::\d+)?(?:/|$)")
 _DIALLED = re.compile(r"\+ ?\(?(\d[\d ()-]{8,12})")
 _CURRENCY_CODE = re.compile(r"[A-Z]{3}(?:(?= ?\d)|(?<=\d[A-Z]{3})|(?<=\d [A-Z]{3}))")
@@ -52,13 +53,13 @@ class CountryHints:
         if numbers := _DIALLED.findall(text)[:5]:
             digits = [re.sub(r"\D", "", number) for number in numbers]
             cues += TELEPHONE * np.isin(self._phones, [d[:n] for d in digits for n in (1, 2, 3, 4)])
-        currencies = set(_CURRENCY_CODE.findall(text))
+        currencies = set(_CURRENCY_CODE.findall(text, 0, _PRICE_CHARACTERS))
         currencies |= {code for sign, code in self._known["signs"].items() if sign in text}
         if currencies := currencies - set(self._known["worldwide_currencies"]):
             cues += CURRENCY * np.isin(self._currencies, list(currencies))
         by_code = np.zeros(1 << 16, np.float32)
         by_code[self._codes] = cues
-        return by_code[countries.view("u2")]
+        return by_code.take(countries.view("u2"))
 
 
 def map_position(document: Document) -> tuple[float, float, str] | None:

@@ -32,7 +32,7 @@ def build() -> dict[str, NDArray[Any]]:
         bands = wordfreq.read_cBpack(files[language])  # band n holds the words of Zipf 9 - n/100
         kept = _WORDS_KEPT.get(language, _WORDS_KEPT_OTHERWISE)
         found = name_keys([word for band in bands for word in band][:kept])
-        keys.append(found + np.uint64(number))
+        keys.append(found + np.uint64(number))  # one table: the language is added to the key
         zipfs.append(np.repeat(9 - np.arange(len(bands)) / 100, list(map(len, bands)))[:kept])
         markers.append(found[:_MARKERS])
     word_keys, commonest = np.unique(np.concatenate(keys), return_index=True)
@@ -65,6 +65,10 @@ class Frequencies:
     def _zipf(self, keys: Keys, language: str) -> NDArray[np.float32]:
         rows, found = look_up(self._keys, keys + np.uint64(LANGUAGES.index(language)))
         return np.where(found, self._zipfs[rows], np.float32(RAREST))
+
+    def in_any_language(self, keys: Keys) -> NDArray[np.bool_]:
+        next_keys: Keys = self._keys[look_up(self._keys, keys)[0]]
+        return next_keys - keys < len(LANGUAGES)
 
     def highest_abroad(self, keys: Keys) -> NDArray[np.float32]:
         """The frequency in a text of unknown language; a place is common in its own, so less."""

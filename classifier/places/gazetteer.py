@@ -1,5 +1,6 @@
 """The world's towns, regions, sights and countries, by name and by position."""
 
+import math
 import unicodedata
 from functools import cached_property
 from pathlib import Path
@@ -66,14 +67,16 @@ class Gazetteer:
     def nearest_row(self, lat: float, lon: float) -> int:
         if not (abs(lat) <= 90 and abs(lon) <= 360):
             raise ValueError(f"{lat}, {lon} is no position on Earth")
-        lats = self.arrays["town_latitudes"]
-        for degrees in (0.2, 2, 180):  # a narrow band nearly always holds the answer
-            band = slice(*lats.searchsorted(np.array([lat - degrees, lat + degrees], lats.dtype)))
-            rows = self.arrays["towns_by_latitude"][band]
-            points = to_points(lats[band], self.places["lon"][rows])
-            distances = chords_km(points, to_points(lat, lon))
-            if len(rows) and distances.min() < degrees * KM_A_DEGREE:
+        lats, lons = self.arrays["town_latitudes"], self.arrays["town_longitudes"]
+        for degrees in (0.3, 2, 10, 180):  # a small box nearly always holds the answer
+            south, north = lats.searchsorted(np.array([lat - degrees, lat + degrees], lats.dtype))
+            width = degrees / math.cos(math.radians(min(abs(lat) + degrees, 90)))
+            across = np.abs(lons[south:north] - (lon + 180) % 360 + 180)
+            box = south + np.flatnonzero(np.minimum(across, 360 - across) < min(width, 181))
+            distances = chords_km(to_points(lats[box], lons[box]), to_points(lat, lon))
+            if len(box) and distances.min() < degrees * KM_A_DEGREE:
                 break
+        rows = self.arrays["towns_by_latitude"][box]
         reach = np.maximum(self.places["fame"][rows], 0) ** 2 / 5  # km; 7 for London
         return int(rows[(distances - reach).argmin()])
 
@@ -82,7 +85,7 @@ class Gazetteer:
         named = self.names.meanings(name_keys([tag.name]))[1] if tag.name else ()
         for row in named:
             place: tuple[Any, ...] = self.places[row].item()
-            if km(*place[:2], tag.lat, tag.lon) < max(place[2], _SAME_PLACE_KM):
+            if km(place[0], place[1], tag.lat, tag.lon) < max(place[2], _SAME_PLACE_KM):
                 return place
         town: tuple[Any, ...] = self.places[self.nearest_row(tag.lat, tag.lon)].item()
         lat, lon, _, fame, country, _, state = town
@@ -97,13 +100,15 @@ class Gazetteer:
         fames = self.names.meanings(keys)[2]
         if not len(fames):
             return False
-        return bool(fames[0] + 1 > self.frequencies.highest_abroad(keys)[0])
+        return bool(fames[0] + 0.8 > self.frequencies.highest_abroad(keys)[0])
 
     def _matches(self, name: str, areas: list[str], whole: bool = False) -> Indexes:
         _, named, fames = self.names.meanings(name_keys([name]))
         begun = self._beginning_with("" if whole else name)
         scores = np.append(fames + _WHOLE_NAME_BONUS, self.places["fame"][begun])
-        rows = np.append(named, begun)[np.argsort(-scores, kind="stable")[:_MOST_MATCHES]]
+        rows: Indexes = np.append(named, begun).astype(np.intp)[
+            np.argsort(-scores, kind="stable")[:_MOST_MATCHES]
+        ]
         rows = rows[np.sort(np.unique(rows, return_index=True)[1])]
         for area in filter(None, map(str.strip, areas)):
             around = self.places[self._matches(area, [])]

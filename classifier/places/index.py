@@ -20,6 +20,7 @@ Arrays = dict[str, NDArray[Any]]
 
 SEARCH_BYTES = 24  # of a name, that a search by its beginning compares
 _SEARCHED_FAME = 2.5  # a less known place is found by beginning only under its main name
+_OBSCURE_FAME = 1.0
 _BUILDERS = ("frequencies", "index", "knowledge", "names", "places", "sources", "words")
 _ABANDONED_SECONDS = 3600
 
@@ -53,6 +54,12 @@ def _build() -> Arrays:
     sources = Sources()
     keys, beginnings = name_keys_and_beginnings(sources.names)
     places, fames = np.array(sources.name_places), np.array(sources.name_fames, np.float32)
+    words = frequencies.build()
+    # An ancient or dialect name of a city ("Minga" for Munich) is in no language's word list.
+    obscure = np.array([name < "\u0370" and " " not in name for name in sources.names])
+    obscure[sources.main_names] = obscure[sources.geonames_names :] = False
+    obscure[obscure] = ~frequencies.Frequencies(words).in_any_language(keys[obscure])
+    fames[obscure] = np.minimum(fames[obscure] - 0.4, _OBSCURE_FAME)
     titles = [title.encode() for title in sources.titles]
 
     known = np.flatnonzero(fames >= _SEARCHED_FAME)
@@ -71,8 +78,9 @@ def _build() -> Arrays:
         "postal_keys": np.unique(name_keys(sources.postal_codes)),
         "towns_by_latitude": towns.astype(np.int32),
         "town_latitudes": sources.places["lat"][towns],
+        "town_longitudes": sources.places["lon"][towns],
         **names.build(keys, beginnings, places, fames),
-        **frequencies.build(),
+        **words,
         **country_facts(),
     }
 

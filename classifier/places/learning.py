@@ -27,7 +27,7 @@ WORD_FAME = 1.5  # of a word that one label ties to a place; it grows with each 
 LABEL_NAME_FAME = 3.4
 LONG_TEXT = 300  # words; one long site has too many chance words to teach any alone
 MOST_WORDS = 400  # that are kept of one example
-MOST_DOUBT = 1.5
+MOST_DOUBT = 2.5
 LEAST_MISSES = 3
 
 _USE = np.dtype([("key", "u8"), ("group", "i4"), ("label", "i4"), ("weight", "f4")])
@@ -85,7 +85,7 @@ def _fitting(gazetteer: Gazetteer, keys: Keys, labelled: NDArray[Any]) -> NDArra
 
 def _proper_words(scan: Scan) -> Keys:
     words = scan.words
-    return words.keys[(words.kind == CAPITAL) & (words.length > 3)][:MOST_WORDS]
+    return words.keys.compress((words.kind == CAPITAL) & (words.length > 3))[:MOST_WORDS]
 
 
 def _uses(keys: Keys, group: int, label: Any, weight: float) -> NDArray[Any]:
@@ -153,6 +153,6 @@ def _doubts(checks: NDArray[Any]) -> Learned:
     hits = np.bincount(owners, checks["weight"] * checks["label"])
     misses = np.bincount(owners, checks["weight"]) - hits
     kept = (misses >= LEAST_MISSES) & (misses > 2 * hits)
-    doubts = np.minimum(np.log10(misses[kept] / (1 + 2 * hits[kept])), MOST_DOUBT)
+    doubts = np.minimum(1.5 * np.log10(misses[kept] / (1 + 2 * hits[kept])), MOST_DOUBT)
     # The table begins with a key that no name has, so that it is never empty.
     return {"doubted_keys": np.append(np.uint64(0), keys[kept]), "doubts": np.append(0, doubts)}

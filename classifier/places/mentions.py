@@ -35,10 +35,12 @@ SHORT_TEXT = 400  # words; in a longer text that has capitals, only they can beg
 SET_PHRASE = 1.5  # Zipf; the words of a name meet more often than chance would have it
 ADJECTIVE_WEIGHT = 0.2  # "Italian" is as often a language or a dish
 SIGNATURE_WEIGHT = 0.05
+OPENING = 0.5  # extra weight for the first words, which in a loose text are its title
 # Cues, like those of cues.toml: the base-10 logarithm of a factor on the odds of a place.
 BESIDE_A_CAPITAL = -0.4  # often part of a person's name: John Denver
 IN_LOWER_CASE = -2.5
-IN_LOWER_CASE_TEXT = -0.5
+IN_LOWER_CASE_TEXT = -0.5  # but an everyday word there still needs a cue: "in nice"
+EVERYDAY = 5.3  # Zipf
 ENDS_IN_LOWER_CASE = -0.7
 SHORT_WORD = -1.0  # for each letter fewer than four
 INSIDE_A_SENTENCE = 0.3  # there, a capital says more than at the start
@@ -89,7 +91,7 @@ class Scan:
         return self._describe(firsts[kept], sizes[kept], keys[kept], postal[kept])
 
     def _ends_an_address(self, at: Indexes) -> Flags:
-        """ "OR" is Oregon only in capitals, after a town, and with a comma or a number by it."""
+        """The word OR is Oregon only in capitals, after a town, and with a comma or a number by it."""
         words = self.words
         number_follows = words.kind.take(at + 1, mode="clip") == DIGIT
         parted = (words.gap[at] == COMMA) | ((words.gap[at] == SPACE) & number_follows)
@@ -102,11 +104,12 @@ class Scan:
         passages = self.reading.ends.searchsorted(offsets, "right")
         qualifies = np.zeros(len(keys), bool)
         qualifies[1:] = (firsts[1:] == lasts[:-1] + 1) & (words.gap[firsts[1:]] < STOP)
-        cues = np.where(postal, 0, self._cues(firsts, lasts, keys))
         zipfs = np.where(postal, RAREST, self._zipfs(firsts, sizes, keys))
+        cues = np.where(postal, 0, self._cues(firsts, lasts, keys, zipfs))
 
         aside = self._before("aside_before", firsts) + self._after("aside_after", lasts)
         weights = self.reading.weights[passages] * 10**aside
+        weights *= 1 + OPENING * (offsets < 80)
         weights[look_up(self._gazetteer.arrays["adjective_keys"], keys)[1]] *= ADJECTIVE_WEIGHT
         weights[self._in_signature(offsets, cues)] *= SIGNATURE_WEIGHT
         return Mentions(keys, offsets, passages, weights, cues, zipfs, qualifies)
@@ -133,7 +136,7 @@ class Scan:
             zipfs[phrases] = np.maximum(zipfs[phrases], together)
         return zipfs
 
-    def _cues(self, firsts: Indexes, lasts: Indexes, keys: Keys) -> Floats:
+    def _cues(self, firsts: Indexes, lasts: Indexes, keys: Keys, zipfs: Floats) -> Floats:
         words = self.words
         kind, last_kind, sizes = words.kind[firsts], words.kind[lasts], lasts - firsts + 1
         cues = _values("names", self.language, keys)
@@ -147,11 +150,13 @@ class Scan:
             # Without spaces, a short name inside a longer word is chance: タイ in タイム.
             cues -= 3 * ((kind == SYLLABLE) & (beside == SYLLABLE) & (sizes < safe_size))
 
-        lower_case = IN_LOWER_CASE_TEXT if self._uncased else IN_LOWER_CASE
+        doubtful = (zipfs > EVERYDAY) & (cues < 0.5) if self._uncased else True
+        lower_case = np.where(doubtful, IN_LOWER_CASE, IN_LOWER_CASE_TEXT)
         cues += (last_kind == SMALL) * np.where(kind == SMALL, lower_case, ENDS_IN_LOWER_CASE)
         cues += INSIDE_A_SENTENCE * ((kind == CAPITAL) & (words.gap[firsts] == SPACE))
         letters = np.where(kind >= IDEOGRAPH, 2 * sizes - 1, words.length[firsts] + 4 * (sizes > 1))
-        return cues + SHORT_WORD * np.maximum(4 - letters, 0)
+        cues += SHORT_WORD * np.maximum(4 - letters, 0)
+        return cues
 
     def _before(self, table: str, firsts: Indexes) -> Floats:
         cues = _values(table, self.language, self.words.keys[firsts - 1])

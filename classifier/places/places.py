@@ -38,8 +38,8 @@ def country_name(code: str | None) -> str:
     return _SHORT_NAMES.get(code) or str(Locale("en").territories.get(code, code))
 
 
-def as_tag(name: str, place: np.void) -> PlaceTag:
-    lat, lon, _, _, country, level, _ = place.item()
+def as_tag(name: str, place: Any) -> PlaceTag:
+    lat, lon, _, _, country, level, _ = place.tolist()
     return PlaceTag(name, country.decode() or None, round(lat, 4), round(lon, 4), LEVELS[level])
 
 

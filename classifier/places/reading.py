@@ -17,7 +17,7 @@ from classifier.tags import Evidence
 # Characters read. More did not place more sites, and time grows with it.
 MOST_PAGES = 30
 HOME_CHARACTERS = 6000
-OTHER_PAGES_CHARACTERS = 10_000
+OTHER_PAGES_CHARACTERS = 8000
 FOOTER_CHARACTERS = 500
 _LONGEST_TITLE = 300
 _MOST_THINGS = 30
@@ -91,7 +91,7 @@ def _declared_places(page: DocumentPage) -> Iterator[tuple[str, float]]:
     """From schema.org data: the area served counts fully, and the office's address less."""
     for thing in page.structured[:_MOST_THINGS]:
         address = (thing.get(f"address{part}") for part in ("Locality", "Region", "Country"))
-        for values, weight in ((address, 1), ([thing.get("areaServed")], 3)):
+        for values, weight in ((address, 0.5), ([thing.get("areaServed")], 3)):
             yield ", ".join(_names_in(list(values)))[:_LONGEST_TITLE], weight
 
 

@@ -12,14 +12,16 @@ import numpy as np
 from babel import Locale
 
 from classifier.places import knowledge
-from classifier.places.distance import chords_km, to_points
+from classifier.places.distance import chords_km, km, to_points
 from classifier.places.places import COUNTRY, LEVELS, PLACE, REGION, SIGHT, TOWN, country_name
 from classifier.places.words import plain
 
 # Fame is how often a name is expected to mean its place, on the scale of word frequencies.
 _FAME = {COUNTRY: 5.6, REGION: 3.8, TOWN: 3.4, SIGHT: 3.4}
-_STATE_FAME = 4.2
+_STATE_FAME = (3.6, 4.5)  # least and most; between them it follows its best known town
 _OTHER_NAME = -0.6  # GeoNames' other names include old, rare and foreign ones
+_LISTED_FAME = 3.2  # orders a search, where a listed region or sight follows the large cities
+_CAPITAL = 0.3
 _BARE_NAME = -0.8  # "Garda" for Lake Garda
 _COUNTRY_LOCALES = "en es fr de it pt nl ru ja zh zh_Hant pl cs tr id sv nb da fi el ko uk vi ar"
 _TOWN_SUFFIX = re.compile(r"(?<=[\u3400-\u9fff]{2})[市町村县縣区區镇鎮]$")
@@ -37,12 +39,15 @@ class Sources:
         self.name_places: list[int] = []
         self.name_fames: list[float] = []
         self.adjectives: list[str] = []
+        self.main_names: list[int] = []  # where each town's own name stands in `names`
         self.postal_codes: list[str] = []
         self.unknown_towns: list[str] = []  # named in the tables, but not by GeoNames
         self._rows: list[tuple[Any, ...]] = []
+        self._facts = json.loads(_geonames("countries"))
         self._add_towns()
         self._towns = np.array(self._rows, PLACE)
         self._rows = []
+        self.geonames_names = len(self.names)
         self._add_countries()
         self._add_states()
         self._add_regions()
@@ -77,8 +82,10 @@ class Sources:
         title, country, others = town["name"], town["countrycode"], town["alternatenames"]
         # A town that many languages have a name for is better known than its size says.
         fame = math.log10(max(town["population"], 300) * math.sqrt(1 + len(others))) - 2.8
+        fame += _CAPITAL * (title == self._facts[country]["capital"])
         state = _state_number(country, town["admin1code"])
         place = self._add(title, town["latitude"], town["longitude"], 0, fame, country, TOWN, state)
+        self.main_names.append(len(self.names))
         self._name(place, [title], fame)
         if fame > 0.5:
             # Leave out airport codes and machine transliterations, which are all of one case.
@@ -91,13 +98,15 @@ class Sources:
             self._name(place, others, fame + _OTHER_NAME)
 
     def _add_countries(self) -> None:
-        facts = json.loads(_geonames("countries"))
+        facts = self._facts
         locales = [Locale.parse(code).territories for code in _COUNTRY_LOCALES.split()]
         for code, lat, lon, names, adjectives in knowledge.rows("countries.tsv", 5):
             radius = max(10, math.sqrt(facts[code]["areakm2"]) * 0.7)
-            fame = _FAME[COUNTRY] - (facts[code]["population"] < 300_000)
+            fame = min(_FAME[COUNTRY], math.log10(facts[code]["population"] + 10_000) - 0.9)
             place = self._add(country_name(code), lat, lon, radius, fame, code, COUNTRY, 0)
-            self._name(place, [locale[code] for locale in locales if code in locale], fame)
+            translations = [locale[code] for locale in locales if code in locale]
+            self._name(place, [country_name(code)], fame)
+            self._name(place, translations, fame + _OTHER_NAME)
             self._name(place, knowledge.split(names) + knowledge.split(adjectives), fame)
             self.adjectives += knowledge.split(adjectives)
 
@@ -113,16 +122,26 @@ class Sources:
             state = states[home][distances.argmin()]
             radius = max(20, 1.2 * np.quantile(distances[states[home] == state], 0.8))
             names = knowledge.split(cell)
-            place = self._add(names[0], lat, lon, radius, _STATE_FAME, country, REGION, state)
-            self._name(place, names, _STATE_FAME)
+            fame = np.clip(towns["fame"][home][states[home] == state].max() + 0.5, *_STATE_FAME)
+            place = self._add(names[0], lat, lon, radius, fame, country, REGION, state)
+            self._name(place, names, fame)
             if postal_code != "-":
-                self._name(place, [postal_code], _STATE_FAME)
+                self._name(place, [postal_code], fame)
                 self.postal_codes.append(postal_code)
 
     def _add_regions(self) -> None:
-        for country, level_name, lat, lon, radius, cell in knowledge.rows("regions-*.tsv", 6):
+        rows = list(knowledge.rows("regions-*.tsv", 6))
+        spots = {name for row in rows for name in knowledge.split(row[-1])[1:]}
+        towns = [(title, row) for row, title in enumerate(self.titles) if title in spots]
+        for country, level_name, lat, lon, radius, cell in rows:
             level, names = LEVELS.index(level_name), knowledge.split(cell)
-            place = self._add(names[0], lat, lon, radius, _FAME[level], country, level, 0)
+            for title, row in towns:  # a spot that is a town in the region keeps its own name
+                if title in names[1:] and row < len(self._towns):
+                    town_lat, town_lon, *_ = self._towns[row].item()
+                    if km(town_lat, town_lon, float(lat), float(lon)) < min(float(radius) + 15, 60):
+                        self._name(row, [title], _FAME[TOWN])
+                        names.remove(title)
+            place = self._add(names[0], lat, lon, radius, _LISTED_FAME, country, level, 0)
             self._name_in_all_forms(place, names, _FAME[level])
 
     def _add_resorts_and_sights(self) -> None:
@@ -144,7 +163,7 @@ class Sources:
             self._name(place, [name.partition(",")[0], *others], fame)
             for sight in knowledge.split(sights, ";"):
                 names = knowledge.split(sight)
-                row = (town["lat"], town["lon"], 0, _FAME[SIGHT], country, SIGHT, town["state"])
+                row = (town["lat"], town["lon"], 0, _LISTED_FAME, country, SIGHT, town["state"])
                 self._name_in_all_forms(self._add(names[0], *row), names, _FAME[SIGHT])
 
     def _find_towns(self, wanted: list[tuple[str, str]]) -> Iterator[int | None]:

@@ -20,9 +20,9 @@ from classifier.tags import Evidence, PlaceTag
 
 __all__ = ["PlaceTagger", "train"]
 
-MOST_CANDIDATES = 110  # the election's time grows with the square of this
+MOST_CANDIDATES = 70  # the election's time grows with the square of this
 REPETITION = 0.6  # a name's voice is its weight to this power
-LEAST_CONFIDENCE = 0.05
+LEAST_CONFIDENCE = 0.03
 MAP_ODDS = 20
 MAP_STRENGTH = 1.0
 TOUR_CHARACTERS = 400

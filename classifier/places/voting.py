@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.places.places import COUNTRY, SIGHT, contains, distances_km
+from classifier.places.places import COUNTRY, SIGHT, TOWN, contains, distances_km
 from classifier.places.words import Indexes
 
 Floats = NDArray[np.floating[Any]]
@@ -16,16 +16,19 @@ ROUNDS = 2
 REACH_KM = 1500  # two places this far apart say nothing about each other
 CLOSE_KM = 40  # and any nearer than this say no more
 ACROSS_A_BORDER = 0.3
-NESTED = 6  # extra support between a place and an area that holds it, however large
+NESTED = 15  # extra support between a place and an area that holds it, however large
 MOST_SUPPORT = 500
-QUALIFIED = 30  # for "Paris, Texas"
+QUALIFIED = 300  # for "Paris, Texas"
 # Choosing the document's places.
 MOST_PLACES = 6
 NEAR_KM = 110  # about a day trip
 FROM_ABOVE = 0.6  # the part of an area's votes that each place inside it shares
-OWN_VOTES = 0.35  # the power to which its own votes count, beside its neighbourhood's
+OWN_VOTES = 0.25  # the power to which its own votes count, beside its neighbourhood's
 NARROWING = 0.55  # the share of the votes inside an area that a narrower answer must have
+NARROWING_VAST = 0.3  # the same for an area so large that its centre says little
+VAST_KM = 480
 NARROWING_OWN = 0.15  # and its votes as a share of those for the area's own name
+LEAST_LISTED_ODDS = 0.25  # a further place must look like one even without support
 NO_PLACE = 0.2  # votes for the document's being about none of them
 
 
@@ -74,7 +77,8 @@ class Election:
         apart = self._distances + np.maximum(radius - radius[:, None], 0)
         near = np.maximum(np.exp(-(np.minimum(apart / NEAR_KM, 6) ** 2)) * ~holds.T, holds)
         same = (self._distances < 0.5) & (levels[:, None] == levels) & (radius[:, None] == radius)
-        own, local = same @ votes, near @ votes
+        its_sights = (self._distances < 0.5) & (levels[:, None] == TOWN) & (levels == SIGHT)
+        own, local = (same | its_sights) @ votes, near @ votes
         total = local + FROM_ABOVE * (votes @ holds)
         ranks = total * own**OWN_VOTES * np.where(levels == SIGHT, 0.7, 1)
         ranks *= 1 + votes / votes.max() / 1000  # of one place's names, the one most used
@@ -87,6 +91,7 @@ class Election:
 
         chosen = [main]
         worthy = (self._chances > 0.7) & (own > np.where(related, 0.35, 0.6) * own[main])
+        worthy &= self._candidates.odds > LEAST_LISTED_ODDS
         worthy &= ~(holds[:, main] & (levels == COUNTRY))  # the main place gives its country
         for other in np.flatnonzero(worthy)[np.argsort(-ranks[worthy], kind="stable")]:
             if len(chosen) < MOST_PLACES and not same[other, chosen].any():
@@ -98,8 +103,10 @@ class Election:
     def _narrower(self, area: int, ranks: Floats, local: Floats, own: Floats) -> int | None:
         """The place inside an area around which most of the area's named places lie, if any."""
         inside = self._holds[area]
-        fits = inside & (local >= NARROWING * self._votes[inside].sum()) & (self._chances > 0.4)
-        if self._places["radius"][area] < NEAR_KM:
+        radius = self._places["radius"][area]
+        share = NARROWING_VAST if radius > VAST_KM else NARROWING
+        fits = inside & (local >= share * self._votes[inside].sum()) & (self._chances > 0.4)
+        if radius < NEAR_KM:
             fits &= own > own[area]
         else:
             fits &= local > NARROWING_OWN * own[area]

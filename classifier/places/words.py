@@ -85,7 +85,13 @@ def name_keys_and_beginnings(names: Sequence[str]) -> tuple[Keys, Keys]:
 
 def look_up(table: Keys, keys: Keys) -> tuple[Indexes, NDArray[np.bool_]]:
     """Each key's row in a sorted table that is not empty, and whether it is really there."""
-    rows = np.minimum(table.searchsorted(keys), len(table) - 1)
+    if len(keys) > 50 and len(table) > 10_000:
+        order = keys.argsort()  # searches in order meet the memory that the last one fetched
+        rows = np.empty_like(order)
+        rows[order] = table.searchsorted(keys[order])
+    else:
+        rows = table.searchsorted(keys)
+    rows = np.minimum(rows, len(table) - 1)
     return rows, table[rows] == keys
 
 
@@ -99,7 +105,8 @@ def _batches(names: Sequence[str], size: int = 20_000) -> Iterator[Sequence[str]
 
 
 def _codes(text: str) -> NDArray[np.uint32]:
-    return np.minimum(np.frombuffer(text.encode("utf-32-le", "replace"), "<u4"), 0xFFFF)
+    codes = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+    return np.asarray(np.minimum(codes, 0xFFFF))
 
 
 def _word_keys(letters: NDArray[np.uint16], lengths: Indexes) -> Keys:
