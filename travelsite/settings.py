@@ -176,3 +176,10 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
 }
+
+THUMBNAILS = env.bool("TOURSCOUT_THUMBNAILS", default=True)
+MAP_TILES = setting("TOURSCOUT_MAP_TILES", site_address, "")
+MAP_CREDIT = setting("TOURSCOUT_MAP_CREDIT", str, "")
+if MAP_TILES:
+    tiles = urlsplit(MAP_TILES.replace("{s}", "*"))
+    CONTENT_SECURITY_POLICY["DIRECTIVES"]["img-src"].append(f"{tiles.scheme}://{tiles.netloc}")
