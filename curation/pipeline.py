@@ -13,6 +13,7 @@ from crawler.duplicates import flag_duplicates
 from crawler.models import Crawl, Site
 from crawler.sites import apply_blocklist, lock_sites, note_problem, queue_recrawls
 from curation.digests import after_tagging
+from curation.disputes import find_disputes_if_due
 from curation.models import Tagging
 from travelsite.core.batches import batches
 from travelsite.core.jobs import announce_waiting_jobs
@@ -109,4 +110,5 @@ def announce_unclaimed_work() -> None:
 
 def sweep() -> None:
     queue_recrawls()
+    find_disputes_if_due()
     announce_unclaimed_work()

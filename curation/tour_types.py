@@ -6,9 +6,8 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Q
 
-from catalog.publishing import publish
 from classifier.models import Label, TourType
-from crawler.models import Site
+from curation.labelling import republish
 from curation.pipeline import retag_everything
 from travelsite.core.jobs import Log, start_job
 
@@ -58,8 +57,3 @@ def apply_types(log: Log) -> None:
     republish(log)
     retag_everything()
     log("Every site is queued for tagging.")
-
-
-def republish(log: Log) -> None:
-    publish(list(Site.objects.exclude(page_count=0).values_list("pk", flat=True)))
-    log("The directory is up to date.")

@@ -15,5 +15,6 @@ UNFOLD: dict[str, Any] = {
         "primary": {shade: f"#{x}" for shade, x in zip(_SHADES, _TEAL, strict=True)}
         | {"900": "#0b3b38", "950": "#042f2e"}
     },
+    "DASHBOARD_CALLBACK": "curation.admin.dashboard.add_figures",
     "SIDEBAR": {"navigation": "curation.admin.sidebar.navigation"},
 }

@@ -2,9 +2,22 @@
 
 from django.contrib import admin
 
-from curation.admin import adding, blocklist, jobs, sites, tour_types, users
+from curation.admin import (  # noqa: F401
+    adding,
+    audits,
+    blocklist,
+    bulk,
+    dashboard,
+    decisions,
+    jobs,
+    label_files,
+    labels,
+    review,
+    sites,
+    taggers,
+    tour_types,
+    users,
+)
 from curation.admin.pages import URLS
-
-__all__ = ["adding", "blocklist", "jobs", "sites", "tour_types", "users"]
 
 admin.site.extra_urls = lambda: URLS  # type: ignore[attr-defined]  # the theme's hook

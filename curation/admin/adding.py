@@ -7,9 +7,10 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from crawler.addresses import read_address
 from crawler.seeds import Seeds, read_seeds
 from crawler.sites import add_sites as store_sites
-from curation.admin.pages import as_file, page, show
+from curation.admin.pages import as_file, bound, page, show, watch_job
 from curation.progress import counted
 from travelsite.core.errors import InputError
 from travelsite.core.sources import is_url
@@ -68,7 +69,7 @@ def _read(given: Any, name: str) -> Seeds:
 
 @page("add-sites/", "crawler.add_site")
 def add_sites(request: HttpRequest) -> HttpResponse:
-    form = AddSitesForm(*((request.POST, request.FILES) if request.method == "POST" else ()))
+    form = AddSitesForm(*bound(request))
     problems = []
     if form.is_valid():
         urls = (url for seeds in form.lists() for url in seeds.urls)
@@ -88,3 +89,38 @@ def add_sites(request: HttpRequest) -> HttpResponse:
         problems=problems[:_PROBLEMS_SHOWN],
         problem_count=len(problems),
     )
+
+
+class DiscoverForm(forms.Form):
+    directories = forms.CharField(
+        label="Directory pages",
+        required=False,
+        max_length=20_000,
+        widget=forms.Textarea({"rows": 4}),
+        help_text="One address a line. Leave it empty to follow the known operators' links.",
+    )
+    budget = forms.IntegerField(
+        label="Budget of fetches", min_value=10, max_value=1_000_000, initial=500
+    )
+
+    def clean_directories(self) -> list[str]:
+        urls, problems = [], []
+        for number, line in enumerate(self.cleaned_data["directories"].splitlines(), 1):
+            try:
+                urls += [read_address(line)] if line.strip() else []
+            except ValueError as error:
+                problems.append(f"Line {number}: {error}.")
+        if problems:
+            raise forms.ValidationError(problems)
+        return urls
+
+
+@page("discover/", "crawler.add_site")
+def discover_operators(request: HttpRequest) -> HttpResponse:
+    from curation.discovery import discover
+
+    form = DiscoverForm(*bound(request))
+    if form.is_valid():
+        return watch_job(request, "Discover operators", discover, **form.cleaned_data)
+    intro = "The most promising links are followed first, until the budget is spent."
+    return show(request, "form", "Discover operators", form=form, intro=intro, submit="Start")

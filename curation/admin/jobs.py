@@ -3,11 +3,20 @@ import json
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from unfold.decorators import display
 
 from curation.admin.pages import RecordAdmin, show
 from travelsite.core.models import Job
 
+# Where the result of a job is shown, by the job function's name.
+_RESULT_PAGES = {
+    "cluster_sites": "clusters",
+    "find_disputes": "queues",
+    "train_and_retag": "taggers",
+    "compare_methods": "taggers",
+    "discover": "crawler_site_changelist",
+}
 _LONGEST_RESULT = 20_000  # characters shown
 
 
@@ -27,7 +36,14 @@ class JobAdmin(RecordAdmin):
 
     def record_page(self, request: HttpRequest, job: Job) -> HttpResponse:
         result = "" if job.result is None else json.dumps(job.result, indent=1, ensure_ascii=False)
+        next_page = _RESULT_PAGES.get(job.function.rpartition(".")[2])
         is_live = job.status in Job.UNFINISHED
         return show(
-            request, "job", job.title, job=job, result=result[:_LONGEST_RESULT], live=is_live
+            request,
+            "job",
+            job.title,
+            job=job,
+            result=result[:_LONGEST_RESULT],
+            live=is_live,
+            next_page=next_page and reverse(f"admin:{next_page}"),
         )

@@ -1,12 +1,17 @@
 """The form for a label, on a site's page, a text's page and for many sites at once."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest
 
-from classifier.labels import FIELDS, MOST_PLACES, label_place
+from classifier.labels import FIELDS, MOST_PLACES, StaleLabelError, label_place
 from classifier.models import Label
 from classifier.tour_types import TourTypes
+from curation.admin.pages import LABEL
 
 
 class LabelForm(forms.Form):
@@ -55,6 +60,27 @@ class LabelForm(forms.Form):
         further = [x for x in self._slugs if x in data["types"]] + data["types"]  # order is kept
         types = list(dict.fromkeys(filter(None, [data["main_type"], *further])))
         return {name: data[name] for name in FIELDS} | {"types": types}
+
+
+def edit_label(
+    request: HttpRequest, label: Label | None, save: Callable[..., Label]
+) -> tuple[LabelForm, bool]:
+    """The form to show, and whether `save(values, user, seen_revision)` has stored a posted one."""
+    form = LabelForm(request.POST or None, label)
+    if form.is_bound and not request.user.has_perm(LABEL):
+        raise PermissionDenied
+    if not form.is_valid():
+        return form, False
+    try:
+        save(form.values(), request.user, form.cleaned_data["revision"])
+    except StaleLabelError as error:
+        data = request.POST.copy()  # what was typed stays, and a second save is meant
+        data["revision"] = str(label.revision if label else 0)
+        form = LabelForm(data, label)
+        form.add_error(None, f"{error} See the history, then save again to replace it.")
+        return form, False
+    messages.success(request, "The label is saved.")
+    return form, True
 
 
 def _line(place: dict[str, Any]) -> str:

@@ -47,6 +47,11 @@ def show(request: HttpRequest, template: str, title: str, **context: Any) -> Tem
     return TemplateResponse(request, f"curation/{template}.html", context)
 
 
+def bound(request: HttpRequest) -> tuple[Any, ...]:
+    """A form's arguments: what was posted, if anything was."""
+    return (request.POST, request.FILES) if request.method == "POST" else ()
+
+
 def watch_job(
     request: HttpRequest, title: str, function: Callable[..., Any], /, **arguments: Any
 ) -> HttpResponse:

@@ -11,12 +11,24 @@ from curation.admin.pages import PERMISSIONS
 # Each entry is a page's name or a model's label, then its title and icon.
 _SECTIONS = {
     "": [("index", "Dashboard", "dashboard")],
+    "Labelling": [
+        ("start_review", "Review", "keyboard"),
+        ("queues", "Queues", "inbox"),
+        ("clusters", "Clusters", "bubble_chart"),
+        ("audits", "Audits", "fact_check"),
+        ("classifier.label", "Labels", "label"),
+        ("curation.bulkchange", "Bulk changes", "history"),
+        ("classifier.tourtype", "Tour types", "category"),
+        ("taggers", "Models", "model_training"),
+    ],
     "Sites": [
         ("crawler.site", "All sites", "language"),
         ("add_sites", "Add sites", "add_circle"),
+        ("discover_operators", "Discover operators", "travel_explore"),
         ("crawler.block", "Blocklist", "block"),
     ],
-    "Tagging": [("classifier.tourtype", "Tour types", "category")],
+    "Directory": [],
+    "Recommender": [],
     "System": [
         ("core.job", "Jobs", "terminal"),
         ("auth.user", "Users", "person"),

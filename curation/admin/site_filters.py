@@ -4,6 +4,7 @@ from django.http import HttpRequest
 
 from classifier.models import TourType
 from crawler.models import Site
+from curation.models import Cluster
 from curation.tour_types import names_type
 
 Choices = dict[str, tuple[str, Q]]
@@ -26,7 +27,7 @@ class ChoiceFilter(admin.SimpleListFilter):
 
 def _verdict(is_operator: bool) -> Q:
     return Q(label__is_operator=is_operator) | Q(
-        label__is_operator=None, prediction__is_operator=is_operator
+        label__is_operator=None, digest__is_operator=is_operator
     )
 
 
@@ -65,8 +66,18 @@ class TypeFilter(ChoiceFilter):
         self.conditions = {
             x.slug: (
                 x.name,
-                names_type("label__types", x) | unsaid & names_type("prediction__types", x),
+                names_type("label__types", x) | unsaid & names_type("digest__types", x),
             )
             for x in TourType.objects.all()
+        }
+        return super().lookups(request, model_admin)
+
+
+class ClusterFilter(ChoiceFilter):
+    title = parameter_name = "cluster"
+
+    def lookups(self, request: HttpRequest, model_admin: object) -> list[tuple[str, str]]:
+        self.conditions = {
+            str(x.pk): (str(x), Q(membership__cluster=x)) for x in Cluster.objects.all()
         }
         return super().lookups(request, model_admin)

@@ -1,22 +1,23 @@
 """The list of sites, and a site's page."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.html import format_html
 
 from classifier.decided import decide
-from classifier.labels import StaleLabelError
 from classifier.tour_types import TourTypes
 from crawler.models import Page, Site
 from crawler.sites import queue_crawls
 from curation.admin import site_filters as filters
-from curation.admin.label_form import LabelForm
-from curation.admin.pages import LABEL, RecordAdmin, page, show
+from curation.admin.bulk import look_and_label
+from curation.admin.label_form import edit_label
+from curation.admin.pages import RecordAdmin, page, show, watch_job
+from curation.clusters import cluster_sites
 from curation.labelling import label_site
 from curation.progress import counted
 from curation.sites import block_sites, delete_sites
@@ -34,10 +35,11 @@ class SiteAdmin(RecordAdmin):
         filters.LabelFilter,
         filters.TypeFilter,
         filters.OriginFilter,
+        filters.ClusterFilter,
     ]
     search_fields = ["url", "title"]
-    search_help_text = "Address or title"
-    actions = ["crawl_again", "block"]
+    search_help_text = "Address, title or summary"
+    actions = ["label_all", "cluster", "crawl_again", "block"]
     list_before_template = "curation/parts/site_list_tools.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Site]:
@@ -89,6 +91,17 @@ class SiteAdmin(RecordAdmin):
     def has_block_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("crawler.add_block")
 
+    @admin.action(description="Label, after a look", permissions=["label"])
+    def label_all(self, request: HttpRequest, sites: QuerySet[Site]) -> HttpResponse:
+        return look_and_label(request, sites, _selection(request))
+
+    @admin.action(description="Cluster", permissions=["label"])
+    def cluster(self, request: HttpRequest, sites: QuerySet[Site]) -> HttpResponse:
+        ids, scope = list(sites.values_list("pk", flat=True)), _selection(request).capitalize()
+        return watch_job(
+            request, "Cluster sites", cluster_sites, scope=scope, count=None, site_ids=ids
+        )
+
     @admin.action(description="Crawl again", permissions=["crawl"])
     def crawl_again(self, request: HttpRequest, sites: QuerySet[Site]) -> None:
         messages.success(request, f"{counted(queue_crawls(sites), 'site')} queued for crawling.")
@@ -117,20 +130,9 @@ class SiteAdmin(RecordAdmin):
 
     def record_page(self, request: HttpRequest, site: Site) -> HttpResponse:
         label = getattr(site, "label", None)
-        form = LabelForm(request.POST or None, label)
-        if form.is_bound and not request.user.has_perm(LABEL):
-            raise PermissionDenied
-        if form.is_valid():
-            try:
-                label_site(site.pk, form.values(), request.user, form.cleaned_data["revision"])
-            except StaleLabelError as error:
-                data = request.POST.copy()  # what was typed stays, and a second save is meant
-                data["revision"] = str(label.revision if label else 0)
-                form = LabelForm(data, label)
-                form.add_error(None, f"{error} See the history, then save again to replace it.")
-            else:
-                messages.success(request, "The label is saved and published.")
-                return redirect(request.path)
+        form, is_saved = edit_label(request, label, partial(label_site, site.pk))
+        if is_saved:
+            return redirect(request.path)
         return show(
             request,
             "site",
@@ -138,8 +140,12 @@ class SiteAdmin(RecordAdmin):
             site=site,
             form=form,
             pages=site.pages.only("site", "url", "title"),
-            history=label.history.select_related("author")[:50] if label else [],
+            label=label,
         )
+
+
+def _selection(request: HttpRequest) -> str:
+    return f"search for “{words}”" if (words := request.GET.get("q")) else "chosen in the list"
 
 
 @page("pages/<int:page_id>/", "crawler.view_site")

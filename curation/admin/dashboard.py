@@ -1,0 +1,67 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from catalog.models import SuggestedSite
+from crawler.sites import queue_crawls
+from curation import audits, dashboard
+from curation.admin.pages import LABEL, page, show
+from curation.copies import undecided_copies
+from curation.progress import counted
+from curation.queues import QUEUES
+from travelsite.core.models import Job
+
+admin.site.index_template = "curation/dashboard.html"
+admin.site.index_title = "Dashboard"
+
+_COUNTED_UP_TO = 1000  # beyond it, the exact length of a queue is of no use and slow to find
+
+
+def add_figures(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
+    """The theme calls this for the admin's first page, which every staff user may open."""
+    if not request.user.has_perm("crawler.view_site"):
+        return context
+    coverage, audit = (
+        dashboard.coverage(),
+        audits.finished_audits().filter(scope="published").last(),
+    )
+    return context | {
+        "funnel": dashboard.funnel(),
+        "progress": dashboard.progress(),
+        "failures": dashboard.failures(),
+        "workers": dashboard.workers(),
+        "coverage": coverage,
+        "longest_bar": max([1, *(max(x["labels"], x["predicted"]) for x in coverage)]),
+        "jobs": Job.objects.defer("log", "result", "arguments").order_by("-pk")[:5],
+        "audit": audit,
+        "accuracy": audit and audits.accuracy(audit),
+    }
+
+
+@page("queues/", LABEL)
+def queues(request: HttpRequest) -> HttpResponse:
+    suggested = SuggestedSite.objects.filter(status=SuggestedSite.Status.WAITING)
+    tiles = [(x.title, x.about, reverse("admin:review", args=[x.name]), x.rows()) for x in QUEUES]
+    tiles += [
+        ("Suggested", "Sites that visitors have sent in.", reverse("admin:suggested"), suggested),
+        (
+            "Duplicates",
+            "Sites left out because they seem to copy another.",
+            reverse("admin:duplicates"),
+            undecided_copies(),
+        ),
+    ]
+    counts = [(*tile, rows.order_by()[: _COUNTED_UP_TO + 1].count()) for *tile, rows in tiles]
+    return show(request, "queues", "Queues", tiles=counts, most=_COUNTED_UP_TO)
+
+
+@page("retry/", "crawler.add_site", post_only=True)
+def retry(request: HttpRequest) -> HttpResponse:
+    sites = dashboard.failed_sites()
+    if "reason" in request.POST:
+        sites = sites.filter(reason=request.POST["reason"].replace("\0", ""))
+    messages.success(request, f"{counted(queue_crawls(sites), 'site')} queued for crawling.")
+    return redirect("admin:index")

@@ -1,0 +1,73 @@
+"""Turn a tagger's scores into what the templates plot."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from classifier.scoring.report import TITLES
+
+Json = dict[str, Any]
+
+
+def accuracies(scores: Json) -> list[Json | None]:
+    return [scores["fields"].get(field, {}).get("accuracy") for field in TITLES]
+
+
+def confusions(scores: Json) -> list[Json]:
+    """Each cell with its share of its row, which sets its shade."""
+    return [
+        {
+            "title": title,
+            "classes": matrix["classes"],
+            "rows": [
+                (
+                    name,
+                    [
+                        (x, n, round(100 * n / sum(row)))
+                        for x, n in zip(matrix["classes"], row, strict=True)
+                    ],
+                )
+                for name, row in zip(matrix["classes"], matrix["rows"], strict=True)
+                if sum(row)
+            ],
+        }
+        for field, title in TITLES.items()
+        if (matrix := scores["fields"].get(field, {}).get("confusion"))
+    ]
+
+
+def learning_curves(methods: Sequence[Json]) -> list[Json]:
+    return [
+        chart
+        for field, title in TITLES.items()
+        for chart in _chart(
+            f"Learning curve: {title.lower()}",
+            "Labels trained on",
+            {x["method"]: _line(x["learning_curve"], "labels", field) for x in methods},
+        )
+    ]
+
+
+def paper_curves(curves: Json) -> list[Json]:
+    axes = {"classes": "Number of classes", "threshold": "Lower frequency threshold"}
+    return [
+        chart
+        for axis, name in axes.items()
+        for chart in _chart(
+            f"First type, by {name.lower()}",
+            name,
+            {x: _line(curves.get(axis, []), axis, x) for x in ("naive-bayes", "decision-tree")},
+        )
+    ]
+
+
+def _line(points: list[Json], x: str, y: str) -> list[Json]:
+    return [
+        {"x": point[x], "y": round(100 * point[y]["value"], 1)} for point in points if point.get(y)
+    ]
+
+
+def _chart(title: str, axis: str, lines: dict[str, list[Json]]) -> list[Json]:
+    """A list of one chart, or of none when there is nothing to draw."""
+    drawn = [{"label": name, "data": points} for name, points in lines.items() if points]
+    return [{"title": title, "axis": axis, "lines": json.dumps(drawn)}] if drawn else []

@@ -1,0 +1,48 @@
+from typing import Any
+
+from django.apps import AppConfig, apps
+from django.db.models.signals import post_migrate
+
+CURATORS = "Curators"
+# They label and tidy. Users, the blocklist, the threshold and the active model are not theirs.
+_PERMISSIONS = {
+    "crawler": ["view_site", "add_site", "view_block"],
+    "classifier": [
+        "view_label",
+        "add_label",
+        "change_label",
+        "view_tourtype",
+        "add_tourtype",
+        "change_tourtype",
+    ],
+    "catalog": [
+        *("view_suggestedsite", "change_suggestedsite", "view_tour", "change_tour"),
+        *("view_tourcorrection", "add_tourcorrection", "change_tourcorrection"),
+        "delete_tourcorrection",
+    ],
+    "curation": ["view_audit", "add_audit", "view_bulkchange", "add_guidance"],
+    "core": ["view_job", "view_storedmodel"],
+}
+
+
+class CurationConfig(AppConfig):
+    name = "curation"
+
+    def ready(self) -> None:
+        post_migrate.connect(_make_curators_group, sender=self)
+
+
+def _make_curators_group(**details: Any) -> None:
+    """Only if it is missing, so that an administrator's changes to it last."""
+    from django.contrib.auth.management import create_permissions
+    from django.contrib.auth.models import Group, Permission
+    from django.db import connection
+
+    is_ready = Permission._meta.db_table in connection.introspection.table_names()
+    if not is_ready or Group.objects.filter(name=CURATORS).exists():
+        return
+    permissions: list[Permission] = []
+    for app, names in _PERMISSIONS.items():
+        create_permissions(apps.get_app_config(app), verbosity=0)  # Django gets to them after us
+        permissions += Permission.objects.filter(content_type__app_label=app, codename__in=names)
+    Group.objects.create(name=CURATORS).permissions.set(permissions)
