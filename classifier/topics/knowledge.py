@@ -3,7 +3,7 @@
 import tomllib
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -35,7 +35,11 @@ class Knowledge:
     neutral: list[str] = field(default_factory=list)
     phrase_of: dict[str, str] = field(default_factory=dict)  # spelling -> its phrase's first one
     common_words: set[str] = field(default_factory=set)
-    empty_words: set[str] = field(default_factory=set)  # the common and the generic ones
+    generic_words: set[str] = field(default_factory=set)
+
+    @cached_property
+    def empty_words(self) -> set[str]:
+        return self.common_words | self.generic_words
 
 
 @cache
@@ -80,8 +84,7 @@ def _add_language(knowledge: Knowledge, language: dict[str, Any]) -> None:
         add(knowledge.roles[kind], entry)
     knowledge.neutral += spell(language.get("neutral", ""))
     knowledge.common_words.update(fold(language.get("common_words", "")).split())
-    knowledge.empty_words |= knowledge.common_words
-    knowledge.empty_words.update(fold(language.get("generic_words", "")).split())
+    knowledge.generic_words.update(fold(language.get("generic_words", "")).split())
 
 
 def _spellings(words: list[str], plurals: list[str], endings: list[str]) -> list[str]:
