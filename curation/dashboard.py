@@ -90,7 +90,7 @@ def coverage() -> list[dict[str, Any]]:
 
     def by_type(rows: QuerySet[Any]) -> Counter[str]:
         counts: Counter[str] = Counter()
-        for slugs, count in rows.values_list("types").annotate(Count("*")):
+        for slugs, count in rows.values_list("types").annotate(count=Count("*")):
             counts.update(dict.fromkeys(types.current(slugs), count))
         return counts
 

@@ -156,7 +156,7 @@ class BulkChangeAdmin(RecordAdmin):
         return False
 
     def record_page(self, request: HttpRequest, change: BulkChange) -> HttpResponse:
-        states = dict(change.items.values_list("state").annotate(Count("*")))
+        states = dict(change.items.values_list("state").annotate(count=Count("*")))
         is_live = ("labelled" if change.undone_at else "waiting") in states
         return show(request, "bulk_change", str(change), change=change, states=states, live=is_live)
 
