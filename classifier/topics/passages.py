@@ -10,7 +10,7 @@ from classifier.topics.markup import page_kind
 MAX_PAGES = 40
 HOME_CHARACTERS = 6000
 FOOTER_CHARACTERS = 800
-INNER_CHARACTERS = 12000  # shared by all other pages
+INNER_CHARACTERS = 9000  # shared by all other pages
 TEXT_CHARACTERS = 8000
 LONGEST_LABEL = 70  # a line up to this long reads as a heading, a card's name or a button
 LONGEST_PASSAGE = 600

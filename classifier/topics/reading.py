@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import accumulate
 
 from classifier.documents import Document
@@ -27,7 +28,7 @@ OFFERED = 1.6  # how much more a type counts beside a price or an operator's wor
 MENTIONED = 0.6  # and how much less in a site's prose that has neither
 REPEATS = 0.65  # a phrase counts as its weighted number of uses to this power
 RESEMBLANCE = 0.5
-STEMMED_CHARACTERS = 4000
+STEMMED_CHARACTERS = 3000
 SHORTEST_FULL_SENTENCE = 30  # a bare menu label is poor evidence
 LONGEST_EVIDENCE = 240
 _SEPARATOR = " \n "
@@ -47,9 +48,13 @@ class Reading:
     passages: list[Passage]
     types: Findings
     roles: Findings
+    folded: str  # all the passages
     is_site: bool = False
-    stems: Counter[str] = field(default_factory=Counter)
     signals: list[Signal] = field(default_factory=list)
+
+    @cached_property
+    def stems(self) -> Counter[str]:
+        return count_stems(self.folded[:STEMMED_CHARACTERS])
 
     def type_evidence(self, slug: str) -> Evidence | None:
         return self._phrase_evidence(self.types, slug)
@@ -99,16 +104,16 @@ class Reader:
         self._like_roles = Resemblance(knowledge.roles, knowledge.common_words)
 
     def read(self, document: Document) -> Reading:
-        reading, folded = self._read(passages_of(document))
+        reading = self._read(passages_of(document))
         reading.is_site = is_site(document)
-        reading.stems = count_stems(folded[:STEMMED_CHARACTERS])
-        for findings, like in (reading.types, self.like_types), (reading.roles, self._like_roles):
-            for topic, score in like.scores(reading.stems).items():
-                findings.scores[topic] += RESEMBLANCE * score
         if reading.is_site:
             reading.signals = signals_of(document)
             for signal in reading.signals:
                 reading.roles.scores[signal.role] += signal.weight
+            return reading  # a site has phrases enough, and resembles every topic a little
+        for findings, like in (reading.types, self.like_types), (reading.roles, self._like_roles):
+            for topic, score in like.scores(reading.stems).items():
+                findings.scores[topic] += RESEMBLANCE * score
         return reading
 
     def read_text(self, text: str) -> Reading:
@@ -116,9 +121,9 @@ class Reader:
 
     def skim(self, text: str) -> Reading:
         """Phrases only."""
-        return self._read(text_passages(text))[0]
+        return self._read(text_passages(text))
 
-    def _read(self, passages: list[Passage]) -> tuple[Reading, str]:
+    def _read(self, passages: list[Passage]) -> Reading:
         texts = [passage.text for passage in passages]
         folded = fold(f" {_SEPARATOR.join(texts)} ")
         starts = list(accumulate((len(text) + len(_SEPARATOR) for text in texts), initial=1))
@@ -129,7 +134,7 @@ class Reader:
         for number, _, cue in roles.hits:
             if any(cue.topics.get(role, 0) >= LIKELY for role in OWN_ROLES):
                 weights[number] = passages[number].weight * OFFERED
-        return Reading(passages, _findings(type_hits, starts, weights), roles), folded
+        return Reading(passages, _findings(type_hits, starts, weights), roles, folded)
 
 
 def _findings(hits: list[Hit], starts: list[int], weights: list[float]) -> Findings:
