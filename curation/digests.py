@@ -32,7 +32,7 @@ def after_tagging(site_ids: Collection[int]) -> None:
                     [tag["confidence"] for tag in places],
                 ),
                 types=[tag["slug"] for tag in types],
-                words=" ".join(sorted(ordering.key_words(f"{name} {summary}"))),
+                text=" ".join([name, summary, *(tag["name"] for tag in places[:3])]).lower(),
             )
             for pk, original, is_operator, confidence, types, places, name, summary in rows
         )

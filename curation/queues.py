@@ -126,7 +126,7 @@ def _candidates(digests: QuerySet[Digest]) -> list[ordering.Candidate]:
             x.pk,
             x.doubt,
             x.types[0] if x.types and x.is_operator else "",
-            frozenset(x.words.split()),
+            ordering.key_words(x.text),
         )
         for x in digests
     ]

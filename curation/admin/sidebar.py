@@ -10,7 +10,7 @@ from curation.admin.pages import PERMISSIONS
 
 # Each entry is a page's name or a model's label, then its title and icon.
 _SECTIONS = {
-    "": [("index", "Dashboard", "dashboard")],
+    "": [("index", "Dashboard", "dashboard"), ("core.job", "Jobs", "terminal")],
     "Labelling": [
         ("start_review", "Review", "keyboard"),
         ("queues", "Queues", "inbox"),
@@ -30,12 +30,12 @@ _SECTIONS = {
     "Directory": [],
     "Recommender": [],
     "System": [
-        ("core.job", "Jobs", "terminal"),
         ("auth.user", "Users", "person"),
         ("auth.group", "Groups", "group"),
         ("axes.accessattempt", "Failed logins", "lock"),
     ],
 }
+_FOLDED = ("Recommender", "System")
 # Lists of these apps that no section names are given a place all the same.
 _SECTION_BY_APP = {"catalog": "Directory", "recommender": "Recommender"}
 
@@ -65,5 +65,5 @@ def navigation(request: HttpRequest) -> list[dict[str, Any]]:
             if key in links
         ]
         if items:
-            groups.append({"title": section, "items": items})
+            groups.append({"title": section, "items": items, "collapsible": section in _FOLDED})
     return groups

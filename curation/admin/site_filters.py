@@ -9,6 +9,19 @@ from curation.tour_types import names_type
 
 Choices = dict[str, tuple[str, Q]]
 
+_MOST_WORDS = 8
+_FEW_FINDS = 2000
+
+
+def search(sites: QuerySet[Site], words: str) -> QuerySet[Site]:
+    for word in words.replace("\0", " ").lower().split()[:_MOST_WORDS]:
+        sites = sites.filter(
+            Q(url__icontains=word) | Q(title__icontains=word) | Q(digest__text__contains=word)
+        )
+    # Counting and listing rare finds would each read every site. This reads them once.
+    found = list(sites.order_by().values_list("pk", flat=True)[: _FEW_FINDS + 1])
+    return sites.filter(pk__in=found) if len(found) <= _FEW_FINDS else sites
+
 
 class ChoiceFilter(admin.SimpleListFilter):
     """A filter whose choices are each a name and a condition."""

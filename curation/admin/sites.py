@@ -38,12 +38,17 @@ class SiteAdmin(RecordAdmin):
         filters.ClusterFilter,
     ]
     search_fields = ["url", "title"]
-    search_help_text = "Address, title or summary"
+    search_help_text = "Address, title, summary or place"
     actions = ["label_all", "cluster", "crawl_again", "block"]
     list_before_template = "curation/parts/site_list_tools.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Site]:
         return Site.objects.prefetch_related("label", "prediction")
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Site], search_term: str
+    ) -> tuple[QuerySet[Site], bool]:
+        return (filters.search(queryset, search_term) if search_term else queryset), False
 
     def get_changelist_instance(self, request: HttpRequest) -> Any:
         changelist, types = super().get_changelist_instance(request), TourTypes()

@@ -44,7 +44,7 @@ const byKey = {
   "?": commands.help,
   m: edit((draft) => rotate(draft.types)),
   ",": edit((draft) => rotate(draft.places)),
-  x: edit((draft) => draft.places.shift()),
+  x: edit((draft) => draft.places.pop()),
   p: () => byId("place-search").focus(),
   o: onCard(() => byId("address").click()),
   g: () => byId("guidance").toggleAttribute("open"),

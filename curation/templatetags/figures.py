@@ -1,6 +1,9 @@
 from django import template
 
+from catalog.wording import duration_text
+
 register = template.Library()
+register.filter("as_duration", duration_text)
 
 
 @register.filter
