@@ -31,7 +31,7 @@ def price_tags(tree: LexborHTMLParser, money: PageMoney) -> list[Ancestors]:
     if not needles:
         return []
     selector = ",".join(f':lexbor-contains("{x}")' for x in islice(needles, _MAX_NEEDLES))
-    nodes = {node.mem_id: node for node in tree.css(selector)[: 5 * _MAX_TAGS]}
+    nodes = {node.mem_id: node for node in tree.css(selector)[: 2 * _MAX_TAGS]}
     tags = [x for x in nodes.values() if x.tag not in _UNSEEN and _has_money(x, money)]
     return [ancestors_of(tag) for tag in tags[:_MAX_TAGS]]
 
@@ -43,13 +43,12 @@ def _needle(amount: str) -> str:
 
 
 def _has_money(node: LexborNode, money: PageMoney) -> bool:
-    text = node.text(deep=False, separator="\n", strip=True)[:2000]
-    if money.has_sign(text) and _DIGITS.search(text):
+    text = node.text(deep=False, separator="\n", strip=True)[:2000].strip()
+    if _DIGITS.search(text) and money.has_sign(text):
         return bool(money.find(text))
     # The sign and the number may each have an element of their own.
-    parent = node.parent
-    near = list(islice(parent.iter(include_text=True), 12)) if parent and len(text) < 24 else []
-    return bool(money.find("\n".join(text_pieces(near))[:400]))
+    around = node.parent if len(text) < 24 else None
+    return bool(around and money.find("\n".join(text_pieces([around]))[:400]))
 
 
 def title_boxes(

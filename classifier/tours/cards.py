@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import chain
 
 from selectolax.lexbor import LexborNode
 
 from classifier.tours.durations import find_duration
 from classifier.tours.headings import STYLED, Heading, text_pieces
 from classifier.tours.money import Mention, Price
+from classifier.tours.names import Name
 from classifier.tours.reading import Reading
 from classifier.tours.sightings import PICTURES, Sighting, Source, first_picture, first_prose
 from classifier.tours.words import kinds_in, read_kinds
@@ -41,18 +43,23 @@ def find_cards(reading: Reading, on_tour_page: bool) -> list[Card]:
 
 def as_sighting(card: Card, reading: Reading) -> Sighting:
     heading = card.heading
-    paragraphs = [node.text() for node in heading.select("p")[:6]]
+    paragraphs = (_paragraph(node) for node in heading.select("p")[:6])
     return Sighting(
         Source.CARD,
         heading.name,
         reading.page.url,
         link=card.link,
-        summary=first_prose(paragraphs + card.pieces, heading.name),
+        summary=first_prose(chain(paragraphs, card.pieces), heading.name),
         picture=first_picture(heading.select(PICTURES)[:8], reading.base),
         price=card.price,
         minutes=card.minutes,
         sure=card.sure,
+        is_boxed=bool(heading.box),
     )
+
+
+def _paragraph(node: LexborNode) -> str:
+    return node.text(separator=" " if node.css_first("br,span+span") else "")
 
 
 def _judge(alike: list[Heading], reading: Reading, on_tour_page: bool) -> list[Card]:
@@ -65,7 +72,7 @@ def _judge(alike: list[Heading], reading: Reading, on_tour_page: bool) -> list[C
         cards = [card for card in cards if card.mentions or card.link]
     fit = [card for card in cards if card.heading.name.is_fit]
     priced = [card for card in cards if card.mentions and not card.heading.name.is_plural]
-    has_names = bool(fit) or all(card.heading.name.strength for card in priced)
+    has_names = bool(fit) or all(_is_label(card.heading.name) for card in priced)
     is_price_list = has_names and len(priced) > max(1, len(alike) / 2)
     if not (fit or is_price_list):
         return []
@@ -81,31 +88,45 @@ def _judge(alike: list[Heading], reading: Reading, on_tour_page: bool) -> list[C
     return cards
 
 
+def _is_label(name: Name) -> bool:
+    return name.strength > 0 or not name.kinds.isdisjoint(("adjective", "vague"))
+
+
 def _candidates(alike: list[Heading], reading: Reading, on_tour_page: bool) -> list[Card]:
     """Reading a card costs time, so those that could not win are passed over unread."""
     possible = [heading for heading in alike if heading.name.possible]
-    if not possible or (len(possible) == 1 and possible[0].name.doubtful):
+    if not possible:
         return []
-    first = possible[0]
-    has_money = bool(reading.money.mentions) and any(map(reading.may_hold_money, possible))
-    has_named = any(heading.name.strength for heading in possible)
-    if not has_money and on_tour_page and len(possible) < 2:
+    first, has_named = possible[0], any(heading.name.strength for heading in possible)
+    if len(possible) == 1 and (first.name.doubtful or (on_tour_page and not first.name.says_tour)):
         return []
     section = _section_points(first)
-    if not has_money and (section < 0 or not (has_named or section or first.heads_facts)):
+    if section < 0 and not has_named:
+        return []
+    has_money = bool(reading.price_tags) and any(map(reading.may_hold_money, possible))
+    if not has_money and not _may_win_unpriced(possible, section, has_named, on_tour_page):
         return []
     are_boxes = sum(bool(heading.box) for heading in possible) > 1
     # Themes reuse their blog and FAQ designs for tours, but only tours have a price each.
     is_aside = section < 0 or (not are_boxes and reading.outline.is_aside(first.ancestors))
     if is_aside and not (has_money and has_named):
         return []
-    if not has_money and on_tour_page and not first.select("a") and not _anchors_around(first):
-        return []
     cards = [_read(heading, reading, max(section, 0)) for heading in possible]
     if is_aside or 2 * sum("goods" in heading.name.kinds for heading in alike) > len(alike):
         cards = [card for card in cards if card.price or not is_aside]
         return [card for card in cards if card.heading.name.strength + bool(card.minutes) >= 2]
     return cards
+
+
+def _may_win_unpriced(
+    alike: list[Heading], section: float, named: bool, on_tour_page: bool
+) -> bool:
+    first = alike[0]
+    if section < 0 or not (named or section or first.heads_facts):
+        return False
+    return not on_tour_page or (
+        len(alike) > 1 and bool(first.select("a") or _anchors_around(first))
+    )
 
 
 def _anchors_around(heading: Heading) -> list[LexborNode]:

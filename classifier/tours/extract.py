@@ -4,6 +4,7 @@ from classifier.documents import Document, DocumentPage
 from classifier.tags import FoundTour
 from classifier.tours.cards import as_sighting, find_cards
 from classifier.tours.currencies import SiteCurrencies
+from classifier.tours.durations import DAY
 from classifier.tours.merging import merge
 from classifier.tours.page_choice import by_language, worth_reading
 from classifier.tours.price_lines import line_tours
@@ -44,16 +45,22 @@ def _read(reading: Reading, home: DocumentPage) -> list[Sighting]:
     marked = list(marked_up_tours(page, reading.currencies))
     own = None if page is home or len(marked) > 3 else page_tour(reading, home)
     is_marked_page = page is not home and _claim_page(marked, page)
+    if own and _is_long_tour(own):  # the rest of the page is its days, lodgings and fares
+        return [*marked, own]
     is_tour_page = is_marked_page or bool(own and own.sure and not own.name.is_plural)
 
     cards = find_cards(reading, is_tour_page)
-    listed = [as_sighting(card, reading) for card in cards]
-    if reading.price_tags:
-        listed += table_tours(reading)
+    listed = [*(as_sighting(card, reading) for card in cards), *table_tours(reading)]
+    if not is_marked_page:
         explained = {node.mem_id for card in cards if card.sure for node in card.heading.block}
         prices = {seen.price for seen in listed if seen.sure}
         listed += [seen for seen in line_tours(reading, explained) if seen.price not in prices]
     return marked + (_with_own_tour(own, listed, is_tour_page) if own else listed)
+
+
+def _is_long_tour(own: Sighting) -> bool:
+    name = own.name
+    return bool(own.sure and own.price and "tours" not in name.kinds and (name.minutes or 0) > DAY)
 
 
 def _with_own_tour(own: Sighting, listed: list[Sighting], is_tour_page: bool) -> list[Sighting]:
@@ -65,8 +72,14 @@ def _with_own_tour(own: Sighting, listed: list[Sighting], is_tour_page: bool) ->
     offers = [seen for seen in sure if seen.price and not seen.link]
     named = [x for x in offers if x.name.strength or x.minutes or x.source == Source.CARD]
     if len({x.name.key for x in named}) > (1 if len({x.price for x in named}) > 1 else 2):
-        own.price = None
-        return [*others, own] if own.name.strength >= 2 else others
+        if own.name.strength < 2:
+            return others
+        # Under its own price stands either one of its variants, or just another of its headings.
+        same = [x for x in named if x.price == own.price]
+        if len(same) == 1 and not same[0].is_boxed and same[0].source == Source.CARD:
+            return [*(seen for seen in others if seen is not same[0]), own]
+        own.price = None if same else own.price
+        return [*others, own]
     # What else has a price here is this tour's booking box, or leads to another tour.
     boxes = [seen for seen in listed if seen.price and not seen.link]
     if len({box.price for box in boxes}) == 1:

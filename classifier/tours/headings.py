@@ -10,6 +10,7 @@ from classifier.tours.names import MAX_NAME, Name, read_name
 
 STYLED = 7  # the rank of a title that is no h1 to h6
 _MAX_HEADINGS = 600
+_MAX_HEADING_TEXT = 200_000  # in all; headings left open would each be read to the end of the page
 _MAX_CLIMB = 14
 _MAX_SIBLINGS = 60
 _MAX_TEXT = 6000
@@ -94,15 +95,18 @@ def read_headings(tree: LexborHTMLParser, money: PageMoney) -> list[Heading]:
     """In the page's order."""
     headings: list[Heading] = []
     seen: set[int] = set()
+    budget = _MAX_HEADING_TEXT
     for node in tree.css(_TITLES)[:_MAX_HEADINGS]:
         rank: float = _RANKS.get(node.tag or "", STYLED)
         if node.mem_id in seen or (rank == STYLED and not _is_styled_title(node, seen)):
             continue
         text = _title_text(node)
+        if (budget := budget - len(text)) < 0:
+            break
         if not text or len(text) > 2 * MAX_NAME:
             continue
         seen.add(node.mem_id)
-        label = money.strip_from(text)
+        label = money.strip_from(text) if money.mentions else text
         name = read_name(label)
         # A price or a number set as a heading belongs to the card around it.
         if name.key.strip("0123456789 ") and (label == text or name.possible):

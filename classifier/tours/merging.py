@@ -104,14 +104,18 @@ def _agree(a: Name, b: Name) -> bool:
 
 
 def _best_name(group: Group) -> str:
-    """The one that stands beside the price, if any; a page's heading may be a mere slogan."""
+    """The one under which the site lists the tour; a page's heading may be a mere slogan."""
     marked = next((x.name for x in group if x.source == Source.MARKUP), None)
 
     def rank(x: Sighting) -> tuple[bool, ...]:
         is_slogan = x.source == Source.PAGE and marked is not None and not _agree(x.name, marked)
-        return is_slogan, x.name.doubtful, x.source == Source.ROW, x.price is None, not x.sure
+        return is_slogan, x.name.doubtful, x.source != Source.CARD, x.price is None, not x.sure
 
-    return min(group, key=rank).name.text
+    best = min(group, key=rank)
+    # A card that is a mere signpost often cuts the name short.
+    page = next((x.name for x in group if x.source == Source.PAGE), best.name)
+    is_cut = best.name.key in page.key and page.key.count(" ") <= 2 * best.name.key.count(" ") + 1
+    return page.text if is_cut and best.price is None else best.name.text
 
 
 def _tour(group: Group) -> FoundTour:

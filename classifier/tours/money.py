@@ -117,7 +117,7 @@ class PageMoney:
         self._marks = set(_MARK.findall(" ".join(self.written)))
 
     def has_sign(self, part: str) -> bool:
-        return any(map(part.__contains__, self._marks))
+        return bool(self._marks) and any(map(part.__contains__, self._marks))
 
     def find(self, part: str) -> list[Mention]:
         if not self.has_sign(part):

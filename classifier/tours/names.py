@@ -20,6 +20,7 @@ _NUMBERING = re.compile(r"\d{1,2}[.)] |0\d [-–—·/] ")
 _EDGES = " :|-–—•·*>»«/,;=~："
 _NO_NAME = re.compile(r"[?¿？@{}。%]|^\d\d?:\d\d|\d\+$|^\(|第.{1,2}[天日]|日目")
 _SENTENCE = re.compile(r"[.!！…”\"]$|[a-z]{4}[.!] \w|\d:\d\d")
+_LETTERED = re.compile(r" [a-d1-9]$")
 _COMMON = frozenset({"filler", "adjective", "vague", "tours"})
 _TIME_WORDS = frozenset({"half_day", "full_day", "hours", "days", "nights", "weeks", "minutes"})
 
@@ -60,9 +61,12 @@ def read_name(heading: str) -> Name:
     nouns = [its for _, _, its in found if "tour" in its or "tours" in its]
     is_plural = bool(nouns) and "tours" in nouns[-1] and not (minutes and minutes > DAY)
     is_bland = bool(found) and not _has_words_beyond(_COMMON, key, found)
-    # "Standard package" may be a tour. "The tour" and "Popular packages" are titles of sections.
-    if is_bland and (is_plural or "vague" not in kinds or "adjective" not in kinds):
+    # "Standard" and "Tour 2" may be tours; "The tour" and "Popular packages" head sections.
+    is_numbered = "vague" in kinds and bool(_LETTERED.search(key))
+    if is_bland and (is_plural or not ("adjective" in kinds or is_numbered)):
         return Name(text, key, kinds)
+    if "goods" in kinds and _goods_are_thrown_in(text, kinds, found):
+        kinds -= {"goods"}
     if "goods" in kinds and not _is_tour_with_goods(found, minutes):
         return Name(text, key, kinds)
     strength = (2 if "tour" in kinds else 1.5 if "activity" in kinds else 0) + 1.5 * bool(minutes)
@@ -110,8 +114,16 @@ def _has_shape_of_name(text: str, key: str) -> bool:
     return len(key.strip("0123456789 ")) >= 3
 
 
+def _goods_are_thrown_in(text: str, kinds: frozenset[str], found: list[Match]) -> bool:
+    """As in "Surf lesson with equipment" and "City tour + transfer"."""
+    goods = min(start for start, _, its in found if "goods" in its)
+    if "+" in text and goods > 0 and "tour" in kinds:
+        return True
+    return any("joiner" in its and 0 < start <= goods for start, _, its in found)
+
+
 def _is_tour_with_goods(found: list[Match], minutes: int | None) -> bool:
-    """A "Cruise with hotel pickup" is a tour; a "Safari lodge" and a "Kayak rental" are not."""
+    """An "Airport layover tour" is a tour; a "Safari lodge" and a "Kayak rental" are not."""
     tour_ends = {end for _, end, kinds in found if "tour" in kinds}
     goods = [(start, end) for start, end, kinds in found if "goods" in kinds]
     if any(start + 1 in tour_ends and end >= max(tour_ends) for start, end in goods):

@@ -7,6 +7,7 @@ from classifier.tours.headings import text_pieces
 from classifier.tours.reading import Reading
 from classifier.tours.sightings import Sighting, Source
 
+_MAX_TEXT = 40_000  # characters read on one page
 _MAX_CLIMB = 3
 _LINES_BACK = 3
 _LONGEST_LEAD = 12  # characters before an amount that are no name: "From", "Adults:"
@@ -15,6 +16,7 @@ _LONGEST_LEAD = 12  # characters before an amount that are no name: "From", "Adu
 def line_tours(reading: Reading, explained: set[int]) -> Iterator[Sighting]:
     """Look around each price outside the elements that cards have `explained`."""
     visited: set[int] = set()
+    budget = _MAX_TEXT
     for ancestors in reading.price_tags:
         if not explained.isdisjoint(ancestors) or reading.outline.is_aside(ancestors):
             continue
@@ -22,7 +24,10 @@ def line_tours(reading: Reading, explained: set[int]) -> Iterator[Sighting]:
             if identity in visited or node.tag in ("tr", "#document"):
                 break
             visited.add(identity)
-            if found := list(_in_lines(text_pieces([node]), reading)):
+            pieces = text_pieces([node])
+            if (budget := budget - sum(map(len, pieces))) < 0:
+                return
+            if found := list(_in_lines(pieces, reading)):
                 yield from found
                 break
 

@@ -48,6 +48,7 @@ class Sighting:
     picture: str = ""
     price: Price | None = None
     minutes: int | None = None
+    is_boxed: bool = False  # one of several boxes with a price each
     sure: bool = True  # False: a tour only if another sighting bears it out
 
 
@@ -82,9 +83,13 @@ def first_prose(paragraphs: Iterable[str], name: Name) -> str:
         least = _SHORTEST_SUMMARY // 3 if UNSPACED.search(paragraph, 0, 20) else _SHORTEST_SUMMARY
         if len(paragraph) >= least:
             summary = shortened(paragraph)
-            if len(summary) >= least and "{{" not in summary and fold(summary[:250]) != name.key:
+            if len(summary) >= least and "{{" not in summary and not _is_name(summary, name):
                 return summary
     return ""
+
+
+def _is_name(text: str, name: Name) -> bool:
+    return len(text) < len(name.text) + 20 and name.key in fold(text)
 
 
 def first_picture(nodes: Iterable[LexborNode], base: str) -> str:

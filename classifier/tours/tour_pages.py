@@ -1,6 +1,7 @@
 """The tour that a whole page is about."""
 
 import re
+from itertools import islice
 
 from classifier.documents import DocumentPage
 from classifier.tours.durations import DAY, find_duration
@@ -45,7 +46,8 @@ def page_tour(reading: Reading, home: DocumentPage) -> Sighting | None:
     if not (name.strength or in_folder or price):
         return None
     minutes = name.minutes or _itinerary_length(reading) or find_duration(lines[:60], alone=True)
-    labels = {line for line in lines if len(line) < _LABEL_LENGTH and "facts" in kinds_in(line)}
+    short_lines = (line for line in dict.fromkeys(lines) if len(line) < _LABEL_LENGTH)
+    labels = list(islice((line for line in short_lines if "facts" in kinds_in(line)), 3))
 
     details = min(2, 0.75 * len(labels)) + 1.5 * in_folder
     details += 1.5 if price else 1 if mentions else 0

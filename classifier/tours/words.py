@@ -65,7 +65,10 @@ def matches(folded: str) -> list[Match]:
 
 def read_kinds(text: str) -> frozenset[str]:
     """The kinds of word that a text holds."""
-    return frozenset().union(*[kinds for _, (_, kinds) in _automaton().iter(f" {fold(text)} ")])
+    found: frozenset[str] = frozenset()
+    for _, (_, kinds) in _automaton().iter(f" {fold(text)} "):
+        found = found | kinds if found else kinds
+    return found
 
 
 kinds_in = lru_cache(maxsize=4096)(read_kinds)  # for labels, which are short and come again

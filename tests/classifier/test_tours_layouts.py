@@ -16,8 +16,8 @@ CARDS = {
     "price in heading": "<div><h3>{name} – from ${price}</h3><p>{text}</p></div>",
     "split price": "<div><h3>{name}</h3><div>\n<sup>$</sup>\n<b>{price}</b> <i>/pp</i></div></div>",
     "included above": "<div><h3>{name}</h3><ul><li>Park fees</li></ul><p>${price}</p></div>",
-    "parts as large": "<div><h3>{name}</h3><h3>What's included</h3><p>Tea</p><p>${price}</p></div>",
-    "any part as large": "<div><h4>{name}</h4><p>{text}</p><h4>Good shoes</h4><p>${price}</p></div>",
+    "parts as large": "<div><h3>{name}</h3><h3>Included</h3><p>Tea</p><p>${price}</p></div>",
+    "any part as large": "<div><h4>{name}</h4><p>Easy</p><h4>Good shoes</h4><p>${price}</p></div>",
     "subtitle": "<div><h3>{name}</h3>\n<h3>A quiet morning outdoors</h3><p>${price}</p></div>",
     "small subtitle": "<div><h3>{name} <small>easy going</small></h3><p>${price}</p></div>",
     "duration heading": "<div><h4>{name}</h4><h3>2 Days</h3><p>${price}</p></div>",
@@ -28,19 +28,20 @@ CARDS = {
     "old and new": "<div><h3>{name}</h3><p>${price} <span class=old>$199</span></p></div>",
     "children": "<div><h3>{name}</h3><p>Adults ${price} Children $20</p></div>",
     "tiers": "<div><h3>{name}</h3><h4>Adult</h4><p>${price}</p><h4>Child</h4><p>$20</p></div>",
-    "fare table": "<div><h3>{name}</h3><table><tr><td>Adult<td>${price}<tr><td>Child<td>$9</table></div>",
+    "fare table": "<div><h3>{name}</h3>"
+    "<table><tr><td>Adult<td>${price}<tr><td>Child<td>$9</table></div>",
     "in prose": "<div><h3>{name}</h3><p>{text} {text} It costs ${price} with lunch.</p></div>",
     "on the button": "<div><h3>{name}</h3><p>{text}</p><a href=#>Book for ${price}</a></div>",
     "linked box": "<a href='/x{price}'><img src=a.jpg><h3>{name}</h3><span>${price}</span></a>",
     "styled title": "<div><div class=card-title>{name}</div><div>${price}</div></div>",
     "styled parts": "<div><h3>{name}</h3><p class=price-title>Per trip</p><p>${price}</p></div>",
-    "styled twice": "<div><p class=title>{name}</p><p class=place-name>Oslo</p><p>${price}</p></div>",
+    "styled twice": "<div><p class=title>{name}</p><p class=name>Oslo</p><p>${price}</p></div>",
     "no title markup": "<div><img src=a.jpg><p>{name}</p><p>{text}</p><p>${price}</p></div>",
-    "bold name": "<div><strong>{name}</strong><p>{text}</p><p>3 hours</p><p>${price} each</p></div>",
+    "bold name": "<div><b>{name}</b><p>{text}</p><p>3 hours</p><p>${price} each</p></div>",
     "list item": "<li><span>{name}</span> <span>${price}</span></li>",
     "line": "<p>{name} - ${price} per person</p>",
     "accordion": "<details><summary>{name}</summary><p>{text}</p><p>From ${price}</p></details>",
-    "accordion button": "<div class=faq-item><h3><button>{name}</button></h3><p>${price} pp</p></div>",
+    "FAQ theme": "<div class=faq-item><h3><button>{name}</button></h3><p>${price} pp</p></div>",
     "blog theme": "<div class=blog-item><h4>{name}</h4><p>3 days</p><p>${price}</p></div>",
     "card footer": "<article><header><h3>{name}</h3></header><footer>${price}</footer></article>",
     "with reviews": "<div><h3>{name}</h3><p>4.9 (120 reviews)</p><p>{price} USD</p></div>",
@@ -96,13 +97,15 @@ def test_names_above_their_prices_in_running_text():
 @pytest.mark.parametrize(
     ("title", "name", "duration", "price", "country", "expected"),
     [
-        ("Excursiones", "Ruta del volcán", "3 días / 2 noches", "desde €1.250,00", "ES", (1250, "EUR", 4320)),
+        ("Rutas", "Ruta del volcán", "3 días / 2 noches", "desde €1.250,00", "ES",
+            (1250, "EUR", 4320)),
         ("Nos sorties", "Balade en mer", "Durée : 2h30", "45 € / pers.", "FR", (45, "EUR", 150)),
         ("Unsere Touren", "Moorwanderung", "ca. 4 Std.", "ab 39,- €", "DE", (39, "EUR", 240)),
         ("I nostri tour", "Gita alle isole", "mezza giornata", "da € 70", "IT", (70, "EUR", 240)),
         ("Passeios", "Trilha da serra", "6 horas", "R$ 180,00", "BR", (180, "BRL", 360)),
         ("Наши туры", "Сплав по реке", "5 дней", "от 24 000 руб.", "RU", (24000, "RUB", 7200)),
-        ("ツアー一覧", "星空ツアー", "所要時間：約2時間半", "大人 6,500円（税込）", "JP", (6500, "JPY", 150)),
+        ("ツアー一覧", "星空ツアー", "所要時間：約2時間半", "大人 6,500円（税込）", "JP",
+            (6500, "JPY", 150)),
         ("热门线路", "古城一日游", "8小时", "¥380起", "CN", (380, "CNY", 480)),
         ("Paket", "Paket Bromo", "2 hari 1 malam", "Rp 750.000", "ID", (750000, "IDR", 2880)),
     ],
@@ -121,7 +124,7 @@ def test_languages(title, name, duration, price, country, expected):
         "<h3>How much is the reef tour?</h3><p>$40</p><h3>Is a 2 day trip hard?</h3><p>$9</p>",
         "<h2>Tour news</h2><div class=blog><h3>A winter hike</h3><a href=/a>Read more</a></div>",
         "<h2>Our fleet</h2><div><h3>Aqua</h3><p>$40</p></div><div><h3>Prius</h3><p>$50</p></div>",
-        "<div><h3>Aqua</h3><p>Automatic, $40</p></div><div><h3>Prius</h3><p>Automatic, $50</p></div>",
+        "<div><h3>Aqua</h3><p>Automatic $40</p></div><div><h3>Fit</h3><p>Automatic $50</p></div>",
         "<h2>Meet the team</h2><div><h3>Trek leader</h3></div><div><h3>Safari cook</h3></div>",
         "<h2>Why choose our tours</h2><h3>Private tour</h3><p>Yes</p><h3>Small trip</h3><p>Yes</p>",
         "<div><h3>Kayak rental</h3><p>$20</p></div><div><h3>Airport transfer</h3><p>$30</p></div>",
@@ -132,3 +135,45 @@ def test_languages(title, name, duration, price, country, expected):
 )
 def test_what_is_not_a_tour(html):
     assert tours_of(page(f"<h1>Welcome</h1><section>{html}</section>")) == []
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("Package A", "Package B"),
+        ("Standard", "Premium"),
+        ("4 Hours", "6 Hours"),
+        ("Half Day", "Full Day"),
+        ("Surf lesson with equipment", "City tour + transfer"),
+        ("Meet the Dolphins", "Reef and Rock"),
+    ],
+)
+def test_plain_names_count_when_each_has_a_price(names):
+    html = "".join(f"<div><h3>{name}</h3><p>${n}00</p></div>" for n, name in enumerate(names, 1))
+    assert priced(tours_of(page(html))) == dict(zip(names, (100, 200), strict=True))
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<h1>Misty Lakes</h1><p>{text}</p><p>Duration: 5 hours</p><p>Price: $45 per person</p>",
+        "<h1>Misty Lakes</h1><h2>Itinerary</h2><p>{text}</p><h2>Price</h2><p>$45</p>",
+        "<h1 class=logo>Acme</h1><h2>Misty Lakes</h2><p>{text}</p><p>5 hours</p><p>$45</p>",
+        "<div><h1>Misty Lakes</h1></div><div><h3>Included</h3><p>{text}</p></div>"
+        "<aside><h3>Book this tour</h3><p>From $45</p></aside>",
+        "<h1>Misty Lakes</h1><p>Duration: 5 hours</p><h2>Rates</h2>"
+        "<table><tr><td>1 person<td>$45<tr><td>2 people<td>$80</table>",
+    ],
+)
+def test_a_tour_page_whose_name_has_no_word_for_tour(html):
+    found = tours_of(page("<h1>Welcome</h1>"), page(html.format(text=TEXT), "misty-lakes"))
+    assert priced(found) == {"Misty Lakes": 45}
+
+
+@pytest.mark.parametrize("tag", ["h2", "h3"])
+def test_sections_of_uneven_build(tag):
+    html = f"""<section><h2>About us</h2><p>{TEXT}</p></section>
+        <section><div><{tag}>Misty Lakes</{tag}><p>{TEXT}</p></div><div><b>$45</b></div></section>
+        <section><div><img src=a.jpg></div><div><{tag}>Old Harbour</{tag}><p>$60</p></div></section>
+        <section><h2>Contact</h2></section>"""
+    assert priced(tours_of(page(html))) == {"Misty Lakes": 45, "Old Harbour": 60}
