@@ -15,6 +15,8 @@ from django.utils.text import slugify
 from crawler.models import Site
 from crawler.urls import MAX_URL_LENGTH
 
+Json = dict[str, Any]
+
 
 def address_slug(name: str) -> str:
     return slugify(name, allow_unicode=True)[:70].strip("-") or "unnamed"
@@ -96,6 +98,12 @@ class Entry(models.Model):
     @property
     def type_slugs(self) -> list[str]:
         return self.types.split()
+
+    @property
+    def thumbnail_url(self) -> str | None:
+        if settings.THUMBNAILS and self.thumbnail and self.thumbnail.is_ready:
+            return reverse("catalog:thumbnail", args=[self.thumbnail_id])
+        return None
 
 
 class Listing(Entry):
@@ -229,6 +237,3 @@ class ApiToken(models.Model):
     @staticmethod
     def digest_of(secret: str) -> str:
         return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
-
-
-Json = dict[str, Any]

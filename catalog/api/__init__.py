@@ -1,0 +1,1 @@
+"""The JSON API. /api/ describes it, from its OpenAPI document."""

@@ -1,0 +1,136 @@
+"""Tours and operators: all of them in the order of change, and each on its own."""
+
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from ninja import Query, Router
+from ninja.errors import HttpError
+from pydantic import Field
+
+from catalog import entries
+from catalog.addresses import origin
+from catalog.api import schemas
+from catalog.api.cursors import Paging, make_cursor, read_cursor
+from catalog.api.stays import nearest_stays
+from catalog.models import Edition, Json, Listing, Tour, Withdrawal
+from catalog.records import record, timestamp
+from catalog.search.related import related
+from classifier.tour_types import TourTypes
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_TICK = timedelta(microseconds=1)
+_LARGEST_ID = 10**15
+
+router = Router(tags=["Tours and operators"])
+
+
+class Listed(Paging):
+    changed_since: datetime | None = Field(
+        None, description="Only what changed or was withdrawn after this time; UTC unless it says."
+    )
+
+
+class ListedTours(Listed):
+    operator: int | None = Field(None, gt=0, lt=_LARGEST_ID, description="Only this one's tours.")
+
+
+@router.get("/tours", response=schemas.Tours, summary="List tours")
+def tours(request: HttpRequest, asked: Query[ListedTours]) -> Json:
+    """Every published tour, oldest change first. To keep a copy current, ask again with
+    `changed_since`."""
+    found = entries.tours().filter(listing=asked.operator) if asked.operator else entries.tours()
+    return _changes(request, asked, found, sign=1)
+
+
+@router.get("/tours/{int:id}", response=schemas.TourDetails, summary="One tour")
+def tour(request: HttpRequest, id: int) -> Json:
+    """With similar and nearby tours. Answers 410 for one that was withdrawn."""
+    found = _one(entries.tours(), id, sign=1)
+    return _details(request, found) | {"where_to_stay": nearest_stays(found.place)}
+
+
+@router.get("/operators", response=schemas.Operators, summary="List operators")
+def operators(request: HttpRequest, asked: Query[Listed]) -> Json:
+    """Every published operator, oldest change first."""
+    return _changes(request, asked, entries.operators(), sign=-1)
+
+
+@router.get("/operators/{int:id}", response=schemas.OperatorDetails, summary="One operator")
+def operator(request: HttpRequest, id: int) -> Json:
+    """Its own tours are at /tours?operator={id}."""
+    return _details(request, _one(entries.operators(), id, sign=-1))
+
+
+def records(
+    request: HttpRequest,
+    found: Iterable[Listing | Tour],
+    types: TourTypes,
+    km: Mapping[int, float] | None = None,
+) -> list[Json]:
+    base, km = origin(request), km or {}
+    return [
+        record(x, types, base) | {"distance_km": round(km[x.key], 1) if x.key in km else None}
+        for x in found
+    ]
+
+
+def _one(published: QuerySet[Any], number: int, sign: int) -> Any:
+    if number < _LARGEST_ID:
+        if found := published.filter(pk=number).first():
+            return found
+        if Withdrawal.objects.filter(pk=sign * number).exists():
+            raise HttpError(410, "It has been withdrawn.")
+    raise HttpError(404, "Nothing has this id.")
+
+
+def _details(request: HttpRequest, entry: Listing | Tour) -> Json:
+    types, others = TourTypes(), related(entry)
+    return record(entry, types, origin(request)) | {
+        "similar": records(request, others.similar, types),
+        "nearby": records(request, others.nearby, types, others.distances),
+    }
+
+
+def _changes(request: HttpRequest, asked: Listed, published: QuerySet[Any], sign: int) -> Json:
+    """Entries and withdrawals as one sequence. `sign` turns an id into a withdrawal's key."""
+    # Read first: all changes up to this time are committed, so the two queries cannot miss one.
+    as_of = Edition.objects.values_list("changed_at", flat=True).first()
+    window = Q(changed_at__lte=as_of or _EPOCH)
+    withdrawals = Withdrawal.objects.none()
+    if since := asked.changed_since:
+        since = since if since.tzinfo else since.replace(tzinfo=UTC)
+        window &= Q(changed_at__gt=min(max(since, _EPOCH), as_of or _EPOCH))
+        withdrawals = Withdrawal.objects.filter(Q(pk__gt=0) if sign > 0 else Q(pk__lt=0))
+    if asked.cursor:
+        moment, number = _read_position(asked.cursor)
+        window &= Q(changed_at__gte=moment)
+        published = published.exclude(changed_at=moment, pk__lte=number)
+        seen = Q(pk__lte=number) if sign > 0 else Q(pk__gte=-number)
+        withdrawals = withdrawals.exclude(seen, changed_at=moment)
+    items = [
+        *published.filter(window).order_by("changed_at", "pk")[: asked.limit + 1],
+        *withdrawals.filter(window).order_by("changed_at", "pk" if sign > 0 else "-pk")[
+            : asked.limit + 1
+        ],
+    ]
+    items.sort(key=lambda item: (item.changed_at, abs(item.pk)))
+    page, cursor = items[: asked.limit], None
+    if len(items) > len(page):
+        cursor = make_cursor((page[-1].changed_at - _EPOCH) // _TICK, abs(page[-1].pk))
+    gone = [item for item in page if isinstance(item, Withdrawal)]
+    return {
+        "results": records(request, [x for x in page if x not in gone], TourTypes()),
+        "withdrawn": [{"id": abs(x.pk), "changed_at": timestamp(x.changed_at)} for x in gone],
+        "next_cursor": cursor,
+        "as_of": as_of and timestamp(as_of),
+    }
+
+
+def _read_position(cursor: str) -> tuple[datetime, int]:
+    ticks, number = read_cursor(cursor)
+    if not 0 <= ticks < 2**53:
+        raise HttpError(400, "That cursor belongs to another list.")
+    return _EPOCH + int(ticks) * _TICK, number

@@ -1,0 +1,198 @@
+"""The shapes of the API's answers."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+Timestamp = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
+
+
+class Evidence(BaseModel):
+    sentence: str
+    page: str = Field("", description="Empty when it is the tour's own text, or a loose text.")
+
+
+class Source(BaseModel):
+    by: Literal["curator", "model"] = "model"
+    confidence: float | None = None
+    evidence: Evidence | None = None
+    inherited: bool = Field(False, description="The tour has this tag from its operator.")
+
+
+class TypeTag(Source):
+    slug: str
+    name: str
+
+
+class Position(BaseModel):
+    name: str
+    country: str | None
+    level: str | None = Field(description="sight, town, region or country")
+    lat: float
+    lon: float
+    path: str | None = Field(None, description="For /places/{path} and the `place` filter.")
+
+
+class PlaceTag(Source, Position):
+    pass
+
+
+class Entry(BaseModel):
+    id: int = Field(description="Stays the same across crawls.")
+    name: str
+    url: str = Field(description="On the operator's website.")
+    page: str = Field(description="In this directory.")
+    summary: str
+    language: str | None
+    thumbnail: str | None
+    price: float | None = Field(description="For an operator, that of its cheapest tour.")
+    currency: str | None
+    types: list[TypeTag]
+    places: list[PlaceTag]
+    checked_at: Timestamp | None
+    changed_at: Timestamp
+    distance_km: float | None = Field(None, description="In searches around a place, and nearby.")
+
+
+class Tour(Entry):
+    duration_minutes: int | None
+    picture: str | None = Field(description="The original, on the operator's server.")
+    corrected: list[str] = Field(description="The fields that a curator has corrected.")
+    operator_id: int
+    operator_name: str
+
+
+class Operator(Entry):
+    tour_count: int
+    verdict: Source = Field(description="Why it counts as a tour operator.")
+
+
+class Destination(BaseModel):
+    key: str
+    name: str
+    latitude: float | None
+    longitude: float | None
+
+
+class Stay(BaseModel):
+    cluster: str
+    name: str
+    hotels: list[str]
+    reason: str
+
+
+class Stays(BaseModel):
+    destination: Destination | None = Field(description="Null when it is not known.")
+    stays: list[Stay]
+    invented: bool = Field(description="From the demo's generated booking log.")
+    personalised: bool
+
+
+class TourDetails(Tour):
+    similar: list[Tour]
+    nearby: list[Tour]
+    where_to_stay: Stays | None
+
+
+class OperatorDetails(Operator):
+    similar: list[Tour]
+    nearby: list[Tour]
+
+
+class Withdrawn(BaseModel):
+    id: int
+    changed_at: Timestamp
+
+
+class Changes(BaseModel):
+    withdrawn: list[Withdrawn] = Field(description="Filled only with `changed_since`.")
+    next_cursor: str | None = Field(description="Null on the last page.")
+    as_of: Timestamp | None = Field(description="From the last page: your next `changed_since`.")
+
+
+class Tours(Changes):
+    results: list[Tour]
+
+
+class Operators(Changes):
+    results: list[Operator]
+
+
+class Choice(BaseModel):
+    value: str = Field(description="What to give the parameter to choose this.")
+    label: str
+    count: int
+    is_chosen: bool
+
+
+class Understood(BaseModel):
+    words: list[str]
+    place: Position | None
+    corrected: dict[str, str] = Field(description="Misspelt words, and what was searched instead.")
+    broadened: dict[str, str] = Field(description="Words that no tour has, and the type taken.")
+
+
+class Results(BaseModel):
+    kind: Literal["tours", "operators"]
+    totals: dict[str, int]
+    understood: Understood
+    facets: dict[str, list[Choice]] = Field(description="By the name of the parameter.")
+    results: list[Tour | Operator]
+    next_cursor: str | None
+
+
+class Marker(BaseModel):
+    lat: float
+    lon: float
+    count: int
+    name: str = Field(description="Of its place with the most results.")
+    path: str
+    places: int
+    bounds: list[float] = Field(description="West, south, east, north; fits the `box` filter.")
+
+
+class Map(BaseModel):
+    kind: Literal["tours", "operators"]
+    markers: list[Marker]
+    towns: list[Position] = Field(description="Well-known towns in view, to label the map.")
+    extent: list[float] | None = Field(description="The box around all results.")
+
+
+class TourType(BaseModel):
+    slug: str
+    name: str
+    description: str
+    tours: int
+
+
+class Style(BaseModel):
+    slug: str
+    name: str
+    count: int
+    share: float
+    lift: float = Field(description="Its share here, divided by its share of the directory.")
+
+
+class CountedPlace(Position):
+    count: int
+
+
+class Overview(BaseModel):
+    totals: dict[str, int]
+    styles: list[Style]
+    top_places: list[CountedPlace]
+
+
+class TypeDetails(Overview):
+    slug: str
+    name: str
+    description: str
+
+
+class PlaceDetails(Overview, Position):
+    where_to_stay: Stays | None
+
+
+class Places(BaseModel):
+    countries: list[Choice]
+    top_places: list[CountedPlace]

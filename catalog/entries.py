@@ -1,0 +1,27 @@
+"""Fetch published operators and tours, with what their cards and the API show."""
+
+from collections.abc import Sequence
+
+from django.db.models import QuerySet
+
+from catalog.models import Listing, Tour
+
+
+def operators() -> QuerySet[Listing]:
+    own = [field.name for field in Listing._meta.fields]
+    related = Listing.objects.select_related("site", "place", "thumbnail")
+    return related.only(*own, "site__crawled_at", "thumbnail__is_ready")
+
+
+def tours() -> QuerySet[Tour]:
+    own = [field.name for field in Tour._meta.fields]
+    related = Tour.objects.select_related("listing__site", "place", "thumbnail")
+    return related.only(*own, "listing__name", "listing__site__crawled_at", "thumbnail__is_ready")
+
+
+def entries(keys: Sequence[int]) -> list[Listing | Tour]:
+    """In the order of the keys. One that was withdrawn a moment ago is left out."""
+    found: dict[int, Listing | Tour] = {}
+    found |= {x.key: x for x in tours().filter(pk__in=[key for key in keys if key > 0])}
+    found |= {x.key: x for x in operators().filter(pk__in=[-key for key in keys if key < 0])}
+    return [found[key] for key in keys if key in found]

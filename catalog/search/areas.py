@@ -1,0 +1,102 @@
+"""The published places as the gazetteer knows them, and which of them lie in an area."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from catalog.search.columns import Mask, Numbers
+from classifier.places.distance import EARTH_RADIUS_KM, to_points
+from classifier.places.gazetteer import Gazetteer
+from classifier.places.places import COUNTRY, LEVELS, PLACE, REGION, contains
+from classifier.places.words import name_keys
+
+_SAME_PLACE_KM = 30
+_UNKNOWN_REGION_KM = 50
+
+
+class Spot(NamedTuple):
+    path: str  # empty if the place has no page
+    name: str
+    country: str
+    level: str
+    lat: float
+    lon: float
+
+
+NOWHERE = Spot("", "", "", "town", np.nan, np.nan)
+
+
+@dataclass(frozen=True)
+class Area:
+    spot: Spot
+    record: Numbers  # one row of the gazetteer's kind, with a radius for a region
+
+    @property
+    def is_point(self) -> bool:
+        return self.spot.level not in ("region", "country")
+
+
+class Atlas:
+    """One row for each label of the place column."""
+
+    def __init__(self, spots: Sequence[Spot], records: Numbers) -> None:
+        self.spots, self.records = spots, records
+        self.countries = [spot.country for spot in spots]
+
+    def extended(self, spots: Sequence[Spot], gazetteer: Gazetteer) -> "Atlas":
+        return Atlas([*self.spots, *spots], np.append(self.records, records_of(spots, gazetteer)))
+
+    @cached_property
+    def _points(self) -> Numbers:
+        """A country's centre is no position: nothing is near it."""
+        points = to_points(self.records["lat"], self.records["lon"])
+        points[self.records["level"] == COUNTRY] = np.nan
+        return points
+
+    def distances(self, lat: float, lon: float) -> Numbers:
+        """Kilometres to each place; infinite where it has no position."""
+        return np.nan_to_num(_km(self._points, to_points(lat, lon)), nan=np.inf, posinf=np.inf)
+
+    def inside(self, area: Area, km: float) -> Mask:
+        """The places in the area, or within `km` of it."""
+        if area.spot.level == "country":
+            return np.asarray(self.records["country"] == area.record["country"])
+        distances = self.distances(area.spot.lat, area.spot.lon)
+        if area.is_point:
+            return distances <= km + 0.05  # positions are rounded
+        reach = area.record["radius"] + km if km else 1
+        return np.asarray(
+            contains(area.record, self.records, distances[None])[0] | (distances < reach)
+        )
+
+
+def area_of(spot: Spot, gazetteer: Gazetteer) -> Area:
+    return Area(spot, records_of([spot], gazetteer))
+
+
+def records_of(spots: Sequence[Spot], gazetteer: Gazetteer) -> Numbers:
+    """Each spot with the radius and state of the gazetteer's place of that name and position."""
+    records = np.array([_bare_record(spot) for spot in spots], PLACE)
+    if not spots:
+        return records
+    owners, rows, _ = gazetteer.names.meanings(name_keys([" ".join(x.name.split()) for x in spots]))
+    own, known = records[owners], gazetteer.places[rows]
+    apart = _km(to_points(own["lat"], own["lon"]), to_points(known["lat"], known["lon"]))
+    same = (apart < _SAME_PLACE_KM + known["radius"]) & (own["level"] == known["level"])
+    for column in ("radius", "state"):  # reversed, so that the best known is written last
+        records[column][owners[same][::-1]] = known[column][same][::-1]
+    return records
+
+
+def _bare_record(spot: Spot) -> tuple[Any, ...]:
+    level = LEVELS.index(spot.level if spot.level in LEVELS else "town")
+    radius = _UNKNOWN_REGION_KM if level >= REGION else 0
+    return spot.lat, spot.lon, radius, 0, spot.country.encode("ascii", "replace"), level, 0
+
+
+def _km(a: Numbers, b: Numbers) -> Numbers:
+    chords = np.linalg.norm(a - b, axis=-1)
+    return np.asarray(2 * EARTH_RADIUS_KM * np.arcsin(np.minimum(chords / 2, 1)))

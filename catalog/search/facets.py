@@ -1,0 +1,110 @@
+"""The filters' choices. Each is counted as if its own filter were not set."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from catalog.money import price_steps, rates
+from catalog.search.columns import Mask
+from catalog.search.criteria import ANYWHERE_KM, DURATIONS
+from catalog.search.results import Search
+from catalog.wording import country_name, language_name, price_range_text
+from classifier.tour_types import TourTypes
+
+_DISTANCES = (10, 25, 50, 100, 250, 500)
+
+
+@dataclass
+class Choice:
+    value: str
+    label: str
+    count: int
+    is_chosen: bool = False
+
+
+def facets(search: Search) -> dict[str, list[Choice]]:
+    """By the name of the parameter that takes the choice's value."""
+    asked, columns = search.criteria, search.columns
+
+    def rows(name: str) -> Mask:
+        return search.passing(but=name) & search.of_kind
+
+    countries = columns.counts("place", rows("country"), search.atlas.countries)
+    languages = columns.counts("language", rows("language"))
+    return {
+        "type": type_choices(columns.counts("types", rows("type")), search.types, asked.type),
+        "km": _distances(search, rows("km")),
+        "price": _prices(search, rows("price")),
+        "duration": _durations(search, rows("duration")),
+        "country": _by_count(countries, country_name, [code.upper() for code in asked.country]),
+        "language": _by_count(languages, language_name, asked.language),
+    }
+
+
+def type_choices(counts: Mapping[str, int], types: TourTypes, chosen: list[str]) -> list[Choice]:
+    def name(slug: str) -> str:
+        return kind.name if (kind := types.find(slug)) else slug
+
+    return _by_count(counts, name, [(types.current([slug]) or [slug])[0] for slug in chosen])
+
+
+def _by_count(
+    counts: Mapping[str, int], label: Callable[[str], str], chosen: list[str]
+) -> list[Choice]:
+    counts = dict.fromkeys(chosen, 0) | dict(counts)
+    choices = [Choice(x, label(x), count, x in chosen) for x, count in counts.items()]
+    return sorted(choices, key=lambda choice: (-choice.count, choice.label))
+
+
+def _distances(search: Search, rows: Mask) -> list[Choice]:
+    if search.area is None or search.distances is None:
+        return []
+    chosen = search.criteria.km
+    usual = "In and around" if search.reading.km else "In"
+    label = f"{usual} {search.area.spot.name}"
+    choices = [Choice("", label, _count(rows & search.around(None)), chosen is None)]
+    for km in sorted({*_DISTANCES, *([] if chosen is None else [chosen])}):
+        count = _count(rows & search.around(km))
+        label = f"Within {km:,g} km" if km < ANYWHERE_KM else "Any distance"
+        choices.append(Choice(f"{km:g}", label, count, km == chosen))
+    return _offered(choices)
+
+
+def _prices(search: Search, rows: Mask) -> list[Choice]:
+    asked = search.criteria
+    currency = asked.currency or asked.price[-3:] or _usual_currency(search, rows)
+    steps = ["", *(f"{step:.2f}".removesuffix(".00") for step in price_steps(currency)), ""]
+    bands = [f"{low}-{high}-{currency}" for low, high in pairwise(steps)]
+    return _offered(
+        [
+            Choice(x, price_range_text(x), _count(rows & search.costing(x)), x == asked.price)
+            for x in dict.fromkeys(filter(None, [*bands, asked.price]))
+        ]
+    )
+
+
+def _usual_currency(search: Search, rows: Mask) -> str:
+    """The one that most of the results are priced in, if there is one."""
+    counts: Counter[str] = search.columns.counts("currency", rows)
+    usual = [x for x, count in counts.items() if count * 2 > counts.total() and x in rates()]
+    return usual[0] if usual else "EUR"
+
+
+def _durations(search: Search, rows: Mask) -> list[Choice]:
+    return _offered(
+        [
+            Choice(x, label, _count(rows & search.lasting(x)), x in search.criteria.duration)
+            for x, (label, _) in DURATIONS.items()
+        ]
+    )
+
+
+def _offered(choices: list[Choice]) -> list[Choice]:
+    return [choice for choice in choices if choice.count or choice.is_chosen]
+
+
+def _count(rows: Mask) -> int:
+    return int(np.count_nonzero(rows))

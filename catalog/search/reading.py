@@ -1,0 +1,145 @@
+"""Understand a query: its place, its words, and what was meant by those that match nothing."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from catalog.models import Place
+from catalog.search.areas import Area, Spot, area_of
+from catalog.search.columns import Mask
+from catalog.search.criteria import Criteria
+from catalog.search.index import search_index
+from catalog.search.snapshot import Snapshot
+from catalog.search.spelling import near_words
+from catalog.search.terms import asked_terms, in_name, place_term, words_of
+from catalog.search.vocabulary import FILLER
+from catalog.search.whereabouts import AROUND_KM, NEAR_KM, find_place, position
+from classifier.places.words import name_keys
+from classifier.tagging import active_tagger, gazetteer
+
+MOST_TOKENS = 16
+MOST_WORDS = 10
+_MOST_REPAIRS = 3
+_EVERYDAY_WORD = 3.5  # on the Zipf scale
+_TOKEN = re.compile(r"[^\s,;]+")
+
+
+@dataclass
+class Reading:
+    words: dict[str, Mask] = field(default_factory=dict)  # the rows that hold each
+    in_names: list[Mask] = field(default_factory=list)
+    area: Area | None = None
+    km: float = 0  # how far from the area a result may be, unless the search says
+    mentions: Mask | None = None  # the rows that name the place, wherever they are
+    corrected: dict[str, str] = field(default_factory=dict)
+    broadened: dict[str, str] = field(default_factory=dict)  # from a word to a type's slug
+
+
+def rows_holding(
+    snapshot: Snapshot, groups: Sequence[Sequence[str]], names: bool = False
+) -> list[Mask]:
+    """For each group of words, the rows whose text, or only whose name, has any of them."""
+    questions = [_terms(snapshot, words) for words in groups]
+    found = search_index().find([in_name(x) for x in questions] if names else questions)
+    return [snapshot.columns.holding(keys) for keys in found]
+
+
+def read(criteria: Criteria, snapshot: Snapshot) -> Reading:
+    reading = _read(criteria, snapshot)
+    is_tour = snapshot.columns.is_tour
+    unknown = [x for x, rows in reading.words.items() if not rows[is_tour].any()][:_MOST_REPAIRS]
+    if not (unknown and snapshot.words):
+        return reading
+    types = active_tagger().topics.tag_types(unknown)
+    broadened = {word: tags[0].slug for word, tags in zip(unknown, types, strict=True) if tags}
+    # "rafting" is no slip for "casting", nor "nice" for "nine".
+    zipfs = gazetteer().frequencies.zipf(name_keys(unknown), "en")
+    misspelt = [
+        word
+        for word, zipf in zip(unknown, zipfs, strict=True)
+        if zipf < _EVERYDAY_WORD and word not in broadened and not reading.words[word].any()
+    ]
+    if corrected := _corrections(misspelt, snapshot):
+        texts = {name: _respelled(getattr(criteria, name), corrected) for name in ("q", "near")}
+        reading = _read(criteria.model_copy(update=texts), snapshot)
+        reading.corrected = corrected
+    for word, slug in broadened.items():
+        rows = snapshot.columns.where("types", [slug])
+        if word in reading.words and rows.any():
+            reading.words[word], reading.broadened[word] = rows | reading.words[word], slug
+    return reading
+
+
+def _read(criteria: Criteria, snapshot: Snapshot) -> Reading:
+    reading, tokens = Reading(), _tokens(criteria.q)
+    place_words: list[str] = []
+    if criteria.place:
+        _read_path(criteria.place, reading, snapshot)
+    elif area := position(criteria.near, gazetteer()):
+        reading.area, reading.km = area, AROUND_KM
+    else:
+        where = _tokens(criteria.near)
+        searched = ["near", *where] if where else tokens
+        if found := find_place(searched, snapshot.atlas, gazetteer()):
+            reading.area, reading.km = found.area, AROUND_KM if found.area.is_point else 0
+            if found.says_near and not where:
+                reading.km = NEAR_KM if found.area.is_point else AROUND_KM
+            place_words = _telling_words(searched[found.start : found.stop])
+            del searched[found.start : found.stop]
+        tokens = tokens + searched if where else searched
+
+    words = _telling_words(tokens)
+    rows = rows_holding(snapshot, [[word] for word in words + place_words])
+    reading.words = dict(zip(words, rows, strict=False))
+    reading.in_names = rows_holding(snapshot, [[word] for word in words], names=True)
+    if place_words:
+        reading.mentions = np.logical_and.reduce(rows[len(words) :])
+    return reading
+
+
+def _read_path(path: str, reading: Reading, snapshot: Snapshot) -> None:
+    row = Place.objects.filter(pk=path.replace("\0", "")).values_list(*Spot._fields).first()
+    if row is None:
+        reading.mentions = np.zeros_like(snapshot.columns.is_tour)
+        return
+    reading.area = area_of(Spot(*row), gazetteer())
+    reading.km = AROUND_KM if reading.area.is_point else 0
+    [tagged] = search_index().find([[place_term(path)]])
+    reading.mentions = snapshot.columns.holding(tagged)
+
+
+def _corrections(words: list[str], snapshot: Snapshot) -> dict[str, str]:
+    """The nearest spelling that something published uses; among equals, the most used."""
+    guesses = [(word, *near) for word in words for near in near_words(word, snapshot.words)]
+    rows = rows_holding(snapshot, [[other] for _, other, _ in guesses])
+    ranked = sorted(
+        (slips, -int(used.sum()), abs(len(other) - len(word)), other, word)
+        for (word, other, slips), used in zip(guesses, rows, strict=True)
+        if used.any()
+    )
+    return {word: other for *_, other, word in reversed(ranked)}
+
+
+def _respelled(text: str, corrected: dict[str, str]) -> str:
+    def respell(token: str) -> str:
+        words = words_of(token)
+        is_wrong = corrected.keys() & set(words)
+        return " ".join(corrected.get(word, word) for word in words) if is_wrong else token
+
+    return _TOKEN.sub(lambda token: respell(token[0]), text)
+
+
+def _tokens(text: str) -> list[str]:
+    return _TOKEN.findall(text)[:MOST_TOKENS]
+
+
+def _telling_words(tokens: list[str]) -> list[str]:
+    words = dict.fromkeys(words_of(" ".join(tokens)))
+    return [word for word in words if word not in FILLER][:MOST_WORDS]
+
+
+def _terms(snapshot: Snapshot, words: Sequence[str]) -> list[str]:
+    languages = snapshot.columns.labels["language"]
+    return [term for word in words for term in asked_terms(word, languages)]
