@@ -18,7 +18,7 @@ CURRENCY = 0.5
 LANGUAGE = 0.5  # also makes up for a name being a common word in its own language
 
 _PAGES_WITH_MAPS = 2
-_PRICE_CHARACTERS = 5000
+_SEARCHED_CHARACTERS = 5000
 _DOMAIN_ENDING = re.compile(r"https?://[^/]*(\.[a-z]{2})(?::\d+)?(?:/|$)")
 _DIALLED = re.compile(r"\+ ?\(?(\d[\d ()-]{8,12})")
 _CURRENCY_CODE = re.compile(r"[A-Z]{3}(?:(?= ?\d)|(?<=\d[A-Z]{3})|(?<=\d [A-Z]{3}))")
@@ -40,26 +40,39 @@ class CountryHints:
         self._currencies = arrays["country_currencies"]
         self._languages = arrays["country_languages"]
         self._known = knowledge.settings("cues")["context"]
+        self._signs = self._known["signs"]
 
-    def cues(self, url: str, text: str, language: str, countries: NDArray[Any]) -> NDArray[Any]:
+    def cues(
+        self, document: Document, text: str, language: str, countries: NDArray[Any]
+    ) -> NDArray[Any]:
         """The cue for each of `countries`."""
         cues = np.zeros(len(self._codes))
-        domain = _DOMAIN_ENDING.match(url)
-        if domain and domain[1] not in self._known["worldwide_domains"]:
-            cues += DOMAIN * (self._domains == domain[1])
+        home = document.pages[0]
+        if domains := _domain_endings(document) - set(self._known["worldwide_domains"]):
+            cues += DOMAIN * np.isin(self._domains, list(domains))
         if language != "en":
             spoken = self._known["languages"].get(language, [language])
             cues += LANGUAGE * np.isin(self._languages, spoken)
-        if numbers := _DIALLED.findall(text)[:5]:
+        if numbers := _DIALLED.findall(text + home.text[-_SEARCHED_CHARACTERS:])[:5]:
             digits = [re.sub(r"\D", "", number) for number in numbers]
             cues += TELEPHONE * np.isin(self._phones, [d[:n] for d in digits for n in (1, 2, 3, 4)])
-        currencies = set(_CURRENCY_CODE.findall(text, 0, _PRICE_CHARACTERS))
-        currencies |= {code for sign, code in self._known["signs"].items() if sign in text}
+        opening = text[:_SEARCHED_CHARACTERS]
+        currencies = set(_CURRENCY_CODE.findall(opening))
+        currencies |= {code for sign, code in self._signs.items() if sign in opening}
         if currencies := currencies - set(self._known["worldwide_currencies"]):
             cues += CURRENCY * np.isin(self._currencies, list(currencies))
         by_code = np.zeros(1 << 16, np.float32)
         by_code[self._codes] = cues
         return by_code.take(countries.view("u2"))
+
+
+def _domain_endings(document: Document) -> set[str]:
+    """A site on a shared host may still give its own domain as its canonical address."""
+    home, addresses = document.pages[0], [document.url]
+    if home.html and (head := home.tree.head):
+        nodes = head.css('link[rel=canonical],meta[property="og:url"]')
+        addresses += [node.attrs.get("href") or node.attrs.get("content") or "" for node in nodes]
+    return {found[1] for address in addresses if (found := _DOMAIN_ENDING.match(address[:300]))}
 
 
 def map_position(document: Document) -> tuple[float, float, str] | None:

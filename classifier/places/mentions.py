@@ -35,6 +35,7 @@ SHORT_TEXT = 400  # words; in a longer text that has capitals, only they can beg
 SET_PHRASE = 1.5  # Zipf; the words of a name meet more often than chance would have it
 ADJECTIVE_WEIGHT = 0.2  # "Italian" is as often a language or a dish
 SIGNATURE_WEIGHT = 0.05
+ADDRESS_WEIGHT = 0.6  # an office, or what a template came with
 OPENING = 0.5  # extra weight for the first words, which in a loose text are its title
 # Cues, like those of cues.toml: the base-10 logarithm of a factor on the odds of a place.
 BESIDE_A_CAPITAL = -0.4  # often part of a person's name: John Denver
@@ -43,6 +44,7 @@ IN_LOWER_CASE_TEXT = -0.5  # but an everyday word there still needs a cue: "in n
 EVERYDAY = 5.3  # Zipf
 ENDS_IN_LOWER_CASE = -0.7
 SHORT_WORD = -1.0  # for each letter fewer than four
+ABBREVIATION = -1.5  # three rare capitals are an airport or a firm
 INSIDE_A_SENTENCE = 0.3  # there, a capital says more than at the start
 
 # The line under a review: "- Anna K., Leeds", "Tom and Sue from Perth".
@@ -91,7 +93,7 @@ class Scan:
         return self._describe(firsts[kept], sizes[kept], keys[kept], postal[kept])
 
     def _ends_an_address(self, at: Indexes) -> Flags:
-        """The word OR is Oregon only in capitals, after a town, and with a comma or a number by it."""
+        """OR is Oregon only in capitals, after a town, and with a comma or a number by it."""
         words = self.words
         number_follows = words.kind.take(at + 1, mode="clip") == DIGIT
         parted = (words.gap[at] == COMMA) | ((words.gap[at] == SPACE) & number_follows)
@@ -109,10 +111,19 @@ class Scan:
 
         aside = self._before("aside_before", firsts) + self._after("aside_after", lasts)
         weights = self.reading.weights[passages] * 10**aside
+        weights[self._by_a_postcode(firsts, lasts, qualifies)] *= ADDRESS_WEIGHT
         weights *= 1 + OPENING * (offsets < 80)
         weights[look_up(self._gazetteer.arrays["adjective_keys"], keys)[1]] *= ADJECTIVE_WEIGHT
         weights[self._in_signature(offsets, cues)] *= SIGNATURE_WEIGHT
         return Mentions(keys, offsets, passages, weights, cues, zipfs, qualifies)
+
+    def _by_a_postcode(self, firsts: Indexes, lasts: Indexes, qualifies: Flags) -> Flags:
+        words = self.words
+        postcode = np.append((words.kind == DIGIT) & (words.length > 4), False)
+        beside: Flags = postcode[firsts - 1] & (words.gap[firsts] < STOP)
+        beside |= postcode[lasts + 1] & (words.gap[lasts + 1] < STOP)
+        beside[:-1] |= beside[1:] & qualifies[1:]
+        return beside
 
     def _in_signature(self, offsets: Indexes, cues: Floats) -> Flags:
         """A line such as "Bergen, Norway" looks the same, but begins with a place."""
@@ -155,6 +166,7 @@ class Scan:
         cues += (last_kind == SMALL) * np.where(kind == SMALL, lower_case, ENDS_IN_LOWER_CASE)
         cues += INSIDE_A_SENTENCE * ((kind == CAPITAL) & (words.gap[firsts] == SPACE))
         letters = np.where(kind >= IDEOGRAPH, 2 * sizes - 1, words.length[firsts] + 4 * (sizes > 1))
+        cues += ABBREVIATION * (words.ends_in_capital[firsts] & (letters == 3) & (zipfs < 3.5))
         cues += SHORT_WORD * np.maximum(4 - letters, 0)
         return cues
 

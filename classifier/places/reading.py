@@ -17,11 +17,12 @@ from classifier.tags import Evidence
 # Characters read. More did not place more sites, and time grows with it.
 MOST_PAGES = 30
 HOME_CHARACTERS = 6000
-OTHER_PAGES_CHARACTERS = 8000
+OTHER_PAGES_CHARACTERS = 7000
 FOOTER_CHARACTERS = 500
 _LONGEST_TITLE = 300
 _MOST_THINGS = 30
 _LONGEST_SENTENCE = 240
+_TITLE_DIVIDER = re.compile(r" [-–—·•|] |[|｜]")
 _SENTENCE_END = re.compile(r"(?<=\w{3}[.!?])\s|[。！？\n]")
 
 
@@ -57,19 +58,21 @@ class Reading:
         return Evidence(self.text[start:end].strip(), passage.page)
 
 
-def read(document: Document) -> Reading:
+def read(document: Document, depth: int = 1) -> Reading:
+    """`depth` multiplies the amount that is read."""
     if not document.pages:
         return Reading([])
     home, *others = document.pages[:MOST_PAGES]
-    seen: set[str] = set()  # a line that every page repeats counts once
+    seen = set(_title_parts(home).split("\n"))  # a line that every page repeats counts once
     passages = [Passage(home.title[:_LONGEST_TITLE], 5, home.url)]
     if home.html:
         passages += [
             Passage(home.description[:_LONGEST_TITLE], 3, home.url),
             Passage("\n".join(home.headings)[:1000], 1, home.url),
+            Passage("\n".join(home.menu)[:600], 1, home.url),
             *(Passage(text, weight, home.url) for text, weight in _declared_places(home)),
         ]
-    text = _unseen_lines(home.text, HOME_CHARACTERS, seen)
+    text = _unseen_lines(home.text, depth * HOME_CHARACTERS, seen)
     opening, _, rest = text.partition("\n")
     footer = home.text[-FOOTER_CHARACTERS:].partition("\n")[2]
     passages += [
@@ -79,9 +82,11 @@ def read(document: Document) -> Reading:
     ]
     for page in others:
         weight = _page_weight(page)
-        length = min(OTHER_PAGES_CHARACTERS // len(others), HOME_CHARACTERS // 2)
+        length = depth * min(OTHER_PAGES_CHARACTERS // len(others), HOME_CHARACTERS // 2)
         passages += [
-            Passage(_unseen_lines(page.title, _LONGEST_TITLE, seen), 1.5 * weight, page.url),
+            Passage(
+                _unseen_lines(_title_parts(page), _LONGEST_TITLE, seen), 1.5 * weight, page.url
+            ),
             Passage(_unseen_lines(page.text, length, seen), 0.6 * weight, page.url),
         ]
     return Reading(passage for passage in passages if passage.text)
@@ -101,6 +106,11 @@ def _names_in(values: list[object]) -> Iterator[str]:
             name = item.get("name") if isinstance(item, dict) else item
             if isinstance(name, str):
                 yield country_name(name) if value is values[-1] and len(name) == 2 else name
+
+
+def _title_parts(page: DocumentPage) -> str:
+    """A line for each part, so that the firm's name in every title is seen to repeat."""
+    return _TITLE_DIVIDER.sub("\n", page.title[:_LONGEST_TITLE])
 
 
 def _unseen_lines(text: str, most: int, seen: set[str]) -> str:

@@ -41,7 +41,6 @@ class Sources:
         self.adjectives: list[str] = []
         self.main_names: list[int] = []  # where each town's own name stands in `names`
         self.postal_codes: list[str] = []
-        self.unknown_towns: list[str] = []  # named in the tables, but not by GeoNames
         self._rows: list[tuple[Any, ...]] = []
         self._facts = json.loads(_geonames("countries"))
         self._add_towns()
@@ -155,8 +154,7 @@ class Sources:
         fames = self._towns["fame"].copy()
         for (country, cell, sights), place in zip(listed, towns, strict=True):
             if place is None:
-                self.unknown_towns.append(f"{country} {cell}")
-                continue
+                raise ValueError(f"GeoNames has no town {cell!r} in {country}: list it as a region")
             town = self._towns[place]
             town["fame"] = fame = max(float(fames[place]) + 0.5, _FAME[TOWN])
             name, *others = knowledge.split(cell)

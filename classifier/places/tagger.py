@@ -21,8 +21,10 @@ from classifier.tags import Evidence, PlaceTag
 __all__ = ["PlaceTagger", "train"]
 
 MOST_CANDIDATES = 70  # the election's time grows with the square of this
-REPETITION = 0.6  # a name's voice is its weight to this power
-LEAST_CONFIDENCE = 0.03
+REPETITION = 0.55  # a name's voice is its weight to this power
+LEAST_CONFIDENCE = 0.05
+SURE_ENOUGH = 0.75  # below this confidence, more of the site is read
+DEEPER_READING = 5
 MAP_ODDS = 20
 MAP_STRENGTH = 1.0
 TOUR_CHARACTERS = 400
@@ -67,6 +69,14 @@ class PlaceTagger:
 
     def _tag(self, document: Document) -> list[PlaceTag]:
         reading = read(document)
+        tags = self._elect(document, reading)
+        if not tags or tags[0].confidence < SURE_ENOUGH:
+            deeper = read(document, DEEPER_READING)
+            if len(deeper.text) > len(reading.text):
+                return self._elect(document, deeper)
+        return tags
+
+    def _elect(self, document: Document, reading: Reading) -> list[PlaceTag]:
         scan = Scan(reading, self._gazetteer)
         mentions = scan.mentions(*self._lexicon.taught_names)
         keys, firsts, names = np.unique(mentions.keys, return_index=True, return_inverse=True)
@@ -82,9 +92,7 @@ class PlaceTagger:
             return []
 
         countries = meanings.places["country"]
-        meanings.odds *= 10 ** self._hints.cues(
-            document.url, reading.text, scan.language, countries
-        )
+        meanings.odds *= 10 ** self._hints.cues(document, reading.text, scan.language, countries)
         meanings, candidates = _shortlist(meanings, strengths, mentions, names)
         tags = []
         for winner, confidence in Election(candidates).winners():

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.places.places import COUNTRY, SIGHT, TOWN, contains, distances_km
+from classifier.places.places import COUNTRY, REGION, SIGHT, TOWN, contains, distances_km
 from classifier.places.words import Indexes
 
 Floats = NDArray[np.floating[Any]]
@@ -25,8 +25,8 @@ NEAR_KM = 110  # about a day trip
 FROM_ABOVE = 0.6  # the part of an area's votes that each place inside it shares
 OWN_VOTES = 0.25  # the power to which its own votes count, beside its neighbourhood's
 NARROWING = 0.55  # the share of the votes inside an area that a narrower answer must have
-NARROWING_VAST = 0.3  # the same for an area so large that its centre says little
-VAST_KM = 480
+NARROWING_VAST = 0.25  # the same for an area so large that its centre says little
+VAST_KM = 250
 NARROWING_OWN = 0.15  # and its votes as a share of those for the area's own name
 LEAST_LISTED_ODDS = 0.25  # a further place must look like one even without support
 NO_PLACE = 0.2  # votes for the document's being about none of them
@@ -83,22 +83,39 @@ class Election:
         ranks = total * own**OWN_VOTES * np.where(levels == SIGHT, 0.7, 1)
         ranks *= 1 + votes / votes.max() / 1000  # of one place's names, the one most used
 
-        main = int(ranks.argmax())
+        main = self._on_the_right_side(int(ranks.argmax()), ranks)
         while (inner := self._narrower(main, ranks, local, own)) is not None:
             main = inner
         related = (near[main] > 0.1) | holds[:, main] | holds[holds[:, main]].any(axis=0)
         confidence = total[main] / (total[main] + total[~related].max(initial=0) / 2 + NO_PLACE)
 
         chosen = [main]
-        worthy = (self._chances > 0.7) & (own > np.where(related, 0.35, 0.6) * own[main])
+        worthy = (self._chances > 0.7) & (own > np.where(related, 0.35, 0.6) * votes[main])
         worthy &= self._candidates.odds > LEAST_LISTED_ODDS
-        worthy &= ~(holds[:, main] & (levels == COUNTRY))  # the main place gives its country
+        # The main place gives its country, which is listed too only if the tours roam it.
+        worthy &= ~(holds[:, main] & (levels == COUNTRY) & (local[main] > (local - own) * 0.6))
         for other in np.flatnonzero(worthy)[np.argsort(-ranks[worthy], kind="stable")]:
             if len(chosen) < MOST_PLACES and not same[other, chosen].any():
                 chosen.append(int(other))
         shares = np.minimum(own[chosen] / own[main], 1) ** 0.5 * self._chances[chosen]
         others = sorted(zip(chosen[1:], confidence * shares[1:], strict=True), key=lambda x: -x[1])
         return [(main, confidence), *others]
+
+    def _on_the_right_side(self, main: int, ranks: Floats) -> int:
+        """The Alps are filed under one country, and the document may be about another's part."""
+        places = self._places
+        ranges = (places["level"] == REGION) & (places["state"] == 0)
+        if not ranges[main]:
+            return main
+        reach = places["radius"][main] + places["radius"] * (places["level"] == COUNTRY)
+        touching = self._distances[main] < 1.2 * reach
+        touching &= self._candidates.names != self._candidates.names[main]
+        countries = places["country"].view("u2")
+        by_country = (countries[:, None] == countries) @ (self._votes * touching)
+        best = by_country.argmax()
+        if by_country[best] < 2 * by_country[main] + 0.3 * self._votes[main]:
+            return main
+        return int((ranks * touching * (countries == countries[best])).argmax())
 
     def _narrower(self, area: int, ranks: Floats, local: Floats, own: Floats) -> int | None:
         """The place inside an area around which most of the area's named places lie, if any."""

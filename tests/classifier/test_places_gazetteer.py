@@ -9,6 +9,7 @@ from classifier.places import index, knowledge
 from classifier.places.distance import km
 from classifier.places.gazetteer import country_name
 from classifier.places.places import TOWN
+from classifier.places.words import name_keys
 from tests.classifier.places_support import gazetteer
 
 
@@ -79,9 +80,10 @@ def test_distance_crosses_the_date_line():
 
 def test_every_listed_resort_is_in_geonames():
     for country, towns in knowledge.rows("resorts.tsv", 2):
-        for town in knowledge.split(towns, ";"):
-            name = knowledge.split(town)[0].partition(",")[0]
-            assert gazetteer().search(f"{name}, {country}", 1), town
+        names = [town.split("|")[0].split(",")[0] for town in knowledge.split(towns, ";")]
+        owners, rows, _ = gazetteer().names.meanings(name_keys(names))
+        at_home = gazetteer().places["country"][rows] == country.encode()
+        assert {names[owner] for owner in owners[at_home]} == set(names)
 
 
 def test_a_bad_row_is_named(tmp_path, monkeypatch):

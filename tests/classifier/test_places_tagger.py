@@ -32,6 +32,7 @@ def places(document):
         ("屋久島のトレッキングツアーをご案内します", "Yakushima", "JP"),
         ("我们提供张家界的徒步旅游", "Zhangjiajie", "CN"),
         ("Diving in Cura\u0063\u0327ao", "Curaçao", "CW"),
+        ("Ski the Alps with us in Austria", "Austria", "AT"),
         ("Tours of Peru: Lima, Cusco, Iquitos, Arequipa and Trujillo", "Peru", "PE"),
     ],
 )
@@ -111,6 +112,11 @@ def test_a_broken_position_is_ignored(latitude):
 def test_more_evidence_gives_more_confidence():
     vague, clear = places("Meet at Granada"), places("Granada tours: the Alhambra and Albaicín")
     assert 0 < vague[0].confidence < clear[0].confidence <= 1
+
+
+def test_an_unclear_site_is_read_further():
+    filler = "".join(f"<p>Question {n} has a long and patient answer." for n in range(200))
+    assert places(site(home=f"{filler}<p>We sail from Tofino.{filler}"))[0].name == "Tofino"
 
 
 def test_a_huge_text_is_read_only_in_part():
