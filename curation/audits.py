@@ -74,8 +74,10 @@ def forget_check(audit: Audit, site_id: int) -> None:
 
 
 def accuracy(audit: Audit) -> dict[str, sampling.Share]:
-    checked = audit.items.exclude(operator_right=None)
-    rows = list(checked.values_list("operator_right", "type_right", "place_right"))
+    """Here and for the threshold, a site that was deleted unchecked counts as an error."""
+    settled = audit.items.exclude(operator_right=None, site__isnull=False)
+    outcomes = settled.values_list("operator_right", "type_right", "place_right")
+    rows = [(bool(is_operator), *tags) for is_operator, *tags in outcomes]
     return {
         "Really an operator": sampling.share(row[0] for row in rows),
         "Main type right": sampling.share(row[1] for row in rows),
@@ -96,7 +98,6 @@ def threshold_checks(version: int | None) -> list[sampling.Check]:
         audit__in=finished_audits().filter(version=version), confidence__isnull=False
     )
     rows = items.values_list("pk", "site", "confidence", "audit__floor", "operator_right")
-    # A site that was deleted unchecked counts as an error.
     by_site = {
         site or -pk: sampling.Check(confidence or 0, floor, bool(is_right))
         for pk, site, confidence, floor, is_right in rows

@@ -23,6 +23,12 @@ class Candidate(NamedTuple):
     words: Traits
 
 
+def candidate(
+    key: int, doubt: float, is_operator: bool, types: Sequence[str], text: str
+) -> Candidate:
+    return Candidate(key, doubt, types[0] if types and is_operator else "", key_words(text))
+
+
 def verdict_doubt(confidence: float) -> float:
     """1 for a coin toss, 0 for certainty."""
     return 2 * (1 - confidence)
@@ -53,15 +59,13 @@ def most_informative(
     shortlist: Sequence[Candidate], recent: Iterable[Candidate], count: int
 ) -> list[Candidate]:
     """Pick greedily. Each recent or picked site lowers the worth of those like it."""
-    worth = {candidate: candidate.doubt for candidate in shortlist}
+    worth = {site: site.doubt for site in shortlist}
 
     def discount(seen: Candidate) -> None:
-        for candidate in worth:
-            shared = len(candidate.words & seen.words)
-            likeness = shared / (max(len(candidate.words), len(seen.words)) or 1)
-            worth[candidate] *= (1 - likeness**2) * (
-                _SAME_GUESS if candidate.guess == seen.guess else 1
-            )
+        for site in worth:
+            shared = len(site.words & seen.words)
+            likeness = shared / (max(len(site.words), len(seen.words)) or 1)
+            worth[site] *= (1 - likeness**2) * (_SAME_GUESS if site.guess == seen.guess else 1)
 
     for seen in recent:
         discount(seen)

@@ -121,12 +121,4 @@ def _first(queue: Queue, free: QuerySet[Any], count: int) -> list[int]:
 
 
 def _candidates(digests: QuerySet[Digest]) -> list[ordering.Candidate]:
-    return [
-        ordering.Candidate(
-            x.pk,
-            x.doubt,
-            x.types[0] if x.types and x.is_operator else "",
-            ordering.key_words(x.text),
-        )
-        for x in digests
-    ]
+    return [ordering.candidate(x.pk, x.doubt, x.is_operator, x.types, x.text) for x in digests]

@@ -1,4 +1,6 @@
 import pytest
+from django.contrib.auth.models import Group, User
+from django.test import Client
 from django.utils import timezone
 
 from catalog.publishing import publish
@@ -39,3 +41,13 @@ def tagged_site(db):
         return site
 
     return make
+
+
+@pytest.fixture
+def curator(db):
+    """A client that is logged in as a member of the Curators group."""
+    user = User.objects.create(username="curator", is_staff=True)
+    user.groups.add(Group.objects.get(name="Curators"))
+    client = Client()
+    client.force_login(user)
+    return client

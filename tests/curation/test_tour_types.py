@@ -22,7 +22,7 @@ def test_a_label_survives_a_rename_and_a_merge(admin_client, tagged_site):
     assert job.title in admin_client.get("/admin/core/job/").text
     assert job.title in admin_client.get(f"/admin/core/job/{job.pk}/change/").text
     apply_types(print)
-    assert [tag["slug"] for tag in Listing.objects.get().types] == ["other"]
+    assert Listing.objects.get().type_slugs == ["other"]
     assert "mean Other" in admin_client.post(f"{TYPES}add/", renamed).text
 
 
