@@ -77,7 +77,9 @@ def fill(count: int) -> None:
             evidence = {"sentence": words(15), "page": site.url}
             return {"confidence": 1 - chance.random() ** 3 / 2, "evidence": evidence}
 
-        guess = Prediction(pk, chance.random() < 0.5, **sure(), made_at=now, language="en")
+        guess = Prediction(
+            pk=pk, is_operator=chance.random() < 0.5, **sure(), made_at=now, language="en"
+        )
         guess.name, guess.summary, guess.places = words(3), words(25), [place | sure()]
         guess.types = [{"slug": slug} | sure() for slug in types]
         page = Page(site_id=pk, position=0, url=site.url, title=site.title, text=words(200))
@@ -86,8 +88,8 @@ def fill(count: int) -> None:
             seen = site.content_hash if chance.random() < 0.8 else "older"
             said = {"is_operator": guess.is_operator, "types": types, "places": [place]}
             rows.append(Label(site_id=pk, content_hash=seen, revision=1, made_at=now, **said))
-            rows += [Dispute(pk, 1, chance.random(), "Disputed.")] if pk % 20 == 0 else []
-        return rows + ([Membership(pk, chance.choice(clusters).pk)] if pk % 4 == 0 else [])
+            rows += [Dispute(pk=pk, revision=1, strength=chance.random())] if pk % 20 == 0 else []
+        return rows + ([Membership(pk=pk, cluster=chance.choice(clusters))] if pk % 4 == 0 else [])
 
     for ids in batches(range(1, count + 1)):
         rows = [row for pk in ids for row in rows_of(pk)]
@@ -108,14 +110,16 @@ def time_pages() -> None:
     client = Client(SERVER_NAME="localhost")
     client.force_login(User.objects.get_or_create(is_staff=True, is_superuser=True)[0])
     for page in _PAGES:
-        times = []
+        times, cpu_times = [], []
         for _ in range(_REPEATS + 1):
-            started = time.perf_counter()
+            started, cpu_started = time.perf_counter(), time.process_time()
             reply = client.post(page, {"count": 5}) if "/next/" in page else client.get(page)
             times.append(1000 * (time.perf_counter() - started))
+            cpu_times.append(1000 * (time.process_time() - cpu_started))
             if reply.status_code != 200:
                 raise SystemExit(f"{page} answered {reply.status_code}")
-        print(f"{statistics.median(times[1:]):6.0f} ms  {page}")
+        wall, cpu = statistics.median(times[1:]), statistics.median(cpu_times[1:])
+        print(f"{wall:6.0f} ms, {cpu:4.0f} ms of this process's CPU  {page}", flush=True)
     print(f"Medians of {_REPEATS} after one to warm up. Load average: {os.getloadavg()[0]:.1f}")
 
 

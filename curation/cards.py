@@ -27,7 +27,7 @@ def cards(site_ids: Sequence[int], queue: Queue) -> list[Json]:
 
 def _card(site: Site, queue: Queue, types: TourTypes) -> Json:
     label: Label = getattr(site, "label", None) or Label()
-    guess: Prediction = getattr(site, "prediction", None) or Prediction(is_operator=None)
+    guess: Prediction = getattr(site, "prediction", None) or Prediction()
     decided = decide(site, types)
     filled = {
         "is_operator": decided.is_operator,
@@ -45,7 +45,7 @@ def _card(site: Site, queue: Queue, types: TourTypes) -> Json:
         "id": site.pk,
         "url": site.home or site.url,
         "page": reverse("admin:crawler_site_change", args=[site.pk]),
-        "tours_page": reverse("admin:crawler_site_change", args=[site.pk]),
+        "tours_page": reverse("admin:catalog_tour_changelist", query={"listing": site.pk}),
         "name": guess.name or site.title or site.url,
         "summary": guess.summary,
         "language": guess.language,

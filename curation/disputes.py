@@ -31,7 +31,14 @@ def find_disputes(log: Log) -> dict[str, Any]:
         if label.site_id in tags:
             strength, claim = max(objections(label, tags[label.site_id], types), default=(0, ""))
             if strength >= _LEAST_STRENGTH:
-                disputes.append(Dispute(label.site_id, label.revision, strength, claim[:200]))
+                disputes.append(
+                    Dispute(
+                        pk=label.site_id,
+                        revision=label.revision,
+                        strength=strength,
+                        claim=claim[:200],
+                    )
+                )
     with transaction.atomic():
         Dispute.objects.all().delete()
         for batch in batches(disputes):

@@ -9,6 +9,7 @@ UNFOLD: dict[str, Any] = {
     "SITE_TITLE": "Tourscout",
     "SITE_HEADER": "Tourscout",
     "SITE_SYMBOL": "explore",
+    "SITE_FAVICONS": [{"rel": "icon", "href": "/static/directory/logo.svg"}],
     "STYLES": ["/static/curation/admin.css"],
     "SCRIPTS": ["/static/curation/admin.js"],
     "COLORS": {

@@ -64,7 +64,7 @@ def look_and_label(
     form = BulkForm(data)
     form.initial["selection"] = selection
     if "type" in request.GET and "cluster" in context:  # a type that was just made of it
-        form.initial |= {"is_operator": True, "main_type": request.GET["type"]}
+        form.initial.update(is_operator=True, main_type=request.GET["type"])
     left_out = set(request.POST.getlist("left_out"))
     if form.is_valid():
         if not form.said():

@@ -30,7 +30,7 @@ class JobAdmin(RecordAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Job]:
         return Job.objects.defer("log", "result", "arguments")
 
-    @display(ordering="status", label={"done": "success", "failed": "danger", "running": "info"})  # type: ignore[untyped-decorator]
+    @display(ordering="status", label={"done": "success", "failed": "danger", "running": "info"})
     def state(self, job: Job) -> str:
         return job.status
 

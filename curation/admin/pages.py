@@ -47,9 +47,9 @@ def show(request: HttpRequest, template: str, title: str, **context: Any) -> Tem
     return TemplateResponse(request, f"curation/{template}.html", context)
 
 
-def bound(request: HttpRequest) -> tuple[Any, ...]:
+def bound(request: HttpRequest) -> tuple[Any, Any]:
     """A form's arguments: what was posted, if anything was."""
-    return (request.POST, request.FILES) if request.method == "POST" else ()
+    return (request.POST, request.FILES) if request.method == "POST" else (None, None)
 
 
 def watch_job(

@@ -27,11 +27,15 @@ _SECTIONS = {
         ("discover_operators", "Discover operators", "travel_explore"),
         ("crawler.block", "Blocklist", "block"),
     ],
-    "Directory": [],
+    "Directory": [
+        ("catalog.tour", "Tours", "tour"),
+        ("catalog.tourcorrection", "Tour corrections", "edit_note"),
+    ],
     "Recommender": [],
     "System": [
         ("auth.user", "Users", "person"),
         ("auth.group", "Groups", "group"),
+        ("catalog.apitoken", "API tokens", "key"),
         ("axes.accessattempt", "Failed logins", "lock"),
     ],
 }

@@ -35,7 +35,7 @@ def taggers(request: HttpRequest) -> HttpResponse:
     listed = list(versions().reverse()[:_LISTED])
     listed += [active] if active and active not in listed else []
     compared = _runs(compare_methods).filter(status=Job.Status.DONE).last()
-    report = compared.result if compared else {"methods": [], "curves": None}
+    report: Any = compared.result if compared else {"methods": [], "curves": None}
     return show(
         request,
         "taggers",

@@ -142,6 +142,12 @@ def test_a_label_that_the_pages_contradict_is_queued(admin_client, tagged_site):
     assert names(admin_client, queue="disputed") == []
 
 
+def test_a_card_leads_to_its_tours(curator, tagged_site):
+    tagged_site("paddlers")
+    [card] = curator.post(f"{REVIEW}next/", {"count": 1}).json()["cards"]
+    assert curator.get(card["tours_page"]).status_code == 200
+
+
 def test_edited_guidance_is_shown(curator):
     assert "must offer them directly" in curator.get(REVIEW).text
     curator.post("/admin/guidance/", {"text": "Ferries are not tours."})

@@ -54,7 +54,8 @@ export function accept() {
   if (is_operator && !types.length && card.guess.types.length) return say("Choose a type: Other, if none fits.", true);
   if (is_operator && !places.length && card.guess.places.length) return say("Add a place: a country will do.", true);
   const label = structuredClone(is_operator ? card.draft : { is_operator, types: [], places: [] });
-  const save = { card };
+  const save = { card, before: card.label };
+  card.label = structuredClone(card.draft);
   saves.push(save);
   say(`${card.name}: ${describe(label)}`);
   goOn(card, () => store(save, label));
@@ -77,10 +78,11 @@ async function store(save, label) {
   const title = `Your label for ${card.name} is not saved`;
   if (reply.theirs) {
     const text = `${reply.error} It now says: ${describe(reply.theirs.label)}. Yours says: ${describe(label)}.`;
-    Object.assign(card, reply.theirs);
+    [card.revision, save.before] = [reply.theirs.revision, reply.theirs.label];
     if (await ask(title, text, "Keep theirs", true)) return store(save, label);
-    card.draft = structuredClone(card.label);
+    Object.assign(card, reply.theirs, { draft: structuredClone(reply.theirs.label) });
   } else {
+    card.label = save.before;
     await ask(title, reply.error, "Close");
   }
   if (saves.includes(save)) saves.splice(saves.indexOf(save), 1);
@@ -105,7 +107,7 @@ export function undo() {
   const save = saves.pop();
   if (!save) return say("There is nothing to undo.");
   const { card } = save;
-  card.draft = structuredClone(card.label);
+  Object.assign(card, { label: save.before, draft: structuredClone(save.before) });
   bringBack(card);
   unsaved.add(card);
   inTurn(async () => {
