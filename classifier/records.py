@@ -1,6 +1,7 @@
 """Read the rows of a file of texts or labels: JSON Lines, or any table."""
 
 import json
+import unicodedata
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
@@ -61,7 +62,7 @@ def read_texts(given: str | Path) -> tuple[list[Any], list[str]]:
 
 def clean_text(text: str) -> str:
     """The same whichever format carried it, and fit for any database."""
-    text = text.replace("\0", "").encode(errors="replace").decode()
+    text = unicodedata.normalize("NFC", text.replace("\0", "").encode(errors="replace").decode())
     return "\n".join(text.strip().splitlines())
 
 

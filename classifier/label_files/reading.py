@@ -101,7 +101,7 @@ class LabelFile:
         if self.rows and not (self.entries or problems):
             problems.append(f"{source.name}: no row gives any of {', '.join(FIELDS)}")
         if problems:
-            raise InputError("\n".join([*problems, "Nothing was imported."]))
+            raise InputError("\n".join(["Nothing was imported.", *problems]))
 
     def _read(self, record: Record) -> None:
         row = record.values

@@ -1,7 +1,7 @@
 """Tag documents with what any method has learned. Built-in knowledge fills the gaps."""
 
 from collections.abc import Collection, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from classifier.documents import Document
 from classifier.examples import Learned
@@ -12,6 +12,7 @@ from classifier.tags import Tags, Verdict
 from classifier.topics.default import TopicTagger
 
 _UNDECIDED = Verdict(False, 0.5)
+_built_in_topics = lru_cache(maxsize=2)(TopicTagger)  # slow to build, and many models use it
 
 
 class Model:
@@ -22,7 +23,8 @@ class Model:
 
     @cached_property
     def topics(self) -> TopicTagger:
-        return TopicTagger(self._background.types, part_of("topics", self._learned) or None)
+        types, learned = tuple(self._background.types), part_of("topics", self._learned)
+        return TopicTagger(types, learned) if learned else _built_in_topics(types)
 
     @cached_property
     def places(self) -> PlaceTagger:

@@ -13,7 +13,7 @@ from classifier.tags import Tags
 
 FEWEST_TRUSTED = 10
 # The learning curve's earlier points are kept small, so that it costs little beside the training.
-CURVE_TRAINING, CURVE_HELD_OUT = 800, 500
+CURVE_TRAINING, CURVE_HELD_OUT = 400, 300
 
 
 @dataclass
@@ -57,7 +57,7 @@ def learning_curve(
     """Accuracy by the number of labels trained on. `answers` are from training on them all."""
     held_out = split.held_out.sample(CURVE_HELD_OUT)
     most = min(CURVE_TRAINING, len(split.training) // 2)
-    sizes = sorted({0, most // 4, most // 2, most}) if method.learners else []
+    sizes = sorted({0, most // 4, most}) if method.learners else []
     points = {
         size: trial(method, background, Split(split.training.sample(size), held_out))
         for size in sizes

@@ -1,0 +1,83 @@
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from classifier.clustering import METHODS, cluster_texts
+from classifier.clustering.vocabulary import are_place_names, most_varied
+from classifier.tagging import gazetteer
+from classifier.terms import count_terms
+
+pytestmark = pytest.mark.django_db
+
+WORDS = {
+    "cycling": "bicycles cycling pedalling helmets saddle gears",
+    "wine": "wineries tastings vineyards cellars grapes sommelier",
+    "pottery": "pottery glazes kiln ceramics clay potter",  # no type covers these two
+    "stars": "telescopes planets galaxies astronomer nebula constellations",
+}
+
+
+def texts_of(kinds, each=12):
+    chance = random.Random(0)
+    towns = ["Lisbon, Lisbon", "Nairobi, Nairobi", "Kyoto, Kyoto"]
+    return [
+        f"Tours in {towns[n % 3]}: {' '.join(chance.sample(WORDS[kind].split(), 4))}"
+        for kind in kinds
+        for n in range(each)
+    ]
+
+
+def groups(assignments, each=12):
+    return [set(assignments[start : start + each]) for start in range(0, len(assignments), each)]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_it_groups_by_kind_not_by_place_and_names_with_whole_words(method):
+    found = cluster_texts(texts_of(WORDS), 4, method)
+    assert sorted(map(sorted, groups(found.assignments))) == [[0], [1], [2], [3]]
+    for words, [number] in zip(WORDS.values(), groups(found.assignments), strict=True):
+        assert len(found.terms[number]) >= 3
+        assert set(found.terms[number]) <= set(words.split())
+
+
+@pytest.mark.parametrize("kinds", [["pottery", "stars"], ["wine", "pottery", "stars"], [*WORDS]])
+def test_the_default_chooses_the_number(kinds):
+    found = cluster_texts(texts_of(kinds))
+    assert sorted(map(sorted, groups(found.assignments))) == [[n] for n in range(len(kinds))]
+
+
+def test_the_default_joins_one_kind_of_tour_across_languages():
+    bikes = ["Guided bike tours", "Rutas en bicicleta", "Geführte Radtouren", "サイクリングツアー"]
+    fishing = ["Fishing charters", "Salidas de pesca", "Angeltouren", "Рыбалка с гидом"]
+    found = cluster_texts(bikes + fishing, 2)
+    assert sorted(map(sorted, groups(found.assignments, 4))) == [[0], [1]]
+
+
+@pytest.mark.parametrize("method", METHODS)
+@settings(max_examples=25)
+@given(
+    texts=st.lists(st.sampled_from(["", "?", "kayak", "kayak tour", "wine", "温泉"]), max_size=12),
+    count=st.none() | st.integers(1, 6),
+)
+def test_any_texts_get_clusters_numbered_by_size(method, texts, count):
+    found = cluster_texts(texts, count, method)
+    sizes = [found.assignments.count(n) for n in range(len(found.terms))]
+    assert sum(sizes) == len(texts)
+    assert sizes == sorted(filter(None, sizes), reverse=True)
+    assert len(sizes) <= min(count or len(texts), len(set(texts)))
+
+
+def test_terms_are_ranked_by_variance_not_by_frequency():
+    texts = [["steady"] * 3] * 5 + [["bursty"] * 6, ["bursty"]] + [["rare"]] + [["other"]] * 2
+    terms = count_terms([*words, "bland"] for words in texts)
+    assert [terms.words[n] for n in most_varied(terms)] == ["bursty", "steady", "other"]
+
+
+def test_place_names_are_those_that_the_gazetteer_takes_for_such():
+    words = ["lisboa", "reading", "kayak", "nairobi", "nice", "serengeti"]
+    expected = [gazetteer().is_place_name(word) for word in words]
+    assert np.array_equal(are_place_names(words, gazetteer()), expected)
+    assert 0 < sum(expected) < len(words)
