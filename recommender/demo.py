@@ -10,7 +10,7 @@ from recommender.naming import describe, describe_destinations
 from recommender.training import train_recommender
 
 _PREFIX = "invented-"
-_ROWS = 20_000
+_ROWS = 10_000
 _STYLES = ("Budget", "Boutique", "Family", "Luxury")
 _KINDS = ("city hotels", "guesthouses", "apartments", "lodges", "resorts")
 _HOTELS = ("Example House", "The Sample Inn", "Placeholder Lodge", "Hotel Make-Believe")

@@ -1,10 +1,13 @@
 """A trained recommender: text ids in, cluster ids out, whatever the method."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from recommender import columns as c
 from recommender.events import Array, Arrays, Events, Vocabulary, nested, part
@@ -13,7 +16,8 @@ from recommender.methods import method_class
 from recommender.methods.base import Method, by_popularity
 from recommender.trips import SUGGESTIONS
 
-_BATCH_CELLS = 100_000  # searches times clusters; small enough to stay in the processor's cache
+_THREADS = min(4, os.cpu_count() or 1)
+_BATCH_CELLS = 50_000  # searches times clusters; small enough to stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,10 @@ class Recommender:
     @classmethod
     def fit(cls, method: str, data: Dataset) -> Self:
         geography = fit_geography(data.log, data.destination_features)
-        fitted = method_class(method).fit(complete(data.log, geography))
+        chosen = method_class(method)
+        # The matrices are small, and on a busy machine threads that wait for each other are slow.
+        with threadpool_limits(1):
+            fitted = chosen.fit(complete(data.log, geography))
         return cls(fitted, data.vocabulary, geography, by_popularity(data.log))
 
     def recommend(self, searches: c.Cells) -> list[list[str]]:
@@ -54,10 +61,19 @@ class Recommender:
         """All clusters in order for each search, a batch at a time."""
         searches = complete(searches.as_searches(), self.geography)
         step = max(1, _BATCH_CELLS // len(self.popular))
-        for start in range(0, len(searches), step):
-            rows = slice(start, start + step)
+        batches = [slice(start, start + step) for start in range(0, len(searches), step)]
+
+        def rank(rows: slice) -> tuple[slice, Array]:
             scores = self.method.scores(searches.take(rows))[:, self.popular]
-            yield rows, self.popular[np.argsort(-scores, axis=1, kind="stable")]
+            return rows, self.popular[np.argsort(-scores, axis=1, kind="stable")]
+
+        if len(batches) == 1:
+            yield rank(batches[0])
+            return
+        # NumPy and XGBoost release the GIL. A few batches at a time keep the memory small.
+        with threadpool_limits(1), ThreadPoolExecutor(_THREADS) as pool:
+            for start in range(0, len(batches), 8 * _THREADS):
+                yield from pool.map(rank, batches[start : start + 8 * _THREADS])
 
     def to_arrays(self) -> Arrays:
         return (

@@ -53,6 +53,10 @@ class Events:
         rows = np.flatnonzero(self[c.BOOKED])
         return rows if len(rows) else np.arange(len(self))
 
+    def market_column(self) -> str:
+        """In a log without markets, destinations take their place."""
+        return c.MARKET if self.sizes[c.MARKET] > 1 else c.DESTINATION
+
     def days(self) -> Array:
         """When each row happened. A log without dates is taken to be a year in its own order."""
         for name in (c.SEARCHED, c.CHECK_IN):

@@ -3,23 +3,22 @@
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from django.db import DatabaseError, IntegrityError, transaction
-from django.db.models import QuerySet
 
 from recommender.models import BookingImport, RejectedRow
 from recommender.reading.layout import ColumnMapping
 from recommender.reading.logs import MAX_BYTES, Chunk, log_layout, read_log
-from recommender.storage import delete_bookings, encode_bookings, write_bookings
+from recommender.storage import delete_bookings, write_bookings
 from travelsite.core.errors import InputError
 from travelsite.core.leases import FREE, Lease
 from travelsite.core.sources import open_source
 
 MOST_LISTED_REJECTS = 100_000
-_CHUNKS_PER_COMMIT = 40
+_CHUNKS_PER_COMMIT = 100
 
 Status = BookingImport.Status
 Progress = Callable[[int, int], None]  # lines done, and lines in all
@@ -47,12 +46,12 @@ def import_bookings(
                 )
                 lease.claim(BookingImport, [record.pk])
             try:
-                for line in _store(record, lease, read_log(layout, date_order)):
-                    progress(line, line_count)
+                for done in _store(record, lease, read_log(layout, date_order)):
+                    progress(done, line_count)
                 _publish(record, lease)
             except BaseException as error:
                 with suppress(DatabaseError):  # what stays is hidden, and is cleared later
-                    _discard(BookingImport.objects.filter(pk=record.pk))
+                    _discard(record)
                 if isinstance(error, IntegrityError) and (earlier := _repeat_of(content_hash)):
                     return earlier  # the same file was imported alongside
                 raise
@@ -72,13 +71,15 @@ def fingerprint(imports: list[BookingImport]) -> str:
 def clear_abandoned_imports() -> None:
     with Lease(BookingImport) as lease:
         abandoned = BookingImport.objects.filter(FREE, status=Status.IMPORTING)
-        _discard(lease.claim(BookingImport, abandoned.values_list("pk", flat=True)))
+        for record in lease.claim(BookingImport, abandoned.values_list("pk", flat=True)):
+            _discard(record)
 
 
-def _discard(records: QuerySet[BookingImport]) -> None:
-    for record in records.filter(status=Status.IMPORTING):
+def _discard(record: BookingImport) -> None:
+    stored = BookingImport.objects.filter(pk=record.pk)
+    if not stored.filter(status=Status.COMPLETE).exists():
         delete_bookings(record)
-        record.delete()
+        stored.delete()
 
 
 def _repeat_of(content_hash: str) -> dict[str, Any] | None:
@@ -96,24 +97,22 @@ def _survey(path: Path) -> tuple[str, int]:
 
 
 def _store(record: BookingImport, lease: Lease, chunks: Iterator[Chunk]) -> Iterator[int]:
-    """Commit the chunks a few at a time, and yield the line reached."""
-    line = 0
-    while True:
-        encoded, rejects = [], []
-        for chunk in islice(chunks, _CHUNKS_PER_COMMIT):
-            encoded.append(encode_bookings(record, chunk))
-            listed = sorted(chunk.problems.items())[: max(0, MOST_LISTED_REJECTS - record.rejected)]
-            rejects += [RejectedRow(source=record, line=n, cause=cause) for n, cause in listed]
-            record.imported += len(chunk.lines)
-            record.rejected += len(chunk.problems)
-            line = max([*chunk.lines[-1:], *chunk.problems])
-        if not encoded:
-            return
-        with transaction.atomic():
-            write_bookings(encoded)
-            RejectedRow.objects.bulk_create(rejects)
-            _update(record, lease, imported=record.imported, rejected=record.rejected)
-        yield line
+    """Commit the chunks some at a time, and yield the number of rows gone through."""
+    rejects: list[RejectedRow] = []
+
+    def counted(chunk: Chunk) -> Chunk:
+        listed = sorted(chunk.problems.items())[: max(0, MOST_LISTED_REJECTS - record.rejected)]
+        rejects.extend(RejectedRow(source=record, line=n, cause=cause) for n, cause in listed)
+        record.imported += len(chunk.lines)
+        record.rejected += len(chunk.problems)
+        return chunk
+
+    for first in chunks:
+        write_bookings(record, map(counted, chain([first], islice(chunks, _CHUNKS_PER_COMMIT - 1))))
+        _update(record, lease, imported=record.imported, rejected=record.rejected)
+        RejectedRow.objects.bulk_create(rejects)
+        rejects.clear()
+        yield record.imported + record.rejected
 
 
 def _publish(record: BookingImport, lease: Lease) -> None:

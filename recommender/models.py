@@ -69,7 +69,7 @@ class Booking(models.Model):
     keys, and the table needs no second index, which would slow down loading.
     """
 
-    id = models.BigIntegerField(primary_key=True)
+    id = models.BigAutoField(primary_key=True)  # on SQLite, only this type is the row id itself
     source = models.ForeignKey(
         BookingImport, models.DO_NOTHING, db_index=False, db_constraint=False, related_name="+"
     )

@@ -1,9 +1,9 @@
 """Move bookings in and out of the database in bulk, where the ORM would be many times slower."""
 
-from collections.abc import Iterator
-from itertools import repeat
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, repeat
 
-from django.db import connection
+from django.db import connection, transaction
 
 from recommender import columns as c
 from recommender.models import Booking, BookingImport
@@ -11,34 +11,16 @@ from recommender.reading.logs import Chunk
 
 _TABLE = Booking._meta.db_table
 _TEXTS = (*c.IDS, c.CLUSTER)
+_TARGET = f"{_TABLE} (id, source_id, {', '.join(c.LOG_COLUMNS)})"
+_ROWS_PER_WRITE = 200
 _KEYS_PER_QUERY = 20_000
 
 
-def encode_bookings(record: BookingImport, chunk: Chunk) -> str | list[tuple[object, ...]]:
-    """A chunk in the form that `write_bookings` takes, prepared outside the transaction."""
-    keys = map(record.first_key.__add__, chunk.lines)
-    columns = [chunk.cells.get(name) or repeat("") for name in c.LOG_COLUMNS]
-    if connection.vendor != "postgresql":
-        return list(zip(keys, repeat(record.pk), *columns))
-    rows = zip(map(str, keys), repeat(str(record.pk)), *columns)
-    return "\n".join([*map("\t".join, rows), ""])
-
-
-def write_bookings(encoded: list[str | list[tuple[object, ...]]]) -> None:
-    target = f"{_TABLE} (id, source_id, {', '.join(c.LOG_COLUMNS)})"
-    with connection.cursor() as cursor, connection.wrap_database_errors:
-        if connection.vendor == "postgresql":
-            # Cleaned values hold no control characters, so nothing needs quoting.
-            form = (
-                f"FORMAT csv, DELIMITER E'\\t', QUOTE E'\\b', FORCE_NOT_NULL ({', '.join(_TEXTS)})"
-            )
-            with cursor.copy(f"COPY {target} FROM STDIN ({form})") as copy:
-                for text in encoded:
-                    copy.write(text)
-        else:
-            values = ", ".join("%s" if x in _TEXTS else "NULLIF(%s, '')" for x in c.LOG_COLUMNS)
-            for rows in encoded:
-                cursor.cursor.executemany(f"INSERT INTO {target} VALUES (%s, %s, {values})", rows)
+def write_bookings(record: BookingImport, chunks: Iterable[Chunk]) -> None:
+    """Commit the chunks together."""
+    rows = chain.from_iterable(_rows(record, chunk) for chunk in chunks)
+    with connection.wrap_database_errors:
+        (_copy if connection.vendor == "postgresql" else _insert)(rows)
 
 
 def read_bookings(record: BookingImport) -> Iterator[c.Cells]:
@@ -60,6 +42,32 @@ def delete_bookings(record: BookingImport) -> None:
     """A range at a time, so that other writers get their turn."""
     for start, end in _key_ranges(record):
         Booking.with_unfinished.filter(pk__gte=start, pk__lt=end).delete()
+
+
+def _rows(record: BookingImport, chunk: Chunk) -> Iterator[tuple[str, ...]]:
+    keys = map(str, map(record.first_key.__add__, chunk.lines))
+    columns = (chunk.cells.get(name) or repeat("") for name in c.LOG_COLUMNS)
+    return zip(keys, repeat(str(record.pk)), *columns)
+
+
+def _copy(rows: Iterator[tuple[str, ...]]) -> None:
+    """Streamed, so that the server stores rows while the next ones are read."""
+    # Cleaned values hold no control characters, so nothing needs quoting.
+    form = f"FORMAT csv, DELIMITER E'\\t', QUOTE E'\\b', FORCE_NOT_NULL ({', '.join(_TEXTS)})"
+    with connection.cursor() as cursor, cursor.copy(f"COPY {_TARGET} FROM STDIN ({form})") as copy:
+        while text := "\n".join(map("\t".join, islice(rows, _ROWS_PER_WRITE))):
+            copy.write(text + "\n")
+
+
+def _insert(rows: Iterator[tuple[str, ...]]) -> None:
+    """Read first and written after, so that SQLite's one write lock is free half the time."""
+    batches = list(iter(lambda: tuple(chain.from_iterable(islice(rows, _ROWS_PER_WRITE))), ()))
+    values = ["?", "?", *("?" if x in _TEXTS else "NULLIF(?, '')" for x in c.LOG_COLUMNS)]
+    row = f"({', '.join(values)})"
+    with transaction.atomic():
+        for batch in batches:
+            places = ", ".join([row] * (len(batch) // len(values)))
+            connection.connection.execute(f"INSERT INTO {_TARGET} VALUES {places}", batch)
 
 
 def _key_ranges(record: BookingImport) -> Iterator[tuple[int, int]]:

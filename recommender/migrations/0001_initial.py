@@ -110,7 +110,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Booking",
             fields=[
-                ("id", models.BigIntegerField(primary_key=True, serialize=False)),
+                ("id", models.BigAutoField(primary_key=True, serialize=False)),
                 ("date_time", models.DateTimeField(null=True)),
                 ("srch_ci", models.DateField(null=True)),
                 ("srch_co", models.DateField(null=True)),

@@ -8,14 +8,21 @@ from itertools import compress, dropwhile, islice
 from recommender import columns as c
 from recommender.reading.dates import Dates, detect_order
 from recommender.reading.layout import ColumnMapping, Layout, find_layout
-from recommender.reading.values import clean_count, clean_flag, clean_id, complaint
+from recommender.reading.values import (
+    are_plain_numbers,
+    clean_count,
+    clean_flag,
+    clean_id,
+    complaint,
+)
 from travelsite.core.sources import Source
 from travelsite.core.tables import column_name
 
 ID = "id"
 SEARCH_FILE_COLUMNS = (ID, *c.SEARCH_COLUMNS)
 MAX_BYTES = 50 << 30
-_CHUNK_ROWS = 500  # small chunks stay in the processor's cache
+_ID_COLUMNS = {*c.IDS, c.CLUSTER}
+_CHUNK_ROWS = 200  # small chunks stay in the processor's cache
 _REMEMBERED_VALUES = 100_000
 
 Cleaner = Callable[[str], str]
@@ -77,6 +84,9 @@ def _chunks(layout: Layout, date_order: str) -> Iterator[Chunk]:
     for lines, raw, problems in _raw_chunks(layout):
         cells = {}
         for name, values in raw.items():
+            if name in _ID_COLUMNS and are_plain_numbers(values):
+                cells[name] = list(values)
+                continue
             try:
                 cells[name] = list(map(cleaners[name], values))
             except ValueError:
@@ -86,13 +96,25 @@ def _chunks(layout: Layout, date_order: str) -> Iterator[Chunk]:
 
 def _cleaners(dates: Dates) -> dict[str, Cleaner]:
     plain: dict[str, Cleaner] = {
-        **dict.fromkeys((*c.IDS, c.CLUSTER), clean_id),
+        **dict.fromkeys(_ID_COLUMNS, clean_id),
         **dict.fromkeys(c.COUNTS, clean_count),
         **dict.fromkeys((*c.FLAGS, c.BOOKED), clean_flag),
         **dict.fromkeys((c.CHECK_IN, c.CHECK_OUT), dates.clean_date),
     }
-    remembering = {name: lru_cache(_REMEMBERED_VALUES)(clean) for name, clean in plain.items()}
+    remembering = {name: _Memory(clean).__getitem__ for name, clean in plain.items()}
     return {**remembering, c.SEARCHED: dates.clean_moment, ID: str}
+
+
+class _Memory(dict[str, str]):
+    """A bounded cache. It answers in half the time of `lru_cache`, and is asked for every cell."""
+
+    def __init__(self, clean: Cleaner) -> None:
+        self._clean = clean
+
+    def __missing__(self, cell: str) -> str:
+        if len(self) > _REMEMBERED_VALUES:
+            self.clear()
+        return self.setdefault(cell, self._clean(cell))
 
 
 def _clean_each(

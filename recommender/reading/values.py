@@ -1,6 +1,7 @@
 """Clean one cell. Each function gives plain text, empty if missing, or raises ValueError."""
 
 import re
+from collections.abc import Sequence
 
 LONGEST_ID = 200
 _LARGEST_COUNT = 9_999
@@ -27,6 +28,14 @@ def clean_id(cell: str) -> str:
     if _ROUNDED.fullmatch(text):
         raise ValueError("was rounded by a spreadsheet; save the column as text")
     return _without_zero_decimals(text)
+
+
+def are_plain_numbers(cells: Sequence[str]) -> bool:
+    """Whether `clean_id` would leave them all as they are: far quicker than asking it."""
+    text = "".join(cells)
+    return text.encode().isdigit() and (
+        len(text) <= LONGEST_ID or max(map(len, cells)) <= LONGEST_ID
+    )
 
 
 def clean_count(cell: str) -> str:

@@ -12,7 +12,7 @@ from travelsite.core.errors import InputError
 from travelsite.core.sources import open_source
 from travelsite.core.versions import active_version
 
-_CHUNKS_PER_BATCH = 100
+_CHUNKS_PER_BATCH = 250
 _MOST_WARNINGS = 20
 
 

@@ -1,0 +1,103 @@
+"""Time importing, training and answering on an invented log of the real one's shape.
+
+    python -m benchmarks.recommender 370000 [--method similarity-4]
+
+It uses a new SQLite database, or the empty PostgreSQL database in DATABASE_URL. A log takes about
+130 bytes a row on disk, and the database as much again. CPU time and peak memory are those of
+the command and its worker, without the PostgreSQL server.
+"""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import django
+
+from recommender.invented import InventedLog
+from recommender.methods import DEFAULT_METHOD, METHODS
+
+SEARCHES = 100_000
+SINGLE_ANSWERS = 500
+
+
+def report(step: str, **figures: float) -> None:
+    rounded = {name: round(value, 2) for name, value in figures.items()}
+    print(json.dumps({"step": step, **rounded, "load": round(os.getloadavg()[0], 1)}), flush=True)
+
+
+def run(*words: object, rows: int = 0) -> None:
+    command = [sys.executable, "-c", "from travelsite.cli import main; main()", *map(str, words)]
+    started = time.perf_counter()
+    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
+    wall, cpu = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
+    if status:
+        sys.exit(f"{words[0]} failed")
+    if rows:
+        step = " ".join(str(word) for word in words if not isinstance(word, Path))
+        report(
+            step, wall_s=wall, cpu_s=cpu, peak_mb=usage.ru_maxrss / 1024, rows_per_s=rows // wall
+        )
+
+
+def write_searches(log: Path, target: Path, count: int) -> int:
+    """Rows from all over the log, asked again. They serve for timing, not for accuracy."""
+    step = max(1, log.stat().st_size // (130 * count))
+    with log.open() as rows:
+        lines = [f"id,{next(rows)}"]
+        lines += [f"{n},{row}" for n, row in enumerate(islice(rows, 0, step * count, step))]
+    target.write_text("".join(lines))
+    return len(lines) - 1
+
+
+def time_single_answers() -> None:
+    django.setup()
+    from recommender import suggestions
+
+    def timed(step: str, answer: Callable[[int], Any]) -> None:
+        times = []
+        for number in range(SINGLE_ANSWERS + 1):
+            started = time.perf_counter()
+            answer(number)
+            times.append(1000 * (time.perf_counter() - started))
+        first, *rest = times
+        slow = statistics.quantiles(rest, n=20)[-1]
+        report(step, first_ms=first, median_ms=statistics.median(rest), p95_ms=slow)
+
+    timed("precomputed answer", lambda n: suggestions.suggest(str(n)))
+    timed("personalised answer", lambda n: suggestions.suggest_for_user(str(n), str(n)))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", type=int)
+    parser.add_argument("--method", action="append", default=[], choices=METHODS, help="also time")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory(prefix="tourscout-benchmark-") as folder:
+        os.environ["TOURSCOUT_HOME"] = str(Path(folder, "home"))
+        os.environ["DJANGO_SETTINGS_MODULE"] = "travelsite.settings"
+        log, searches = (
+            InventedLog(options.rows).write(Path(folder, "log.csv")),
+            Path(folder, "s.csv"),
+        )
+        run("migrate")
+        run("import_bookings", log, rows=options.rows)
+        for method in (DEFAULT_METHOD, *options.method):
+            count = write_searches(
+                log, searches, SEARCHES // (1 if method == DEFAULT_METHOD else 5)
+            )
+            run("train_recommender", "--method", method, rows=options.rows)
+            run("recommend", searches, "--method", method, rows=count)
+        time_single_answers()
+
+
+if __name__ == "__main__":
+    main()
