@@ -125,9 +125,15 @@ class Choice(BaseModel):
     is_chosen: bool
 
 
+class Area(BaseModel):
+    name: str
+    country: str
+    level: str = Field(description="sight, town, region, country, or wide for a continent or a sea")
+
+
 class Understood(BaseModel):
     words: list[str]
-    place: Position | None
+    place: Area | None
     corrected: dict[str, str] = Field(description="Misspelt words, and what was searched instead.")
     broadened: dict[str, str] = Field(description="Words that no tour has, and the type taken.")
 

@@ -111,7 +111,7 @@ def result_cards(search: Search, keys: list[int]) -> list[Card]:
 
 
 def _heading(search: Search) -> str:
-    words, area, slugs = " ".join(search.reading.words), search.area, search.criteria.type
+    words, area, slugs = search.reading.phrase, search.area, search.criteria.type
     heading = search.kind.capitalize()
     if len(slugs) == 1 and (kind := search.types.find(slugs[0])):
         heading = kind.name
@@ -126,7 +126,8 @@ def _heading(search: Search) -> str:
 def _filters(choices: dict[str, list[Choice]]) -> list[Filter]:
     filters = []
     for name, (title, control) in _FILTERS.items():
-        shown, more = choices[name][:_CHOICES_SHOWN], choices[name][_CHOICES_SHOWN:]
+        cut = _CHOICES_SHOWN if len(choices[name]) > _CHOICES_SHOWN + 2 else None
+        shown, more = choices[name][:cut], choices[name][cut:] if cut else []
         shown += [choice for choice in more if choice.is_chosen]
         if shown:
             more = [choice for choice in more if not choice.is_chosen]

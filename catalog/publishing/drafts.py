@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from catalog.models import Json, Listing, Tour, TourCorrection, TourNumber
+from catalog.models import Json, TourCorrection, TourNumber
 from catalog.money import exchange
 from catalog.publishing.numbers import match
 from catalog.publishing.places import Places
 from catalog.search.vocabulary import TYPE_WORDS
+from catalog.wording import country_name
 from classifier.decided import Decided
-from classifier.places.places import country_name
 from classifier.tour_types import TourTypes
 from crawler.models import Site
 from crawler.urls import host_of
@@ -25,7 +25,9 @@ _BY_CURATOR = {"by": "curator"}
 
 @dataclass
 class Draft:
-    entry: Listing | Tour
+    key: int
+    row: Json  # by column; the first is the primary key
+    places: list[str]  # paths
     text: str  # what it is found by, besides its name
 
 
@@ -102,7 +104,7 @@ def _draft_site(
             "duration_minutes": minutes if 0 < minutes <= _LONGEST_DURATION else None,
         }
         tours.append(fields)
-        yield _draft(Tour, fields, tags, types, depends_on=name)
+        yield _draft(tour["number"], fields, tags, types, depends_on=name)
 
     cheapest = min((x for x in tours if x["price"]), key=_in_euros, default={})
     fields = {
@@ -114,14 +116,15 @@ def _draft_site(
         "thumbnail_id": next(filter(None, (x["thumbnail_id"] for x in tours)), None),
         "price": cheapest.get("price"),
         "currency": cheapest.get("currency", ""),
+        "duration_minutes": None,
         "tour_count": len(tours),
     }
     tags = {"types": decided.types, "places": place_tags, "verdict": decided.verdict}
-    yield _draft(Listing, fields, tags, types, *(x["name"] for x in tours))
+    yield _draft(-site.pk, fields, tags, types, *(x["name"] for x in tours))
 
 
 def _draft(
-    model: type[Listing | Tour],
+    key: int,
     fields: Json,
     tags: Json,
     types: TourTypes,
@@ -132,14 +135,14 @@ def _draft(
     text = [fields["summary"], *more_text]
     text += [f"{x} {kind.name} {TYPE_WORDS.get(x, '')}" for x in slugs if (kind := types.find(x))]
     text += [f"{x['name']} {country_name(x.get('country'))}" for x in tags["places"]]
-    entry = model(
-        **fields,
-        tags=tags,
-        types=" ".join(slugs),
-        place_id=tags["places"][0]["path"] if tags["places"] else None,
-        digest=_digest(json.dumps([fields, tags, text, depends_on], sort_keys=True)),
-    )
-    return Draft(entry, "\n".join(text))
+    paths = [tag["path"] for tag in tags["places"]]
+    row = fields | {
+        "tags": json.dumps(tags, sort_keys=True),
+        "types": " ".join(slugs),
+        "place_id": paths[0] if paths else None,
+    }
+    row["digest"] = _digest(repr([*row.values(), text, depends_on]))
+    return Draft(key, row, paths, "\n".join(text))
 
 
 def _tour_types(tour: Json, decided: Decided, types: TourTypes) -> list[Json]:

@@ -1,7 +1,7 @@
 """Give every published place one address. Namesakes within a country are numbered."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count
 
 from catalog.models import Json, Place, address_slug
@@ -59,7 +59,12 @@ def _country(tag: Json) -> str:
 
 
 def _path(tag: Json) -> str:
-    return f"{_country(tag).lower() or _NO_COUNTRY}/{address_slug(plain(tag['name']))}"
+    return f"{_country(tag).lower() or _NO_COUNTRY}/{_slug(tag['name'])}"
+
+
+@lru_cache(maxsize=1000)
+def _slug(name: str) -> str:
+    return address_slug(plain(name))
 
 
 @cache

@@ -1,11 +1,12 @@
 """Write what has changed: the rows, the search index and the record of withdrawals."""
 
 from collections.abc import Collection, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import connection
 from django.utils import timezone
 
+from catalog.bulk import insert
 from catalog.models import Edition, Listing, Thumbnail, Tour, Withdrawal, Word
 from catalog.publishing.drafts import Draft
 from catalog.search.index import search_index
@@ -33,9 +34,10 @@ def store(
     now = max(timezone.now(), edition.changed_at + timedelta(microseconds=1))
     written = []
     for draft in drafts:
-        digest, changed_at = before.pop(draft.entry.key, (None, None))
-        draft.entry.changed_at = changed_at if digest == draft.entry.digest else now
-        if rewrite or digest != draft.entry.digest:
+        digest, changed_at = before.pop(draft.key, (None, None))
+        is_same = digest == draft.row["digest"]
+        if rewrite or not is_same:
+            draft.row["changed_at"] = _stored(changed_at if is_same else now)
             written.append(draft)
     if not (written or before):
         return
@@ -44,47 +46,43 @@ def store(
         Listing.objects.filter(pk__in=[-key for key in keys]).delete()
         search_index().remove(keys)
         Withdrawal.objects.bulk_create([Withdrawal(key, now) for key in keys])
-    _write([draft.entry for draft in written])
+    _write(written)
+    _want_pictures(written)
     _index(written)
     Edition.objects.update(changed_at=now)
 
 
-def _write(entries: Sequence[Listing | Tour]) -> None:
+def _write(drafts: Sequence[Draft]) -> None:
     for model in (Listing, Tour):
-        model.objects.bulk_create(
-            [entry for entry in entries if isinstance(entry, model)],  # type: ignore[misc]
-            batch_size=500,
-            update_conflicts=True,
-            unique_fields=["pk"],
-            update_fields=[x.name for x in model._meta.fields if not x.primary_key],
-        )
-    for keys in batches(entry.key for entry in entries):
+        if rows := [draft.row for draft in drafts if (draft.key > 0) == (model is Tour)]:
+            key, *others = rows[0]
+            update = f"({key}) DO UPDATE SET " + ",".join(f"{x} = excluded.{x}" for x in others)
+            insert(model._meta.db_table, [key, *others], [[*x.values()] for x in rows], update)
+    for keys in batches(draft.key for draft in drafts):
         Withdrawal.objects.filter(pk__in=keys).delete()
-    pictures = {x.thumbnail_id: x.picture for x in entries if isinstance(x, Tour) and x.picture}
-    wanted = [Thumbnail(key, url) for key, url in pictures.items()]
-    Thumbnail.objects.bulk_create(wanted, batch_size=500, ignore_conflicts=True)
+
+
+def _want_pictures(drafts: Sequence[Draft]) -> None:
+    pictures = {x.row["thumbnail_id"]: x.row["picture"] for x in drafts if x.row.get("picture")}
+    now, columns = _stored(timezone.now()), ("key", "url", "due_at", "attempts", "is_ready", "data")
+    rows = [(key, url, now, 0, False, b"") for key, url in pictures.items()]
+    insert(Thumbnail._meta.db_table, columns, rows, "DO NOTHING")
 
 
 def _index(drafts: Sequence[Draft]) -> None:
-    terms_by_key, used = {}, set()
+    terms_by_key, used = {}, set[str]()
     for draft in drafts:
-        entry, named, others = draft.entry, words_of(draft.entry.name), words_of(draft.text)
-        name_terms = indexed_terms(named, entry.language)
-        paths = [tag["path"] for tag in entry.tags["places"]]
-        terms_by_key[entry.key] = indexed_terms(others, entry.language).union(
-            name_terms,
-            in_name(name_terms),
-            map(place_term, paths + [path.partition("/")[0] for path in paths]),
+        named, others = words_of(draft.row["name"]), words_of(draft.text)
+        name_terms = indexed_terms(named, draft.row["language"])
+        countries = [path.partition("/")[0] for path in draft.places]
+        terms_by_key[draft.key] = indexed_terms(others, draft.row["language"]).union(
+            name_terms, in_name(name_terms), map(place_term, draft.places + countries)
         )
         used.update(named, others)
     search_index().store(terms_by_key)
+    words = sorted((word,) for word in used if len(word) >= _SHORTEST_WORD and word.isalpha())
+    insert(Word._meta.db_table, ["text"], words, "DO NOTHING")
 
-    # Plain SQL: making a model instance of every word would double the cost of publishing.
-    spelled = sorted(word for word in used if len(word) >= _SHORTEST_WORD and word.isalpha())
-    with connection.cursor() as cursor:
-        for words in batches(spelled):
-            rows = ",".join(["(%s)"] * len(words))
-            table = Word._meta.db_table
-            cursor.execute(
-                f"INSERT INTO {table} (text) VALUES {rows} ON CONFLICT DO NOTHING", words
-            )
+
+def _stored(moment: datetime | None) -> str | None:
+    return connection.ops.adapt_datetimefield_value(moment)

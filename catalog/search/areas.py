@@ -10,7 +10,7 @@ import numpy as np
 from catalog.search.columns import Mask, Numbers
 from classifier.places.distance import EARTH_RADIUS_KM, to_points
 from classifier.places.gazetteer import Gazetteer
-from classifier.places.places import COUNTRY, LEVELS, PLACE, REGION, contains
+from classifier.places.places import COUNTRY, LEVELS, PLACE, REGION, contains, distances_km
 from classifier.places.words import name_keys
 
 _SAME_PLACE_KM = 30
@@ -32,11 +32,15 @@ NOWHERE = Spot("", "", "", "town", np.nan, np.nan)
 @dataclass(frozen=True)
 class Area:
     spot: Spot
-    record: Numbers  # one row of the gazetteer's kind, with a radius for a region
+    records: Numbers  # rows of the gazetteer's kind: one, or the parts of a wide area
 
     @property
     def is_point(self) -> bool:
-        return self.spot.level not in ("region", "country")
+        return self.spot.level in ("sight", "town")
+
+    @property
+    def has_centre(self) -> bool:
+        return self.spot.level not in ("country", "wide")
 
 
 class Atlas:
@@ -62,14 +66,18 @@ class Atlas:
 
     def inside(self, area: Area, km: float) -> Mask:
         """The places in the area, or within `km` of it."""
-        if area.spot.level == "country":
-            return np.asarray(self.records["country"] == area.record["country"])
+        if not area.has_centre:
+            countries = area.records["country"][area.records["level"] == COUNTRY]
+            circles = area.records[area.records["level"] != COUNTRY]
+            near = distances_km(circles, self.records) <= circles["radius"][:, None]
+            near &= self.records["level"] != COUNTRY
+            return np.asarray(np.isin(self.records["country"], countries) | near.any(axis=0))
         distances = self.distances(area.spot.lat, area.spot.lon)
         if area.is_point:
             return distances <= km + 0.05  # positions are rounded
-        reach = area.record["radius"] + km if km else 1
+        reach = area.records["radius"] + km if km else 1
         return np.asarray(
-            contains(area.record, self.records, distances[None])[0] | (distances < reach)
+            contains(area.records, self.records, distances[None])[0] | (distances < reach)
         )
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from django.db import connection
 
+from catalog.bulk import insert
 from travelsite.core.batches import batches
 
 TABLE = "catalog_search"
@@ -17,18 +18,15 @@ TABLE = "catalog_search"
 class Index:
     schema: tuple[str, ...]
     _key: str
-    _insert: str
+    _marks: str
     _select: str
     _or: str
     _quote: str
 
     def store(self, terms_by_key: Mapping[int, Collection[str]]) -> None:
         self.remove(terms_by_key)
-        with connection.cursor() as cursor:
-            for batch in batches(sorted(terms_by_key), 400):
-                values = [x for key in batch for x in (key, " ".join(terms_by_key[key]))]
-                rows = ",".join([self._insert] * len(batch))
-                cursor.execute(f"INSERT INTO {TABLE} ({self._key}, terms) VALUES {rows}", values)
+        rows = [(key, " ".join(terms_by_key[key])) for key in sorted(terms_by_key)]
+        insert(TABLE, (self._key, "terms"), rows, marks=self._marks)
 
     def remove(self, keys: Collection[int]) -> None:
         with connection.cursor() as cursor:
@@ -56,7 +54,7 @@ class SqliteIndex(Index):
         "(terms, tokenize=\"ascii tokenchars '_'\", detail=none, columnsize=0)",
     )
     _key = "rowid"
-    _insert = "(%s, %s)"
+    _marks = "%s, %s"
     _select = f"SELECT group_concat(rowid, ' ') FROM {TABLE} WHERE {TABLE} MATCH %s"
     _or, _quote = " OR ", '"'
 
@@ -72,7 +70,7 @@ class PostgresIndex(Index):
         f" AS $$SELECT string_agg(key::text, ' ') FROM {TABLE} WHERE terms @@ $1$$",
     )
     _key = "key"
-    _insert = "(%s, array_to_tsvector(string_to_array(%s, ' ')))"
+    _marks = "%s, array_to_tsvector(string_to_array(%s, ' '))"
     _select = f"SELECT {TABLE}_keys(%s::tsquery)"
     _or, _quote = " | ", "'"
 

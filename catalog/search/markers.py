@@ -18,6 +18,7 @@ _MOST_CELLS = 1000
 _TOWN_CELL_PIXELS = 150
 _TOWNS_FROM_ZOOM = 5
 _MOST_TOWNS = 60
+_MOST_OF_THE_WORLD = 200  # degrees
 
 
 @dataclass
@@ -60,6 +61,8 @@ def extent(search: Search) -> list[float] | None:
     lons = np.sort(records["lon"])
     widest_gap = int(np.diff(lons, append=lons[0] + 360).argmax())
     west, east = lons[(widest_gap + 1) % len(lons)], lons[widest_gap]
+    if (east - west) % 360 > _MOST_OF_THE_WORLD:  # then shown as on any world map
+        west, east = lons[0], lons[-1]
     box = (west, records["lat"].min(), east if east >= west else east + 360, records["lat"].max())
     return [round(float(x), 4) for x in box]
 

@@ -29,6 +29,7 @@ _TOKEN = re.compile(r"[^\s,;]+")
 @dataclass
 class Reading:
     words: dict[str, Mask] = field(default_factory=dict)  # the rows that hold each
+    phrase: str = ""  # the same words as they were typed
     in_names: list[Mask] = field(default_factory=list)
     area: Area | None = None
     km: float = 0  # how far from the area a result may be, unless the search says
@@ -84,13 +85,14 @@ def _read(criteria: Criteria, snapshot: Snapshot) -> Reading:
         searched = ["near", *where] if where else tokens
         if found := find_place(searched, snapshot.atlas, gazetteer()):
             reading.area, reading.km = found.area, AROUND_KM if found.area.is_point else 0
-            if found.says_near and not where:
+            if found.says_near and found.area.has_centre and not where:
                 reading.km = NEAR_KM if found.area.is_point else AROUND_KM
             place_words = _telling_words(searched[found.start : found.stop])
             del searched[found.start : found.stop]
         tokens = tokens + searched if where else searched
 
     words = _telling_words(tokens)
+    reading.phrase = " ".join(token for token in tokens if _telling_words([token]))
     rows = rows_holding(snapshot, [[word] for word in words + place_words])
     reading.words = dict(zip(words, rows, strict=False))
     reading.in_names = rows_holding(snapshot, [[word] for word in words], names=True)

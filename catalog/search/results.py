@@ -14,7 +14,7 @@ from catalog.search.view import View
 from classifier.tour_types import TourTypes
 
 _LAST = 1e300  # sorts what lacks a value after everything else
-_MOST_THEME_WORDS = 5
+MOST_THEME_WORDS = 5
 
 
 class Search:
@@ -90,7 +90,7 @@ class Search:
 
     @cached_property
     def distances(self) -> Numbers | None:
-        if self.area is None or self.area.spot.level == "country":
+        if not (self.area and self.area.has_centre):
             return None
         spot = self.area.spot
         return self.columns.spread("place", self.atlas.distances(spot.lat, spot.lon))
@@ -138,7 +138,7 @@ class Search:
             conditions["duration"] = reduce(np.logical_or, map(self.lasting, asked.duration))
         if asked.price:
             conditions["price"] = self.costing(asked.price)
-        if words := words_of(asked.theme)[:_MOST_THEME_WORDS]:
+        if words := words_of(asked.theme)[:MOST_THEME_WORDS]:
             [conditions["theme"]] = rows_holding(self.snapshot, [words])
         return conditions
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from catalog.search.areas import Area, Atlas, Spot, area_of
 from catalog.search.terms import words_of
 from catalog.search.vocabulary import FILLER, NEAR, WITHIN
+from catalog.search.wide_areas import wide_area
 from classifier.places.gazetteer import Gazetteer
 from classifier.places.places import contains
 from classifier.places.words import name_keys
@@ -25,7 +26,13 @@ class Mention:
     area: Area
     start: int  # among the tokens
     stop: int
+    is_marked: bool  # by "in" or "near" before it
     says_near: bool
+
+    def is_part_of(self, other: "Mention") -> bool:
+        if (self.start, self.stop) == (other.start, other.stop):
+            return other.area.spot.level == "wide" and other is not self
+        return other.start <= self.start and self.stop <= other.stop
 
 
 def position(text: str, gazetteer: Gazetteer) -> Area | None:
@@ -51,21 +58,37 @@ def find_place(tokens: list[str], atlas: Atlas, gazetteer: Gazetteer) -> Mention
         area, has_tours = _likeliest(rows, atlas, gazetteer)
         is_well_known = gazetteer.places["fame"][rows[0]] >= _WELL_KNOWN
         if says_near or is_well_known or end > stop or (is_plain_name and (has_tours or is_marked)):
-            found.append((not is_marked, start, -end, Mention(area, start, end, says_near)))
-    return min(found, key=lambda x: x[:3])[3] if found else None
+            found.append(Mention(area, start, end, is_marked, says_near))
+    for start, stop in _spans(plain):
+        if wide := wide_area(" ".join(plain[start:stop])):
+            found.append(Mention(wide, start, stop, is_marked=False, says_near=False))
+    # The longest of overlapping names counts: South Africa, not Africa. A wide area wins a tie.
+    whole = [x for x in found if not any(x.is_part_of(other) for other in found)]
+    chosen = min(whole, key=_precedence, default=None)
+    for other in whole:  # "Cape Town, Africa"
+        if chosen and other.start == chosen.stop and other.area.spot.level == "wide":
+            chosen.stop = other.stop
+    return chosen
+
+
+def _precedence(mention: Mention) -> tuple[bool, int]:
+    return not mention.is_marked, mention.start
+
+
+def _spans(plain: list[str]) -> list[tuple[int, int]]:
+    return [
+        (start, stop)
+        for start in range(len(plain))
+        for stop in range(start + 1, min(start + _LONGEST_NAME, len(plain)) + 1)
+        if not FILLER.issuperset(plain[start:stop]) and plain[start] and plain[stop - 1]
+    ]
 
 
 def _names(
     tokens: list[str], plain: list[str], gazetteer: Gazetteer
 ) -> Iterator[tuple[int, int, list[int]]]:
     """Every run of tokens that is a name, with the places that it may mean, best known first."""
-    spans = [
-        (start, stop)
-        for start in range(len(tokens))
-        for stop in range(start + 1, min(start + _LONGEST_NAME, len(tokens)) + 1)
-        if not FILLER.issuperset(plain[start:stop]) and plain[start] and plain[stop - 1]
-    ]
-    if spans:
+    if spans := _spans(plain):
         keys = name_keys([" ".join(tokens[start:stop]) for start, stop in spans])
         owners, rows, _ = gazetteer.names.meanings(keys)
         for owner in sorted(set(owners.tolist())):

@@ -1,0 +1,26 @@
+"""Continents and seas, from knowledge/areas.toml."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from catalog.search.areas import Area, Spot
+from classifier.places.places import COUNTRY, PLACE, REGION
+
+
+def wide_area(plain_name: str) -> Area | None:
+    return _areas().get(plain_name)
+
+
+@cache
+def _areas() -> dict[str, Area]:
+    text = (Path(__file__).parent.parent / "knowledge/areas.toml").read_text("utf-8")
+    areas = {}
+    for name, parts in tomllib.loads(text).items():
+        rows = [(0, 0, 0, 0, code, COUNTRY, 0) for code in parts["countries"].split()]
+        rows += [(lat, lon, km, 0, "", REGION, 0) for lat, lon, km in parts.get("circles", [])]
+        area = Area(Spot("", name, "", "wide", np.nan, np.nan), np.array(rows, PLACE))
+        areas |= dict.fromkeys([name.lower().removeprefix("the "), *parts.get("also", [])], area)
+    return areas
