@@ -25,7 +25,7 @@ from classifier.tags import PlaceTag, Tags
 from classifier.topics.types import built_in_types
 from curation import ordering
 
-_RETRAIN_AT = (0, 20, 50, 100, 200, 400)  # labels
+_RETRAIN_AT = (0, 20, 50, 100, 200, 350)  # labels
 _A_HANDOUT = 5
 _POOL_SHARE = 0.8  # each run draws a pool of its own
 _ERRORS_REMOVED = (0.25, 0.5, 0.75)

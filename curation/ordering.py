@@ -11,6 +11,7 @@ _WORD = re.compile(r"[^\W\d_]{4,}")
 _MOST_WORDS = 30
 _STEM_LETTERS = 6
 _PLACE_WEIGHT = 0.25  # a wrong place spoils a listing too, but its label teaches little
+_RIVAL_WEIGHT = 0.25  # a likely second type may be the main one
 _SAME_GUESS = 0.9  # what is left of a site's worth for each recent one with the same guess
 
 Traits = frozenset[str]
@@ -29,24 +30,15 @@ def candidate(
     return Candidate(key, doubt, types[0] if types and is_operator else "", key_words(text))
 
 
-def verdict_doubt(confidence: float) -> float:
-    """1 for a coin toss, 0 for certainty."""
-    return 2 * (1 - confidence)
-
-
-def type_doubt(confidences: Sequence[float]) -> float:
-    """High when no type is likely, or when the first two are close."""
-    first, second, *_ = *confidences, 0.0, 0.0
-    return 1 - first * (1 - second / 2)
-
-
 def site_doubt(
     is_operator: bool, confidence: float, types: Sequence[float], places: Sequence[float]
 ) -> float:
-    """Types and places matter only as far as the site may be an operator."""
-    tags = 1 - (1 - type_doubt(types)) * (1 - _PLACE_WEIGHT * (1 - max(places, default=0)))
-    chance = confidence if is_operator else 1 - confidence
-    return 1 - (1 - verdict_doubt(confidence)) * (1 - chance * tags)
+    """Roughly the chance that something is wrong, from the confidence of the verdict and tags."""
+    first, second, *_ = *types, 0.0, 0.0
+    type_right = first * (1 - _RIVAL_WEIGHT * second)
+    place_right = 1 - _PLACE_WEIGHT * (1 - max(places, default=0))
+    tags_matter = confidence if is_operator else 1 - confidence  # only for an operator
+    return 1 - confidence * (1 - tags_matter * (1 - type_right * place_right))
 
 
 def key_words(text: str) -> Traits:

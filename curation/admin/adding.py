@@ -6,6 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from unfold.widgets import UnfoldAdminFileFieldWidget
 
 from crawler.addresses import read_address
 from crawler.seeds import Seeds, read_seeds
@@ -27,6 +28,7 @@ class AddSitesForm(forms.Form):
         help_text="One a line, or cells copied from a spreadsheet.",
     )
     file = forms.FileField(
+        widget=UnfoldAdminFileFieldWidget,
         label="Or upload a list",
         required=False,
         help_text="Text, CSV, TSV, xlsx, a saved page or a bookmarks file.",

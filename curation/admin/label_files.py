@@ -8,6 +8,7 @@ from django import forms
 from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from unfold.widgets import UnfoldAdminFileFieldWidget
 
 from curation.admin.pages import as_file, bound, page, show
 from travelsite.core.errors import InputError
@@ -20,8 +21,9 @@ _OUTCOME = (
 
 class ImportForm(forms.Form):
     file = forms.FileField(
+        widget=UnfoldAdminFileFieldWidget,
         help_text="JSON Lines, CSV or xlsx: rows with a url or a text, "
-        "and any of is_operator, types and places."
+        "and any of is_operator, types and places.",
     )
     less_trusted = forms.BooleanField(
         label="Mark as less trusted",

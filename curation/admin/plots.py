@@ -37,6 +37,8 @@ def confusions(scores: Json) -> list[Json]:
 
 
 def learning_curves(methods: Sequence[Json]) -> list[Json]:
+    if len(methods) > 1:  # "paper" joins three of the others, and would only redraw their lines
+        methods = [x for x in methods if x["method"] != "paper"]
     return [
         chart
         for field, title in TITLES.items()
@@ -69,5 +71,5 @@ def _line(points: list[Json], x: str, y: str) -> list[Json]:
 
 def _chart(title: str, axis: str, lines: dict[str, list[Json]]) -> list[Json]:
     """A list of one chart, or of none when there is nothing to draw."""
-    drawn = [{"label": name, "data": points} for name, points in lines.items() if points]
+    drawn = [{"label": name, "data": points} for name, points in lines.items() if len(points) > 1]
     return [{"title": title, "axis": axis, "lines": json.dumps(drawn)}] if drawn else []

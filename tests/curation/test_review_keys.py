@@ -57,6 +57,14 @@ def test_accept_correct_skip_go_back_and_undo(screen):
     eventually(lambda: labels() == first)
 
 
+def test_a_list_is_uploaded_in_the_browser(screen):
+    screen.goto("/admin/add-sites/")
+    file = {"name": "list.txt", "mimeType": "text/plain", "buffer": b"a.example"}
+    screen.set_input_files("[name=file]", file)
+    screen.click("text=Add and crawl")
+    expect(screen.get_by_text("1 site, 1 new.")).to_be_visible()
+
+
 def test_a_conflict_or_a_lost_connection_loses_nothing(screen):
     label_site(Listing.objects.get(name="second").pk, {"is_operator": False}, None, 0)
     screen.route("**/save/", lambda route: route.abort(), times=1)

@@ -29,15 +29,16 @@ function drawCharts() {
   for (const canvas of canvases) {
     const datasets = JSON.parse(canvas.dataset.lines).map((line) => {
       const colour = colours[names.indexOf(line.label) % colours.length];
-      return { ...line, borderColor: colour, backgroundColor: colour, borderWidth: 2 };
+      return { ...line, borderColor: colour, backgroundColor: colour, borderWidth: 2, clip: 8 };
     });
     new Chart(canvas, {
       type: "line",
       data: { datasets },
       options: {
         animation: false,
+        interaction: { mode: "nearest", axis: "x", intersect: false },
         maintainAspectRatio: false,
-        scales: { x: axis(canvas.dataset.axis), y: axis("Accuracy, %") },
+        scales: { x: axis(canvas.dataset.axis), y: { ...axis("Accuracy, %"), max: 100 } },
         plugins: { legend: { position: "bottom", labels: { color, boxWidth: 10, boxHeight: 10 } } },
       },
     });

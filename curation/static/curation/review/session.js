@@ -57,7 +57,7 @@ export function accept() {
   const save = { card, before: card.label };
   card.label = structuredClone(card.draft);
   saves.push(save);
-  say(`${card.name}: ${describe(label)}`);
+  say(`Last: ${card.name}, ${describe(label)}`);
   goOn(card, () => store(save, label));
 }
 
