@@ -19,7 +19,7 @@ from travelsite.core.versions import active_version, load_arrays
 
 FEWEST_LABELS = 20
 # Judging a version takes samples of this size, so its cost does not grow with the labels.
-TWIN_LABELS, MOST_HELD_OUT = 2000, 1000
+TWIN_LABELS, MOST_HELD_OUT = 1500, 600
 MANY_SITES = 1000  # from here on, a second process is worth starting
 
 

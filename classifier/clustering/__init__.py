@@ -15,10 +15,10 @@ def cluster_texts(
 ) -> Clustering:
     """Without `count`, the method chooses. There are never more clusters than different texts.
 
-    This is the door for the product: it hands the active tagger and the gazetteer to the
+    This is the door for the product: it hands the tour types and the gazetteer to the
     algorithms, which need no database.
     """
-    from classifier.tagging import active_tagger, gazetteer
+    from classifier.tagging import gazetteer, tagger_for
 
     if method not in METHODS or (count is not None and not 1 <= count <= MOST_CLUSTERS):
         raise ValueError(f"Cannot make {count} clusters by the method {method!r}")
@@ -27,7 +27,8 @@ def cluster_texts(
     if method == "default":
         from classifier.clustering import default
 
-        return default.cluster(texts, count, active_tagger().topics, gazetteer())
+        # Not the trained model: it takes twice as long, and a visitor may be waiting.
+        return default.cluster(texts, count, tagger_for(None).topics, gazetteer())
     from classifier.clustering import paper
 
     algorithm = paper.bisecting_k_means if method == "bisecting" else paper.euclidean_k_means

@@ -13,7 +13,7 @@ from classifier.tags import Tags
 
 FEWEST_TRUSTED = 10
 # The learning curve's earlier points are kept small, so that it costs little beside the training.
-CURVE_TRAINING, CURVE_HELD_OUT = 400, 300
+CURVE_TRAINING, CURVE_HELD_OUT = 300, 200
 
 
 @dataclass
