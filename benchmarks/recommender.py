@@ -23,9 +23,10 @@ from typing import Any
 import django
 
 from recommender.invented import InventedLog
-from recommender.methods import DEFAULT_METHOD, METHODS
+from recommender.methods import METHODS
 
 SEARCHES = 100_000
+COMPARED_SEARCHES = 2_000
 SINGLE_ANSWERS = 500
 
 
@@ -37,12 +38,13 @@ def report(step: str, **figures: float) -> None:
 def run(*words: object, rows: int = 0) -> None:
     command = [sys.executable, "-c", "from travelsite.cli import main; main()", *map(str, words)]
     started = time.perf_counter()
-    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
+    output = None if words[0] == "evaluate_recommender" else subprocess.DEVNULL
+    _, status, usage = os.wait4(subprocess.Popen(command, stdout=output).pid, 0)
     wall, cpu = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
     if status:
         sys.exit(f"{words[0]} failed")
     if rows:
-        step = " ".join(str(word) for word in words if not isinstance(word, Path))
+        step = str(words[0])
         report(
             step, wall_s=wall, cpu_s=cpu, peak_mb=usage.ru_maxrss / 1024, rows_per_s=rows // wall
         )
@@ -90,13 +92,12 @@ def main() -> None:
         )
         run("migrate")
         run("import_bookings", log, rows=options.rows)
-        for method in (DEFAULT_METHOD, *options.method):
-            count = write_searches(
-                log, searches, SEARCHES // (1 if method == DEFAULT_METHOD else 5)
-            )
-            run("train_recommender", "--method", method, rows=options.rows)
-            run("recommend", searches, "--method", method, rows=count)
+        run("train_recommender", rows=options.rows)
+        run("recommend", searches, rows=write_searches(log, searches, SEARCHES))
         time_single_answers()
+        if options.method:
+            methods = [f"--method={method}" for method in options.method]
+            run("evaluate_recommender", "--tests", COMPARED_SEARCHES, *methods, rows=options.rows)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 # Okabe and Ito's colours, which most colour-blind people can tell apart, and two more.
-_COLOURS = "#0072b2 #d55e00 #009e73 #e69f00 #56b4e9 #cc79a7 #999999 #8c6d31 #7c3aed".split()  # noqa: SIM905
+_COLOURS = "#0072b2 #d55e00 #009e73 #e69f00 #56b4e9 #cc79a7 #999999 #8c6d31 #7c3aed".split()
 _LEFT, _RIGHT, _TOP, _BOTTOM = 60, 500, 15, 300
 
 

@@ -1,4 +1,4 @@
-"""Which clusters go together, and with which circumstances. Only the `head` clusters are covered."""
+"""Which clusters go together, and with which circumstances. Only `head` clusters are covered."""
 
 from typing import Any
 

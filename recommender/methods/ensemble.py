@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from recommender import columns as c
-from recommender.events import Array, Arrays, Events, nested, part
+from recommender.events import MISSING, UNKNOWN, Array, Arrays, Events, nested, part
 from recommender.methods.base import Method, by_popularity
 from recommender.methods.context import Context, context_of
 from recommender.methods.counts import pair
@@ -21,10 +21,12 @@ from recommender.methods.stack import Stack
 
 FOLDS = 10
 # The base learners count every row. Combining their few dozen opinions takes no more than this.
-STACKED_BOOKINGS = 60_000
+STACKED_BOOKINGS = 50_000
 _LONGEST_GAP_DAYS = 60  # between the end of the log and a search
 _HALF_LIFE_DAYS = 700
 _REPEAT_DISCOUNT = 0.7
+_VAGUE_SHARE = 0.2
+_AREAS_HIDDEN = (0.3, 0.45, 0.1, 0.05, 0.1)  # how often none is, only the narrowest, and so on
 _BATCH_CELLS = 200_000
 
 
@@ -50,7 +52,7 @@ class Ensemble(Method):
             nested("learners", Learners.fit(log, context, weights, head).arrays)
             | nested("history", history.arrays)
             | nested("stack", stack.arrays)
-            | {"stacked_bookings": np.array(len(chosen))}
+            | {"stacked_searches": np.array(len(chosen))}
         )
 
     def scores(self, searches: Events) -> Array:
@@ -92,11 +94,28 @@ def _held_out(
         wanted -= len(rows)
         learners = Learners.fit(log, context, weights * (folds != fold), head)
         for batch in np.split(rows, range(step, len(rows), step)):
-            searches = log.take(batch).as_searches()
-            before = days[batch] - random.integers(_LONGEST_GAP_DAYS, size=len(batch))
-            _, opinions = learners.opinions(
-                searches, history.weights(searches, days[batch], before)
-            )
-            chosen = opinions.clusters == log[c.CLUSTER][batch, None]
-            listed = chosen.any(axis=1)
-            yield chosen[listed], people[batch][listed], *opinions.take(listed)
+            vague = random.choice(batch, int(_VAGUE_SHARE * len(batch)), replace=False)
+            for asked, searches in (
+                (batch, log.take(batch)),
+                (vague, _vague(log.take(vague), random)),
+            ):
+                before = days[asked] - random.integers(_LONGEST_GAP_DAYS, size=len(asked))
+                past = history.weights(searches, days[asked], before)
+                _, opinions = learners.opinions(searches.as_searches(), past)
+                chosen = opinions.clusters == log[c.CLUSTER][asked, None]
+                listed = chosen.any(axis=1)
+                yield chosen[listed], people[asked][listed], *opinions.take(listed)
+
+
+def _vague(searches: Events, random: np.random.Generator) -> Events:
+    """As the public page asks: with only party and dates, and often for a wider area.
+
+    A log has no such searches, and a stack that never met them may answer them wildly.
+    """
+    blank = {name: np.full(len(searches), UNKNOWN) for name in c.IDS}
+    blank |= {name: np.full(len(searches), MISSING) for name in (*c.FLAGS, c.ROOMS, c.SEARCHED)}
+    hidden = random.choice(len(_AREAS_HIDDEN), len(searches), p=_AREAS_HIDDEN)
+    levels = {name: level for level, name in enumerate(c.AREAS)}
+    for name, level in (levels | {c.LOOKALIKES: 0, c.DESTINATION_TYPE: 0}).items():
+        blank[name] = np.where(level < hidden, UNKNOWN, searches[name])
+    return searches.having(blank)

@@ -60,6 +60,6 @@ class History:
         width = searches.cluster_count
         cells, size = pair(search, own[c.CLUSTER][event], width), len(searches) * width
         return {
-            name: np.bincount(cells, values, size).reshape(-1, width).astype(np.float32)
+            name: np.bincount(cells, values, size).reshape(len(searches), width).astype(np.float32)
             for name, values in ways.items()
         }
