@@ -29,7 +29,7 @@ _PAGES = [
     *(
         f"{_SITES}?{query}"
         for query in (
-            *("p=1000", "o=1", "o=2", "o=5", "q=kayak", "q=site-777", "q=nowhere", "type=golf"),
+            *("p=1000", "o=1", "o=5", "q=kayak", "q=site-777", "q=nowhere", "type=golf"),
             *("status__exact=failed", "operator=yes", "published=no", "labelled=no", "origin=copy"),
             "q=kayak&type=water&operator=yes&labelled=no",
         )
@@ -108,7 +108,9 @@ def time_pages() -> None:
     from django.test import Client
 
     client = Client(SERVER_NAME="localhost")
-    client.force_login(User.objects.get_or_create(is_staff=True, is_superuser=True)[0])
+    client.force_login(
+        User.objects.get_or_create(username="timer", is_staff=True, is_superuser=True)[0]
+    )
     for page in _PAGES:
         times, cpu_times = [], []
         for _ in range(_REPEATS + 1):

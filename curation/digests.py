@@ -16,7 +16,7 @@ def after_tagging(site_ids: Collection[int]) -> None:
         originals = CopyVerdict.objects.filter(pk__in=ids, is_copy=False).values("pk")
         Site.objects.filter(pk__in=originals).update(duplicate_of=None)
         rows = Site.objects.filter(pk__in=ids, prediction__isnull=False).values_list(
-            "pk", "duplicate_of", *(f"prediction__{column}" for column in _COLUMNS)
+            "pk", "duplicate_of", "title", *(f"prediction__{column}" for column in _COLUMNS)
         )
         Digest.objects.filter(pk__in=ids).delete()
         Digest.objects.bulk_create(
@@ -32,7 +32,7 @@ def after_tagging(site_ids: Collection[int]) -> None:
                     [tag["confidence"] for tag in places],
                 ),
                 types=[tag["slug"] for tag in types],
-                text=" ".join([name, summary, *(tag["name"] for tag in places[:3])]).lower(),
+                text=" ".join([name, summary, title, *(tag["name"] for tag in places[:3])]).lower(),
             )
-            for pk, original, is_operator, confidence, types, places, name, summary in rows
+            for pk, original, title, is_operator, confidence, types, places, name, summary in rows
         )

@@ -28,7 +28,7 @@ class Digest(models.Model):
     is_copy = models.BooleanField(default=False)
     doubt = models.FloatField(db_index=True)  # see ordering.py
     types = models.JSONField(default=list)  # slugs, main one first
-    text = models.TextField(blank=True)  # name, summary and places, in lower case
+    text = models.TextField(blank=True)  # name, summary, title and places, in lower case
 
     def __str__(self) -> str:
         return f"Digest of site {self.pk}"

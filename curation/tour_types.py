@@ -1,9 +1,11 @@
 """Rename and merge tour types. Labels keep their slugs, and a type remembers its former ones."""
 
 from collections.abc import Iterable
+from functools import reduce
+from operator import or_
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Q
 
 from classifier.models import Label, TourType
@@ -18,9 +20,11 @@ def known_as(tour_type: TourType) -> list[str]:
 
 def names_type(field: str, tour_type: TourType) -> Q:
     """Matches a list of slugs, stored as JSON, that holds this type under any of its names."""
-    return Q(
-        *(Q(**{f"{field}__icontains": f'"{x}"'}) for x in known_as(tour_type)), _connector="OR"
-    )
+    if connection.features.supports_json_field_contains:
+        tests = [Q(**{f"{field}__contains": [slug]}) for slug in known_as(tour_type)]
+    else:  # SQLite holds JSON as text
+        tests = [Q(**{f"{field}__icontains": f'"{slug}"'}) for slug in known_as(tour_type)]
+    return reduce(or_, tests)
 
 
 def is_labelled(tour_type: TourType) -> bool:

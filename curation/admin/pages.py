@@ -75,7 +75,7 @@ class RecordAdmin(ModelAdmin):
 
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
-    list_per_page = 50
+    list_per_page = 30
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

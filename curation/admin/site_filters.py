@@ -10,14 +10,15 @@ from curation.tour_types import names_type
 Choices = dict[str, tuple[str, Q]]
 
 _MOST_WORDS = 8
-_FEW_FINDS = 2000
+_FEW_FINDS = 200
 
 
 def search(sites: QuerySet[Site], words: str) -> QuerySet[Site]:
     for word in words.replace("\0", " ").lower().split()[:_MOST_WORDS]:
-        sites = sites.filter(
-            Q(url__icontains=word) | Q(title__icontains=word) | Q(digest__text__contains=word)
-        )
+        in_address = Q(url__icontains=word) if "/" in word else Q(url__contains=word)
+        # Host names and digests are in lower case, which spares the database from folding them.
+        tagged, untagged = Q(digest__text__contains=word), Q(digest=None, title__icontains=word)
+        sites = sites.filter(in_address | tagged | untagged)
     # Counting and listing rare finds would each read every site. This reads them once.
     found = list(sites.order_by().values_list("pk", flat=True)[: _FEW_FINDS + 1])
     return sites.filter(pk__in=found) if len(found) <= _FEW_FINDS else sites

@@ -62,7 +62,7 @@ class SiteAdmin(RecordAdmin):
             '<b class="clip">{}</b><small class="clip">{}</small>', site.url, site.title
         )
 
-    @admin.display(description="Status", ordering="status")
+    @admin.display(description="Status")
     def state(self, site: Site) -> str:
         return format_html(
             '<span class="pill {}">{}</span><small>{}</small>',
