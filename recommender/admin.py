@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 from unfold.admin import ModelAdmin
 from unfold.decorators import action
@@ -46,10 +46,7 @@ class JobStarter(ModelAdmin):
         job = start(**form.cleaned_data)
         messages.success(request, f"Started: {job.title}.")
         if request.user.has_perm("core.view_job"):
-            try:
-                return redirect(reverse("admin:core_job_change", args=[job.pk]))
-            except NoReverseMatch:
-                pass
+            return redirect("admin:core_job_change", job.pk)
         return redirect("admin:index")
 
     def upload_page(self, request: HttpRequest, form: type[UploadForm], text: str) -> HttpResponse:
@@ -104,12 +101,12 @@ class BookingImportAdmin(JobStarter, ReadOnly):
         text = "Only hotel_cluster and a destination or market are required."
         return self.upload_page(request, BookingsForm, text)
 
-    @action(description="Train now", permissions=["train"])  # type: ignore[untyped-decorator]
+    @action(description="Train now", permissions=["train"])
     def train(self, request: HttpRequest) -> HttpResponse:
         text = "The present suggestions are served until the new ones are ready."
         return self.job_page(request, "Train", text, lambda: start_training(request.user))
 
-    @action(description="Undo import", permissions=["undo"])  # type: ignore[untyped-decorator]
+    @action(description="Undo import", permissions=["undo"])
     def undo(self, request: HttpRequest, object_id: str) -> HttpResponse:
         key = int(object_id) if object_id.isdecimal() else 0
         record = get_object_or_404(BookingImport, pk=key)
@@ -145,7 +142,7 @@ class DescriptionAdmin(JobStarter):
     search_fields = ["=key", "name"]
     ordering = ["name", "key"]
 
-    @action(description="Import a file", permissions=["add", "change"])  # type: ignore[untyped-decorator]
+    @action(description="Import a file", permissions=["add", "change"])
     def upload(self, request: HttpRequest) -> HttpResponse:
         text = "Rows are matched by id, and an empty cell changes nothing."
         return self.upload_page(request, self.upload_form, text)

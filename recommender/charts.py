@@ -87,7 +87,9 @@ def _map_against_k(results: list[dict[str, Any]]) -> Chart:
 
 
 def _distribution(counts: list[tuple[str, int]]) -> Chart:
-    chart = Chart("Distribution of clusters", f"The {len(counts)} most booked clusters.")
+    chart = Chart(
+        "Distribution of clusters", f"The {len(counts)} most booked clusters.", height=385
+    )
     right = chart.width - 10
     scale, step = chart.y_axis("Bookings", counts[0][1], right), (right - _LEFT) / len(counts)
     for number, (name, count) in enumerate(counts):
@@ -95,7 +97,7 @@ def _distribution(counts: list[tuple[str, int]]) -> Chart:
         chart.add("rect", tip=tip, x=x, y=y, width=step * 0.8, height=_BOTTOM - y, fill=_COLOURS[0])
         if number % math.ceil(16 / step) == 0:
             chart.label(
-                name if len(name) < 8 else f"…{name[-5:]}", x + step * 0.4, _BOTTOM + 5, "end", -90
+                name if len(name) < 13 else f"{name[:11]}…", x + step * 0.4, _BOTTOM + 5, "end", -90
             )
     return chart
 

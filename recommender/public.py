@@ -73,7 +73,9 @@ def _people(bookings: Events, area: str, clusters: Array, width: int) -> Counts:
     size = int(people.max()) + 1
     cells = np.unique(pair(pair(bookings[area], clusters, width), people, size)[known]) // size
     cells, counts = np.unique(cells, return_counts=True)
-    return Counts(cells[counts >= PRIVACY_FLOOR], counts[counts >= PRIVACY_FLOOR], width)
+    # Rounded down, or the difference between two areas' figures could be one person.
+    counts -= counts % PRIVACY_FLOOR
+    return Counts(cells[counts > 0], counts[counts > 0], width)
 
 
 def _area_rankings(recommender: Recommender, bookings: Events, area: str) -> dict[int, Rankings]:

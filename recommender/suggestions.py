@@ -26,12 +26,12 @@ from recommender.trips import ANYWHERE, SHORT_STAY, TYPICAL_TRIPS, Trip
 
 _EARTH_RADIUS_KM = 6371
 _REASONS = {
-    c.DESTINATION: "Booked by {:,} travellers to this destination",
-    c.MARKET: "Booked by {:,} travellers in the surrounding area",
-    c.COUNTRY: "Booked by {:,} travellers in this country",
-    c.CONTINENT: "Booked by {:,} travellers on this continent",
-    c.LOOKALIKES: "Booked by {:,} travellers to similar destinations",
-    ANYWHERE: "Booked by {:,} travellers across all destinations",
+    c.DESTINATION: "Booked by at least {:,} travellers to this destination",
+    c.MARKET: "Booked by at least {:,} travellers in the surrounding area",
+    c.COUNTRY: "Booked by at least {:,} travellers in this country",
+    c.CONTINENT: "Booked by at least {:,} travellers on this continent",
+    c.LOOKALIKES: "Booked by at least {:,} travellers to similar destinations",
+    ANYWHERE: "Booked by at least {:,} travellers across all destinations",
     "": "Too few bookings so far to tell what suits this trip",
 }
 

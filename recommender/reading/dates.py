@@ -14,6 +14,7 @@ _LONGEST = 60
 _YEAR_LAST = re.compile(r"(\d\d?)[-/. ]+(\d\d?)[-/. ]+(\d{4}|\d\d)(?!\d)")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/. ](\d\d?)[-/. ](\d\d?)")
 _MONTH_NAME = re.compile(r"[a-z]{3}", re.IGNORECASE)
+_DAY_NUMBER = re.compile(r"\d{5}([.,]\d+)?")  # its epoch differs between programs
 _TIME = re.compile(r"[ T,]+(\d\d?:\d\d.*)")
 
 
@@ -46,6 +47,8 @@ class Dates:
         text = " ".join(cell.split())
         if is_missing(text):
             return None
+        if _DAY_NUMBER.fullmatch(text):
+            raise ValueError("is not a date but a spreadsheet's day number; format it as a date")
         try:
             if len(text) > _LONGEST:
                 raise ValueError

@@ -1,12 +1,14 @@
 """Clean one cell. Each function gives plain text, empty if missing, or raises ValueError."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 LONGEST_ID = 200
 _LARGEST_COUNT = 9_999
 _NOTHING = {"", "null", "nan", "n/a", "#n/a", "none", "\\n", "<na>", "nat", "-"}
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0{1,2}|(-?\d+)\.0+")  # ids that passed through a float
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")
 _FLAGS = dict.fromkeys(("1", "true", "t", "yes", "y"), "1") | dict.fromkeys(
     ("0", "false", "f", "no", "n"), "0"
@@ -18,16 +20,16 @@ def is_missing(text: str) -> bool:
 
 
 def clean_id(cell: str) -> str:
-    text = " ".join(cell.split())
+    text = " ".join(cell.replace("\0", "").split())
     if text.casefold() in _NOTHING:  # NA stays: it is also North America, and Namibia
         return ""
     if len(text) > LONGEST_ID:
         raise ValueError(f"is longer than {LONGEST_ID} characters")
-    if not text.isprintable():
+    if _CONTROL.search(text):
         raise ValueError("contains a control character")
     if _ROUNDED.fullmatch(text):
         raise ValueError("was rounded by a spreadsheet; save the column as text")
-    return _without_zero_decimals(text)
+    return _without_zero_decimals(_narrow(text) if text.isdecimal() else text)
 
 
 def are_plain_numbers(cells: Sequence[str]) -> bool:
@@ -60,7 +62,7 @@ def clean_number(cell: str, limit: float) -> float | None:
     if is_missing(cell):
         return None
     try:
-        number = float(cell.replace(",", ".").replace("−", "-"))
+        number = float(_narrow(cell).replace(",", ".").replace("−", "-"))
     except ValueError:
         raise ValueError("is not a number") from None
     if not abs(number) <= limit:
@@ -70,6 +72,11 @@ def clean_number(cell: str, limit: float) -> float | None:
 
 def complaint(column: str, cell: str, error: ValueError) -> str:
     return f"{column} {cell.strip()[:40]!r} {error}"
+
+
+def _narrow(text: str) -> str:
+    """Full-width digits as ordinary ones."""
+    return unicodedata.normalize("NFKC", text)
 
 
 def _without_zero_decimals(text: str) -> str:

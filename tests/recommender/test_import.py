@@ -67,7 +67,7 @@ def test_other_column_names(write):
 
 
 def test_broken_rows_are_listed_with_line_and_cause(write):
-    rows = ['"two\nlines",a,2', "", "d,a,two", "d,,2", ",a,2", "d,a", "d,a,2,9", "d,\0,2", "d,a,1"]
+    rows = ['"two\nlines",a,2', "", "d,a,two", "d,,2", ",a,2", "d,a", "d,a,2,9", "d,\b,2", "d,a,1"]
     [result] = json_lines("import_bookings", write(f"{SHORT},srch_adults_cnt", *rows))
     assert (result["imported"], result["rejected"]) == (2, 6)
     assert [
@@ -78,7 +78,7 @@ def test_broken_rows_are_listed_with_line_and_cause(write):
         (7, "names neither a destination nor a market"),
         (8, "has 2 cells where the header has 3"),
         (9, "has 4 cells where the header has 3"),
-        (10, "hotel_cluster '\\x00' contains a control character"),
+        (10, "hotel_cluster '\\x08' contains a control character"),
     ]
 
 

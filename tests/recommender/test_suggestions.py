@@ -28,8 +28,9 @@ def test_five_named_clusters_with_reasons(write, django_assert_num_queries):
     import_clusters(write("hotel_cluster,name,hotels", "a,Harbour,Ada|Bo"), {})
     with django_assert_num_queries(2):
         first, second, *rest = suggest("town").stays
-    reason = "Booked by 40 travellers to this destination"
+    reason = "Booked by at least 40 travellers to this destination"
     assert first == suggestions.Stay("a", "Harbour", ("Ada", "Bo"), reason)
+    assert second.reason.startswith("Booked by at least 30 ")  # of 34
     assert (second.name, len(rest)) == ("Hotel group b", 3)
     for unknown in ("atlantis", "", "\0", "x" * 999):
         assert clusters(suggest(unknown)) == list("abcde")
