@@ -13,9 +13,9 @@ let isExhausted = false;
 export const current = () => ahead[0];
 
 function show() {
-  showCard(current(), isExhausted && !unsaved.size);
   const done = new Set(saves.map((save) => save.card)).size;
   showTally(done, Math.max(0, settings.left - done));
+  showCard(current(), isExhausted && !unsaved.size);
 }
 
 function bringBack(card) {

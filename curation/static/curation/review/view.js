@@ -52,8 +52,8 @@ export function showCard(card, isExhausted) {
   byId("site-page").href = card.page;
   showEvidence(card.guess);
   showTours(card);
-  showPage(card);
   showDraft(card);
+  showPage(card); // last: its scrolling makes the browser lay the page out
 }
 
 function showEvidence(guess) {
@@ -90,7 +90,6 @@ export function showPage(card) {
     return make("button", { onclick, title: page.url, ariaPressed: position === card.reading, dir: "auto" }, name);
   });
   byId("pages").replaceChildren(...tabs);
-  byId("pages").scrollTop = Math.max(0, (tabs[card.reading]?.offsetTop ?? 0) - 100);
   const { guess } = card;
   const quoted = [guess, ...guess.types, ...guess.places].map((x) => x.evidence?.sentence.replaceAll("…", "").trim()).filter(Boolean);
   const lines = (card.pages[card.reading]?.start ?? "No page is stored.").split("\n").map((line) => {
@@ -101,6 +100,7 @@ export function showPage(card) {
   });
   byId("text").replaceChildren(...lines);
   byId("text").scrollTop = 0;
+  byId("pages").scrollTop = Math.max(0, (tabs[card.reading]?.offsetTop ?? 0) - 100);
 }
 
 export function showDraft(card) {
