@@ -14,6 +14,8 @@ from classifier.tagging import gazetteer
 from classifier.tour_types import TourTypes
 from crawler.addresses import read_address
 
+_PLAIN_FIELDS = ("name", "url", "summary", "picture", "price", "currency", "duration_minutes")
+
 
 def _line(**options: Any) -> forms.CharField:
     return forms.CharField(widget=widgets.UnfoldAdminTextInputWidget, **options)
@@ -43,7 +45,7 @@ class TourForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Tour
-        fields = ["name", "url", "summary", "picture", "price", "currency", "duration_minutes"]
+        fields = _PLAIN_FIELDS
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -85,7 +87,7 @@ class TourForm(forms.ModelForm):  # type: ignore[type-arg]
         values, changed = self.cleaned_data, set(self.changed_data)
         if changed & {"price", "currency"}:
             changed |= {"price", "currency"}  # or a later crawl could change one under the other
-        changes = {name: values[name] for name in self.Meta.fields if name in changed}
+        changes = {name: values[name] for name in _PLAIN_FIELDS if name in changed}
         if changed & {"main_type", "other_types"}:
             changes["types"] = list(filter(None, [values["main_type"], *values["other_types"]]))
         return changes | {"place": values["where"]} if "where" in changed else changes

@@ -122,7 +122,9 @@ def _changes(request: HttpRequest, asked: Listed, published: QuerySet[Any], sign
         cursor = make_cursor((page[-1].changed_at - _EPOCH) // _TICK, abs(page[-1].pk))
     gone = [item for item in page if isinstance(item, Withdrawal)]
     return {
-        "results": records(request, [x for x in page if x not in gone], TourTypes()),
+        "results": records(
+            request, [x for x in page if not isinstance(x, Withdrawal)], TourTypes()
+        ),
         "withdrawn": [{"id": abs(x.pk), "changed_at": timestamp(x.changed_at)} for x in gone],
         "next_cursor": cursor,
         "as_of": as_of and timestamp(as_of),

@@ -14,7 +14,7 @@ from catalog.models import Json
 @require_safe
 def reference(request: HttpRequest) -> HttpResponse:
     address = reverse("catalog:api-v1:openapi-json")
-    document = api.get_openapi_schema(path_prefix=address.removesuffix("openapi.json"))
+    document = api.get_openapi_schema()
     operations = list(_operations(document))
     answered = str([(x["answer"], x["body"]) for x in operations])
     shapes = document["components"]["schemas"]

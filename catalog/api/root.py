@@ -6,7 +6,7 @@ api = NinjaAPI(
     title="Tourscout API",
     version="1",
     description="Everything that the directory shows, as JSON. Reading needs no token.",
-    urls_namespace="api-v1",
+    urls_namespace="catalog:api-v1",
     docs_url=None,  # reference.py has a page that needs no script
 )
 for module in (searching, listings, stays, submitting):

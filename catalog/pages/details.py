@@ -22,11 +22,11 @@ from crawler.urls import host_of
 
 @require_safe
 def tour(request: HttpRequest, number: str, slug: str = "") -> HttpResponse:
-    found = entries.tours().filter(pk=number).first()
+    found = entries.tours().filter(pk=int(number)).first()
     if found is None or request.path != _path(found):
         return _elsewhere(request, found, int(number))
     types = TourTypes()
-    siblings = entries.tours().filter(listing=found.listing_id).exclude(pk=number).order_by("pk")
+    siblings = entries.tours().filter(listing=found.listing_id).exclude(pk=found.pk).order_by("pk")
     context = _details(found, types) | {
         "markup": tour_markup(found, origin(request)),
         "siblings": cards(siblings[:4], types),
@@ -37,7 +37,7 @@ def tour(request: HttpRequest, number: str, slug: str = "") -> HttpResponse:
 
 @require_safe
 def operator(request: HttpRequest, number: str, slug: str = "") -> HttpResponse:
-    found = entries.operators().filter(pk=number).first()
+    found = entries.operators().filter(pk=int(number)).first()
     if found is None or request.path != _path(found):
         return _elsewhere(request, found, -int(number))
     types, page = TourTypes(), page_of(found.tour_count, request)

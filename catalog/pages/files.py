@@ -58,7 +58,7 @@ def sitemap(request: HttpRequest, section: str, part: str) -> HttpResponse:
     if section == "pages":
         return _xml(request, "urlset", "url", [(path, None) for path in _pages()])
     first = int(part) * NUMBERS_A_SITEMAP
-    found = _SECTIONS[section].objects.filter(pk__range=(first, first + NUMBERS_A_SITEMAP - 1))
+    found = _SECTIONS[section].objects.filter(pk__gte=first, pk__lt=first + NUMBERS_A_SITEMAP)
     entries = found.only("name", "changed_at").order_by("pk")
     return _xml(request, "urlset", "url", [(x.get_absolute_url(), x.changed_at) for x in entries])
 

@@ -9,7 +9,6 @@ from catalog.search.criteria import ANYWHERE_KM
 from catalog.search.facets import Choice
 from catalog.search.results import Search
 from catalog.search.themes import theme_label
-from catalog.wording import place_text
 
 _MOST_WAYS = 4
 _WITHOUT = {
@@ -66,10 +65,6 @@ def _loosenings(search: Search) -> Iterator[tuple[str, str, dict[str, Any]]]:
         yield "km", "Further away", {"km": ANYWHERE_KM, "sort": "distance"}
     elif "km" in search.conditions:
         yield "km", "Anywhere", {"q": " ".join(words), "near": None, "place": None, "km": None}
-    criteria, spot = search.criteria, search.area and search.area.spot
-    where = criteria.near
-    if spot and not (criteria.near or criteria.place):  # the query itself named the place
-        where = place_text(spot.name, spot.country)
     for word in words if len(search.conditions) > 1 else []:
-        rest = " ".join(other for other in words if other != word)
-        yield f"word:{word}", f"Without “{word}”", {"q": rest, "near": where if spot else None}
+        rest = [other for other in words if other != word] + search.reading.place_tokens
+        yield f"word:{word}", f"Without “{word}”", {"q": " ".join(rest)}

@@ -27,7 +27,9 @@ def _thing(kind: str, entry: Listing | Tour, origin: str, **more: object) -> Jso
 
 
 def _place(place: Place | None) -> Json | None:
-    return place and {
+    if place is None:
+        return None
+    return {
         "@type": "Place",
         "name": place.name,
         "address": {"@type": "PostalAddress"} | _given(addressCountry=place.country),

@@ -36,33 +36,45 @@ Sort = Literal["best", "distance", "price", "-price", "duration", "-duration", "
 
 class Criteria(BaseModel):
     q: str = Field(
-        "", max_length=LONGEST_QUERY, description='Words and a place: "kayak near Bergen".'
+        default="", max_length=LONGEST_QUERY, description='Words and a place: "kayak near Bergen".'
     )
     near: str = Field(
-        "", max_length=LONGEST_QUERY, description='A place by name, or "latitude,longitude".'
+        default="",
+        max_length=LONGEST_QUERY,
+        description='A place by name, or "latitude,longitude".',
     )
-    place: str = Field("", max_length=100, description='A place by its path: "no/bergen".')
-    km: float | None = Field(None, ge=0, le=ANYWHERE_KM, description="How far from the place.")
+    place: str = Field(default="", max_length=100, description='A place by its path: "no/bergen".')
+    km: float | None = Field(
+        default=None, ge=0, le=ANYWHERE_KM, description="How far from the place."
+    )
     box: str = Field(
-        "",
+        default="",
         pattern=f"^({_DEGREES}(,{_DEGREES}){{3}})?$",
         description="Only inside west,south,east,north.",
     )
     kind: Literal["tours", "operators"] | None = Field(
-        None, description="By default tours, or operators if only they match."
+        default=None, description="By default tours, or operators if only they match."
     )
-    type: list[Code] = Field([], max_length=50, description="Slugs; any of them.")
-    country: list[Code] = Field([], max_length=50, description="ISO 3166-1 codes; any of them.")
-    language: list[Code] = Field([], max_length=50, description="ISO 639-1 codes; any of them.")
-    duration: list[Duration] = Field([], max_length=10, description="Bands; any of them.")
+    type: list[Code] = Field(default=[], max_length=50, description="Slugs; any of them.")
+    country: list[Code] = Field(
+        default=[], max_length=50, description="ISO 3166-1 codes; any of them."
+    )
+    language: list[Code] = Field(
+        default=[], max_length=50, description="ISO 639-1 codes; any of them."
+    )
+    duration: list[Duration] = Field(default=[], max_length=10, description="Bands; any of them.")
     price: str = Field(
-        "",
+        default="",
         pattern=f"^({_AMOUNT}-{_AMOUNT}-[A-Z]{{3}})?$",
         description='Above, up to, and the currency: "50-100-EUR", "-500-NOK". Other currencies '
         "are converted at rough rates.",
     )
     currency: str = Field(
-        "", pattern="^([A-Z]{3})?$", description="The currency of the price bands that are counted."
+        default="",
+        pattern="^([A-Z]{3})?$",
+        description="The currency of the price bands that are counted.",
     )
-    theme: str = Field("", max_length=LONGEST_QUERY, description="A theme's value; see /themes.")
-    sort: Sort = Field("best", description="A minus sign reverses the order.")
+    theme: str = Field(
+        default="", max_length=LONGEST_QUERY, description="A theme's value; see /themes."
+    )
+    sort: Sort = Field(default="best", description="A minus sign reverses the order.")

@@ -77,7 +77,7 @@ def towns(view: View) -> list[Spot]:
     lons = view.shifted(lon[seen].astype(float))
     pixels = view.pixels(lat[seen], lons)
     chosen = np.unique(_leaders(pixels, _TOWN_CELL_PIXELS, _TOWN_CELL_PIXELS * 0.7))[:_MOST_TOWNS]
-    named = [(gazetteer().place(rows[seen[at]]), round(float(lons[at]), 4)) for at in chosen]
+    named = [(gazetteer().place(int(rows[seen[at]])), round(float(lons[at]), 4)) for at in chosen]
     return [Spot("", x.name, x.country or "", x.level, x.lat, lon) for x, lon in named]
 
 

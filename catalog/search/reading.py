@@ -22,6 +22,8 @@ from classifier.tagging import active_tagger, gazetteer
 MOST_TOKENS = 16
 MOST_WORDS = 10
 _MOST_REPAIRS = 3
+_COMMON_WORD = 1000  # entries; the index is slow only for such words, so they are remembered
+_MOST_REMEMBERED = 300
 _EVERYDAY_WORD = 3.5  # on the Zipf scale
 _TOKEN = re.compile(r"[^\s,;]+")
 
@@ -32,6 +34,7 @@ class Reading:
     phrase: str = ""  # the same words as they were typed
     in_names: list[Mask] = field(default_factory=list)
     area: Area | None = None
+    place_tokens: list[str] = field(default_factory=list)  # by which the query named it
     km: float = 0  # how far from the area a result may be, unless the search says
     mentions: Mask | None = None  # the rows that name the place, wherever they are
     corrected: dict[str, str] = field(default_factory=dict)
@@ -42,9 +45,18 @@ def rows_holding(
     snapshot: Snapshot, groups: Sequence[Sequence[str]], names: bool = False
 ) -> list[Mask]:
     """For each group of words, the rows whose text, or only whose name, has any of them."""
-    questions = [_terms(snapshot, words) for words in groups]
-    found = search_index().find([in_name(x) for x in questions] if names else questions)
-    return [snapshot.columns.holding(keys) for keys in found]
+    asked = [(names, tuple(words)) for words in groups]
+    rows = {question: snapshot.recent.get(question) for question in asked}
+    missing = [question for question, mask in rows.items() if mask is None]
+    terms = [_terms(snapshot, words) for _, words in missing]
+    found = search_index().find([in_name(x) for x in terms] if names else terms)
+    if len(snapshot.recent) > _MOST_REMEMBERED:
+        snapshot.recent.clear()
+    for question, keys in zip(missing, found, strict=True):
+        rows[question] = mask = snapshot.columns.holding(keys)
+        if len(keys) >= _COMMON_WORD:
+            snapshot.recent[question] = mask
+    return [mask for question in asked if (mask := rows[question]) is not None]
 
 
 def read(criteria: Criteria, snapshot: Snapshot) -> Reading:
@@ -88,6 +100,9 @@ def _read(criteria: Criteria, snapshot: Snapshot) -> Reading:
             if found.says_near and found.area.has_centre and not where:
                 reading.km = NEAR_KM if found.area.is_point else AROUND_KM
             place_words = _telling_words(searched[found.start : found.stop])
+            if not where:
+                preposition = "near" if found.says_near else "in"
+                reading.place_tokens = [preposition, *searched[found.start : found.stop]]
             del searched[found.start : found.stop]
         tokens = tokens + searched if where else searched
 

@@ -33,7 +33,7 @@ class Search:
         self.totals = {"tours": tours, "operators": int(self.everything.sum()) - tours}
         only_operators = self.totals["operators"] and not tours
         self.kind = criteria.kind or ("operators" if only_operators else "tours")
-        self.of_kind = self.columns.is_tour == (self.kind == "tours")
+        self.of_kind: Mask = self.columns.is_tour == (self.kind == "tours")
         self.found = self.everything & self.of_kind
         self.total, self.noun = self.totals[self.kind], self.kind.removesuffix("s")
 

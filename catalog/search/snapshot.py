@@ -14,7 +14,7 @@ from django.db.models import Case, F, Q, QuerySet, When
 from catalog.models import Edition, Listing, Place, Tour, Withdrawal, Word
 from catalog.money import exchange
 from catalog.search.areas import NOWHERE, Atlas, Spot
-from catalog.search.columns import Columns, Numbers
+from catalog.search.columns import Columns, Mask, Numbers
 from classifier.places.places import PLACE
 from classifier.tagging import gazetteer
 from travelsite.core.batches import batches
@@ -32,6 +32,7 @@ class Snapshot:
     atlas: Atlas = field(default_factory=_empty_atlas)
     words: list[str] = field(default_factory=list)
     last_word: int = 0
+    recent: dict[tuple[bool, tuple[str, ...]], Mask] = field(default_factory=dict)  # from the index
 
     def prices_in(self, currency: str) -> Numbers:
         """NaN where there is no price, or none that can be compared."""
@@ -70,7 +71,7 @@ def _updated(before: Snapshot, series: UUID | None, changed_at: datetime | None)
     withdrawn = Withdrawal.objects.filter(since).values_list("pk", flat=True) if since else []
     columns = before.columns.updated(rows, list(withdrawn))
 
-    paths, spots = columns.labels["place"][len(before.atlas.spots) :], {}
+    paths, spots = columns.labels["place"][len(before.atlas.spots) :], dict[str, Spot]()
     for batch in batches(paths):
         found = Place.objects.filter(pk__in=batch).values_list(*Spot._fields)
         spots |= {row[0]: Spot(*row) for row in found}
@@ -83,7 +84,7 @@ def _updated(before: Snapshot, series: UUID | None, changed_at: datetime | None)
 
 def _rows(entries: QuerySet[Any], key: Any, operator: Any) -> list[tuple[Any, ...]]:
     has = (Q(thumbnail__isnull=False), Q(price__isnull=False), ~Q(summary=""))
-    completeness = sum(Case(When(condition, then=1), default=0) for condition in has)
+    completeness: Any = sum(Case(When(condition, then=1), default=0) for condition in has)
     numeric = (key, operator, "price", "duration_minutes", completeness)
     query = entries.values_list(*numeric, "types", "place", "language", "currency").query
     with connection.cursor() as cursor:  # the values need none of the ORM's slow conversions

@@ -18,7 +18,7 @@ from catalog.search.vocabulary import FILLER
 from classifier.clustering import cluster_texts
 
 FEWEST_RESULTS = 6
-_SAMPLE = 200
+_SAMPLE = 160
 _LONGEST = 300  # characters of a summary
 _WORDS_A_LABEL = 3
 _RAREST = 0.15  # the least share of a cluster that has one of its words

@@ -101,11 +101,9 @@ def _qualified(
     """In "Portland, Maine" the second name chooses among the meanings of the first."""
     for start, length, areas in _names(tokens[stop:], plain[stop:], gazetteer):
         if start == 0:
-            held = contains(gazetteer.places[areas], gazetteer.places[rows]).any(axis=0)
+            held = contains(gazetteer.places[areas], gazetteer.places[rows])
             if held.any():
-                return [
-                    row for row, is_held in zip(rows, held, strict=True) if is_held
-                ], stop + length
+                return [row for at, row in enumerate(rows) if held[:, at].any()], stop + length
     return rows, stop
 
 

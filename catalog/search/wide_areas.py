@@ -17,7 +17,7 @@ def wide_area(plain_name: str) -> Area | None:
 @cache
 def _areas() -> dict[str, Area]:
     text = (Path(__file__).parent.parent / "knowledge/areas.toml").read_text("utf-8")
-    areas = {}
+    areas: dict[str, Area] = {}
     for name, parts in tomllib.loads(text).items():
         rows = [(0, 0, 0, 0, code, COUNTRY, 0) for code in parts["countries"].split()]
         rows += [(lat, lon, km, 0, "", REGION, 0) for lat, lon, km in parts.get("circles", [])]
