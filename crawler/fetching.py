@@ -16,12 +16,15 @@ from urllib.parse import quote
 
 import aiohttp
 import certifi
+from isal import isal_zlib
 from w3lib.encoding import html_to_unicode
 from yarl import URL
 
 from crawler.limits import Limits
 from crawler.outcomes import CrawlError, NoConnectionError, Reply, Status, pack
 from travelsite.core.networks import AddressRefusedError, Networks
+
+aiohttp.set_zlib_backend(isal_zlib)  # type: ignore[arg-type]  # unpacks twice as fast as zlib
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _FILE_SIGNATURES = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"PK\x03\x04", b"RIFF")
@@ -118,9 +121,13 @@ class Connection:
         return html_to_unicode(content_type, body, url=url)[1].replace("\0", "").encode()
 
     async def _read(self, response: aiohttp.ClientResponse, limit: int) -> bytes:
+        first = await response.content.readany()
+        if response.content.at_eof():  # most pages arrive whole
+            self.bytes_read += len(first)
+            return first[:limit]
         chunks, size = [], 0
         async with AsyncExitStack() as held:
-            while size < limit and (chunk := await response.content.readany()):
+            while size < limit and (chunk := await response.content.readany() if chunks else first):
                 if size <= _SMALL_BODY < size + len(chunk) and limit > _SMALL_BODY:
                     await held.enter_async_context(self._client.large_bodies)
                 chunks.append(chunk)
@@ -142,7 +149,8 @@ def _reply(response: aiohttp.ClientResponse, body: bytes) -> Reply:
     return Reply(
         status=response.status,
         packed=pack(body) if body else b"",
-        location=quote(location, safe=string.punctuation),
+        unread=body,
+        location=quote(location, safe=string.punctuation) if location else "",
         etag=_plain(headers.get("ETag", "")),
         last_modified=_plain(headers.get("Last-Modified", "")),
         robots_tag="\n".join(map(_plain, headers.getall("X-Robots-Tag", ()))),

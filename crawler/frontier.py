@@ -52,6 +52,7 @@ class _Candidate(NamedTuple):
 class Frontier:
     def __init__(self, scope: Scope, home: str, language: str) -> None:
         self._scope = scope
+        self._offered: set[str] = set()  # a shortcut past the links that every page repeats
         self._seen: set[str] = set()
         self._waiting: dict[str, _Candidate] = {}
         self._taken: Counter[str] = Counter()
@@ -66,7 +67,9 @@ class Frontier:
 
     def add(self, links: Mapping[str, str], depth: int, bonus: float = 0) -> None:
         """Offer links with their anchor texts; those that are not pages of the site are dropped."""
-        for url, anchor in links.items():
+        for url in [url for url in links if url not in self._offered]:
+            if len(self._offered) < 5 * MAX_CANDIDATES:
+                self._offered.add(url)
             target = self._scope.target(url)
             if target is None or target in self._seen:
                 continue
@@ -75,7 +78,7 @@ class Frontier:
                 continue
             self._seen.add(target)
             words = unquote(target[len(self._scope.folder) :]).lower()
-            promise = bonus + _promise(words, anchor.lower()) - 0.5 * depth
+            promise = bonus + _promise(words, links[url].lower()) - 0.5 * depth
             promise -= 1.5 * (query.count("&") + 1) if query else 0
             family = path if query else path.rstrip("/").rpartition("/")[0]
             self._waiting[target] = _Candidate(promise, family, language_mark(words), depth)

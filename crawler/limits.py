@@ -24,7 +24,10 @@ MAX_TAGS = 200_000
 MAX_NESTING = 1000
 MAX_ATTRIBUTES = 2000
 _MAX_REOPENED = 500_000
-_HARMLESS_TAGS = 1000
+# Below these, even the worst markup costs little, so it is not examined.
+_HARMLESS_BYTES = 100_000
+_HARMLESS_TAGS = 5000
+_FEW_TAGS = 1400
 
 _TAG = re.compile(rb"<(/?)([a-zA-Z][^\s/<>]{0,30})([^<>]{0,100})")
 _LONG_TAG = re.compile(rb"<[a-zA-Z][^<>]{%d,}" % (2 * MAX_ATTRIBUTES))
@@ -39,15 +42,22 @@ _NEVER_NESTED = frozenset(
 _FORMATTING = frozenset(b"b big code em font i nobr s small strike strong tt u".split())
 
 
+_FORMATTING_TAG = re.compile(rb"<(?:%s)[\s>/]" % b"|".join(sorted(_FORMATTING)), re.IGNORECASE)
+
+
 def markup_excess(html: bytes) -> str:
     """Why parsing this page would take too much time or memory; empty if it would not.
 
     An HTML parser's work grows with the square of the nesting, and it opens every unclosed
     formatting tag again in each later block. Both are estimated here, in one pass.
     """
-    if html.count(b"<") > _HARMLESS_TAGS or len(html) > 50 * MAX_ATTRIBUTES:
-        return _excess(_RAW_TEXT.sub(b"", html))
-    return ""
+    if len(html) < _HARMLESS_BYTES:
+        tags = html.count(b"<")
+        if tags < _FEW_TAGS:
+            return ""
+        if tags < _HARMLESS_TAGS and len(_FORMATTING_TAG.findall(html)) * tags < _MAX_REOPENED:
+            return ""
+    return _excess(_RAW_TEXT.sub(b"", html))
 
 
 def _excess(html: bytes) -> str:

@@ -9,6 +9,7 @@ from crawler.urls import host_of
 _SHORT_NOTICE = 600  # characters of text; a longer page only mentions these phrases
 _LONG_NOTICE = 4000
 _SHELL_TEXT = 80
+_NOTICE_LINKS = 6  # a page with a menu is not a challenge
 
 _CHALLENGE = re.compile(
     r"^just a moment|^one moment, please|^attention required|checking (?:if|your browser|the site)"
@@ -50,7 +51,11 @@ def check_destination(url: str) -> None:
 
 
 def check_for_challenge(page: ParsedPage) -> None:
-    if len(page.text) < _SHORT_NOTICE and _CHALLENGE.search(_words(page)):
+    if (
+        len(page.text) < _SHORT_NOTICE
+        and len(page.links) < _NOTICE_LINKS
+        and _CHALLENGE.search(_words(page))
+    ):
         raise CrawlError(Status.CHALLENGE, "The site shows crawlers a bot challenge.")
 
 

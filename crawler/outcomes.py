@@ -1,6 +1,6 @@
 """How a visit to a site can end."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 
 import zstandard
@@ -62,6 +62,14 @@ class Reply:
     last_modified: str = ""
     robots_tag: str = ""
     retry_after: float | None = None
+    unread: bytes = b""  # the body before packing, which spares its first reader the unpacking
+
+    def body(self) -> bytes:
+        body, self.unread = self.unread, b""
+        return body or unpack(self.packed)
+
+    def head(self) -> dict[str, object]:
+        return {k: v for k, v in asdict(self).items() if k not in ("packed", "unread")}
 
 
 @dataclass(slots=True)

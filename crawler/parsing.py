@@ -1,11 +1,15 @@
-"""Read a page's title, text and links from its HTML."""
+"""Read a page's title, text and links from its HTML.
+
+This runs for every page, so it avoids long CSS selector lists: each selector costs a test of every
+node, where a search by tag name or a regular expression over the bytes costs a fraction of that.
+"""
 
 import re
 from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from crawler.urls import resolve
+from crawler.urls import resolve, resolve_all
 
 THIN_TEXT = 200  # characters; below this, the menus and banners may be all there is to read
 MAX_TITLE = 300
@@ -13,13 +17,19 @@ MAX_TEXT = 200_000
 MAX_LINKS = 2000
 MAX_ANCHOR_TEXT = 120
 
-_INVISIBLE = ["script", "style", "template", "svg", "noscript", "iframe", "select", "textarea"]
-_BLOCKS = "p,div,li,br,h1,h2,h3,h4,h5,h6,tr,dt,dd,section,article,footer,blockquote,figcaption"
-_SIDE_BY_SIDE = "td,th,button,label,a+a,span+span"
-_FURNITURE = (
-    "nav,[role=navigation],[id*=cookie i],[class*=cookie i],[id*=consent i],[class*=consent i]"
+_INVISIBLE = ["script", "style", "svg", "noscript", "iframe", "select", "textarea"]
+# A form feed before each block's tag marks the line breaks. To the parser it is only white space.
+_BLOCK_TAG = re.compile(
+    rb"<(?=/?(?:d(?:iv|[td][\s>])|p[\s>]|li[\s>]|h[1-6]|br|tr|section|article|footer|blockq|figc))",
+    re.IGNORECASE,
 )
-_LINE_BREAK = "\x1e"  # a newline would not do: in HTML source it is only white space
+_SIDE_BY_SIDE = "td,th,button,label,a+a,span+span"
+# Selectors for menus and banners, by a word without which they cannot match.
+_FURNITURE = {
+    b"navigation": "[role=navigation]",
+    b"ookie": "[id*=cookie i],[class*=cookie i]",
+    b"onsent": "[id*=consent i],[class*=consent i]",
+}
 _REFRESH = re.compile(r"\s*(\d{1,6})[\d.]*\s*[;,]?\s*(?:url\s*=\s*)?['\"]?([^'\"]*)", re.IGNORECASE)
 _LONGEST_SIGNPOST_WAIT = 30  # seconds; a slower refresh keeps a page current, it is not a signpost
 
@@ -30,8 +40,8 @@ class ParsedPage:
     text: str  # one block a line
     links: dict[str, str]  # address -> anchor text
     refresh: str | None  # where a meta refresh sends a browser
-    frames: list[str]
-    embeds: list[str]  # inline frames, when they are all that the page shows
+    frames: list[str]  # inline frames only when they are all that the page shows
+    is_frameset: bool
     language: str
     directives: set[str]  # of <meta name="robots">
     has_scripts: bool
@@ -39,42 +49,38 @@ class ParsedPage:
 
 def parse_page(html: bytes, url: str) -> ParsedPage:
     """Parse UTF-8 HTML that was served at `url`."""
-    tree = LexborHTMLParser(html)
-    base, title, has_scripts = url, "", False
-    directives: set[str] = set()
-    refreshes: list[str] = []
-    frames: list[str] = []
-    embeds: list[str] = []
-    for node in tree.css(
-        "base[href],head>title,body>title,script,frame[src],iframe[src],"
-        "meta[name=robots i],meta[name=tourscout i],meta[http-equiv=refresh i]"
-    ):
-        match node.tag:
-            case "script":
-                has_scripts = True
-            case "title":
-                title = title or one_line(node.text())
-            case "base" if base is url:
-                base = resolve(url, node.attrs.get("href") or "") or url
-            case "frame":
-                frames.append(node.attrs.get("src") or "")
-            case "iframe":
-                embeds.append(node.attrs.get("src") or "")
-            case "meta" if "http-equiv" in node.attrs:
-                refreshes += _refresh_target(node)
-            case "meta":
-                directives |= robots_directives(node.attrs.get("content") or "")
+    marked = _BLOCK_TAG.sub(b"\f<", html)
+    tree = LexborHTMLParser(marked)
+    base, title, refresh, directives = url, "", "", set[str]()
+    for node in reversed(tree.css("title,base[href],meta[name=robots i],meta[http-equiv]")):
+        attributes = node.attributes
+        if node.tag == "base":
+            base = resolve(url, attributes["href"] or "") or url
+        elif node.tag == "title":
+            title = node.text() if node.parent and node.parent.tag in ("head", "body") else title
+        elif "name" in attributes:
+            directives |= robots_directives(attributes.get("content") or "")
+        else:
+            refresh = _refresh_target(node) or refresh
 
     links = _links(tree, base)
     language = (tree.root.attrs.get("lang") or "") if tree.root else ""
-    text = _visible_text(tree)
+    furniture = [selector for word, selector in _FURNITURE.items() if word in html]
+    text = _visible_text(tree, ",".join(["nav", *furniture]))
+    frames: list[LexborNode] = []
+    has_scripts = False
+    if len(text) < THIN_TEXT:  # rare enough for a second look at the whole page
+        tree = LexborHTMLParser(marked)
+        frames, has_scripts = tree.css("frame[src],iframe[src]"), bool(tree.tags("script"))
+    is_frameset = bool(frames) and frames[0].tag == "frame"
+    sources = [source for frame in frames if (source := frame.attrs["src"])]
     return ParsedPage(
-        title=title[:MAX_TITLE],
-        text=text[:MAX_TEXT],
+        title=one_line(title)[:MAX_TITLE],
+        text=_visible_text(tree) if len(text) < THIN_TEXT else text,
         links=links,
-        refresh=resolve(base, refreshes[0]) if refreshes else None,
-        frames=_resolve_all(base, frames),
-        embeds=_resolve_all(base, embeds) if len(text) < THIN_TEXT else [],
+        refresh=resolve(base, refresh) if refresh else None,
+        frames=list(filter(None, resolve_all(base, sources))),
+        is_frameset=is_frameset,
         language=language[:2].lower(),
         directives=directives,
         has_scripts=has_scripts,
@@ -90,50 +96,41 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _resolve_all(base: str, hrefs: list[str]) -> list[str]:
-    return [target for href in hrefs if href and (target := resolve(base, href))]
-
-
-def _refresh_target(meta: LexborNode) -> list[str]:
-    match = _REFRESH.match(meta.attrs.get("content") or "")
-    if not match or not match[2] or int(match[1]) > _LONGEST_SIGNPOST_WAIT:
-        return []
+def _refresh_target(meta: LexborNode) -> str:
+    is_refresh = (meta.attrs["http-equiv"] or "").lower() == "refresh"
+    match = _REFRESH.match(meta.attrs.get("content") or "") if is_refresh else None
+    if not match or int(match[1]) > _LONGEST_SIGNPOST_WAIT:
+        return ""
     # One in <noscript> is for browsers without scripts, and leads to a notice.
-    return [] if meta.parent and meta.parent.tag == "noscript" else [match[2]]
+    return "" if meta.parent and meta.parent.tag == "noscript" else match[2]
 
 
 def _links(tree: LexborHTMLParser, base: str) -> dict[str, str]:
     anchors: dict[str, str] = {}
     for node in tree.css("a[href]:not([rel~=nofollow i]),area[href]")[: 5 * MAX_LINKS]:
-        href = node.attrs.get("href") or ""
-        if not anchors.get(href) and not href.startswith("#"):
-            anchors[href] = one_line(node.text(separator=" ")[: 4 * MAX_ANCHOR_TEXT])
+        href = node.attrs["href"] or "#"
+        if href[0] != "#" and not anchors.get(href):
+            anchors[href] = " ".join(node.text(separator=" ").split(None, 30)[:30])
     links: dict[str, str] = {}
-    for href, text in anchors.items():
-        if (target := resolve(base, href)) and not links.get(target):
+    for target, text in zip(resolve_all(base, anchors), anchors.values(), strict=True):
+        if target and not links.get(target) and len(links) < MAX_LINKS:
             links[target] = text[:MAX_ANCHOR_TEXT]
-            if len(links) == MAX_LINKS:
-                break
     return links
 
 
-def _visible_text(tree: LexborHTMLParser) -> str:
+def _visible_text(tree: LexborHTMLParser, furniture: str = "") -> str:
+    """Changes the tree."""
     body = tree.body
     if body is None:
         return ""
-    tree.strip_tags(_INVISIBLE, recursive=True)
-    for node in body.css(_BLOCKS):
-        node.insert_before(_LINE_BREAK)
-    for node in body.css(_SIDE_BY_SIDE):
-        node.insert_before(" ")
-    everything = body.text()
-    for node in body.css(_FURNITURE):
+    body.strip_tags(_INVISIBLE)
+    for node in body.css(furniture) if furniture else ():
         # Themes put classes such as "cookies-not-set" on the element that wraps the whole page.
         if node.tag not in ("body", "main") and not node.css_first("main,article,h1"):
             node.decompose(recursive=False)
-    content = _lines(body.text())
-    return content if len(content) >= THIN_TEXT else _lines(everything)
-
-
-def _lines(text: str) -> str:
-    return "\n".join(filter(None, [" ".join(line.split()) for line in text.split(_LINE_BREAK)]))
+    for node in body.css(_SIDE_BY_SIDE):
+        node.insert_before(" ")
+    blocks = filter(None, map(str.strip, body.text().split("\f")))
+    # Only a space is both printable and white, so most blocks need no splitting.
+    lines = [x if x.isprintable() and "  " not in x else one_line(x) for x in blocks]
+    return "\n".join(lines)[:MAX_TEXT]

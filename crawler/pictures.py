@@ -8,9 +8,10 @@ from django.conf import settings
 from django.db import connection, transaction
 
 from crawler.claims import claim_hosts, release_hosts
+from crawler.event_loop import run_on_new_loop
 from crawler.fetching import Client, Kind
 from crawler.models import Host
-from crawler.outcomes import CrawlError, PauseError, Status, unpack
+from crawler.outcomes import CrawlError, PauseError, Status
 from crawler.politeness import Politeness
 from crawler.reader import Crawling, Reader
 from crawler.sites import current_blocklist
@@ -52,7 +53,7 @@ def fetch_pictures(urls: Collection[str]) -> Pictures:
         await work
 
     with Lease(Host) as lease, ThreadPoolExecutor(1) as database:
-        asyncio.run(fetch_all(lease, database))
+        run_on_new_loop(fetch_all(lease, database))
         database.submit(_exchange_hosts, lease, crawling.politeness.take_idle(), [])
         database.submit(lambda: connection.close())
     return pictures
@@ -76,4 +77,4 @@ async def _fetch(url_by_given: dict[str, str], crawling: Crawling, pictures: Pic
                     pictures[given] = None
                 continue
             if reply.status < 500:
-                pictures[given] = (unpack(reply.packed) or None) if reply.status == 200 else None
+                pictures[given] = (reply.body() or None) if reply.status == 200 else None

@@ -7,7 +7,7 @@ from typing import Self
 
 from crawler.blocklist import BLOCKED_REASON, Blocklist
 from crawler.fetching import Client, Connection, DroppedError, Kind
-from crawler.outcomes import CrawlError, PauseError, Reply, Status, unpack
+from crawler.outcomes import CrawlError, PauseError, Reply, Status
 from crawler.politeness import HostTurns, Politeness
 from crawler.robots import Robots
 from crawler.urls import host_of, resolve, split
@@ -89,6 +89,7 @@ class Reader:
     async def _read_robots(self, url: str) -> tuple[str, Robots]:
         for _ in range(_ROBOTS_REDIRECTS + 1):
             reply = await self._get(url, Kind.ROBOTS)
+            text = reply.body().decode()
             target = resolve(url, reply.location) if reply.status in _REDIRECTS else None
             if target is None:
                 break
@@ -96,7 +97,7 @@ class Reader:
         if reply.status >= 500:
             reason = f"Its robots.txt could not be read: the server answered {reply.status}."
             raise CrawlError(Status.DEFERRED, reason)
-        return url, Robots(unpack(reply.packed).decode() if reply.status < 300 else "")
+        return url, Robots(text if reply.status < 300 else "")
 
     def _check_blocklist(self, url: str) -> None:
         if url in self._crawling.blocklist:

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 
 from django.conf import settings
@@ -12,11 +11,16 @@ from crawler.blocklist import BLOCKED_REASON, Blocklist
 from crawler.models import Crawl, Page, SavedReply, Site
 from crawler.outcomes import Outcome, Status
 from crawler.sites import NO_CONTENT, lock_sites
+from travelsite.core.bulk import insert_rows
 from travelsite.core.leases import RELEASED, Lease
 
 # After each failure in a row. A site keeps its pages until these tries are used up.
 RETRY_AFTER = (timedelta(minutes=15), timedelta(days=1), timedelta(days=3))
 MAX_PAUSES = 60
+_PAGE_COLUMNS = (
+    *("site_id", "position", "url", "title", "content_hash", "text", "links"),
+    *("etag", "last_modified", "robots_tag", "html"),
+)
 _SITE_FIELDS = (
     *("status", "reason", "failures", "requests", "checked_at", "crawled_at", "next_crawl_at"),
     *("home", "title", *NO_CONTENT),
@@ -47,7 +51,7 @@ def store_outcomes(
             finished.append(site.pk)
             takes_pages = _finish(site, outcome)
         if takes_pages:
-            pages += _pages(site, outcome)
+            pages += _page_rows(site, outcome)
         if takes_pages or not site.page_count:
             replaced.append(site.pk)
         moved = takes_pages and old_addresses.get(site.pk) != {x.url for x in outcome.pages}
@@ -55,7 +59,7 @@ def store_outcomes(
             changed.append(site.pk)
 
     Page.objects.filter(site__in=[pk for pk in replaced if pk in old_addresses]).delete()
-    Page.objects.bulk_create(pages, batch_size=500)
+    insert_rows(Page, _PAGE_COLUMNS, pages)
     Site.objects.bulk_create(
         sites, update_conflicts=True, unique_fields=["id"], update_fields=_SITE_FIELDS
     )
@@ -70,7 +74,7 @@ def _pause(site: Site, crawl: Crawl, outcome: Outcome) -> bool:
     Crawl.objects.filter(pk=crawl.pk).update(due_at=due_at, pauses=crawl.pauses + waits, **RELEASED)
     saved = set(crawl.replies.values_list("url", flat=True))
     SavedReply.objects.bulk_create(
-        SavedReply(crawl=crawl, url=url, body=(head := asdict(reply)).pop("packed"), head=head)
+        SavedReply(crawl=crawl, url=url, body=reply.packed, head=reply.head())
         for url, reply in outcome.replies.items()
         if url not in saved
     )
@@ -120,20 +124,11 @@ def _describe(site: Site, outcome: Outcome) -> None:
     site.title, site.page_count = outcome.pages[0].title, len(outcome.pages)
 
 
-def _pages(site: Site, outcome: Outcome) -> list[Page]:
+def _page_rows(site: Site, outcome: Outcome) -> list[tuple[object, ...]]:
     return [
-        Page(
-            site_id=site.pk,
-            position=position,
-            url=page.url,
-            title=page.title,
-            content_hash=page.content_hash,
-            etag=page.reply.etag,
-            last_modified=page.reply.last_modified,
-            robots_tag=page.reply.robots_tag,
-            text=page.text,
-            links=page.links,
-            html=page.reply.packed,
+        (
+            *(site.pk, position, page.url, page.title, page.content_hash, page.text, page.links),
+            *(page.reply.etag, page.reply.last_modified, page.reply.robots_tag, page.reply.packed),
         )
         for position, page in enumerate(outcome.pages)
     ]

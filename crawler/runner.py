@@ -7,7 +7,6 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
 from django.conf import settings
 from django.db import connection, transaction
@@ -15,6 +14,7 @@ from django.db.models import QuerySet
 
 from crawler.blocklist import Blocklist
 from crawler.claims import Claim, claim_crawls, claim_hosts, release_hosts
+from crawler.event_loop import run_on_new_loop
 from crawler.fetching import Client
 from crawler.models import Crawl, Host
 from crawler.outcomes import Outcome, Status
@@ -31,7 +31,6 @@ logger = logging.getLogger(__name__)
 SITES_IN_FLIGHT = 400
 _CLAIMS_AT_ONCE = 100  # keeps each transaction short
 _TICK_SECONDS = 0.25
-_NAME_LOOKUP_THREADS = 100  # a dead domain's look-up can block one for many seconds
 _FILES_A_SITE = 3
 
 
@@ -43,7 +42,7 @@ def run_crawls(
         books = _Books(lease, Crawl.objects.all() if queue is None else queue, on_changed)
         runner = _Runner(books, database)
         try:
-            asyncio.run(runner.run())
+            run_on_new_loop(runner.run())
         finally:
             database.submit(books.close, runner.crawling.politeness.take_idle())
 
@@ -95,8 +94,6 @@ class _Runner:
 
     async def run(self) -> None:
         loop = asyncio.get_running_loop()
-        loop.set_default_executor(ThreadPoolExecutor(_NAME_LOOKUP_THREADS))
-        loop.set_exception_handler(_report_unless_stopping)
         politeness = self.crawling.politeness
         while True:
             done = [task for task in self._running if task.done()]
@@ -121,11 +118,6 @@ class _Runner:
         except Exception as error:  # one bad site must not fail the others
             logger.exception("Reading %s failed", claim.assignment.url)
             return Outcome(Status.FAILED, f"Unexpected error ({type(error).__name__}).")
-
-
-def _report_unless_stopping(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-    if not isinstance(context.get("exception"), SystemExit):
-        loop.default_exception_handler(context)
 
 
 def _affordable_sites() -> int:

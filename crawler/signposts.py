@@ -2,6 +2,7 @@
 
 import re
 
+from crawler.outcomes import Reply
 from crawler.parsing import THIN_TEXT, ParsedPage
 from crawler.scope import Scope
 from crawler.urls import resolve
@@ -14,16 +15,16 @@ _WAY_IN = re.compile(
 )
 
 
-def onward_address(page: ParsedPage, html: bytes, url: str, scope: Scope) -> str | None:
+def onward_address(page: ParsedPage, reply: Reply, url: str, scope: Scope) -> str | None:
     """The address to treat as a redirect, if there is one."""
     if page.refresh and page.refresh != url:
         return page.refresh
-    inner = [x for x in [*page.links, *page.frames, *page.embeds] if scope.target(x) and x != url]
+    inner = [x for x in [*page.links, *page.frames] if scope.target(x) and x != url]
     if len(page.text) >= THIN_TEXT or inner:
         return None
-    if page.frames:  # a domain that only frames the real site
+    if page.is_frameset and page.frames:  # a domain that only frames the real site
         return page.frames[0]
-    if page.has_scripts and (move := _SCRIPTED_MOVE.search(html)):
+    if page.has_scripts and (move := _SCRIPTED_MOVE.search(reply.body())):
         return resolve(url, move[2].decode())
     ways_in = [link for link, anchor in page.links.items() if _WAY_IN.search(anchor)]
     return ways_in[0] if len(ways_in) == len(page.links) == 1 else None

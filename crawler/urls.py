@@ -1,12 +1,15 @@
 """Addresses, parsed as browsers do (WHATWG). Every function but `resolve` takes a resolved one."""
 
 import re
+from collections.abc import Iterable
+from functools import lru_cache
 
 from ada_url import join_url
 
 MAX_URL_LENGTH = 2000
 
 _PARTS = re.compile(r"(https?)://((\[[^\]]*\]|[^/:]*)[^/]*)([^?]*)\??(.*)")
+_SCHEME_ALONE = re.compile(r"(?i)https?:(?!/)")  # "http:?page=2" is relative to the page
 _LOGIN = re.compile(r"^(https?://)[^/]*@")
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/?]*", re.IGNORECASE)
 # Parameters that say who is visiting, not which page.
@@ -37,6 +40,23 @@ def resolve(base: str, href: str) -> str | None:
         if kept := [x for x in query.split("&") if x and not _VISITOR_PARAMETER.match(x)]:
             url += "?" + "&".join(kept)
     return url if len(url) <= MAX_URL_LENGTH else None
+
+
+def resolve_all(base: str, hrefs: Iterable[str]) -> list[str | None]:
+    """A site's pages repeat their links, so each is looked up under the least base that it needs."""
+    origin, target = split(base)
+    root, folder = origin + "/", origin + target.partition("?")[0].rpartition("/")[0] + "/"
+    return [
+        _remembered(root if href[0] == "/" else folder, href)
+        if (href[:1] == "/" or href[:1].isalnum())
+        and len(href) < 300
+        and not _SCHEME_ALONE.match(href)
+        else resolve(base, href)
+        for href in hrefs
+    ]
+
+
+_remembered = lru_cache(maxsize=30_000)(resolve)
 
 
 def split(url: str) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """Visit one site: find its home page, then read its most telling pages."""
 
+import asyncio
 import hashlib
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -17,7 +18,6 @@ from crawler.outcomes import (
     PauseError,
     Reply,
     Status,
-    unpack,
 )
 from crawler.parsing import ParsedPage, parse_page
 from crawler.reader import Crawling, Reader
@@ -105,7 +105,7 @@ class _Visit:
             found = await self._read_home(url.replace("http", "https", 1))
         for _ in range(_SIGNPOSTS):
             url, reply, page = found
-            onward = onward_address(page, unpack(reply.packed), url, self._scope)
+            onward = onward_address(page, reply, url, self._scope)
             if onward is None:
                 break
             notices.check_destination(onward)
@@ -141,9 +141,14 @@ class _Visit:
         self._frontier.mark_seen(url)
         if reply.status < 300 and reply.packed and hash(reply.packed) in self._bodies:
             self._repeats += 1
+            reply.unread = b""
             return
         self._bodies.add(hash(reply.packed))
+        # Yielding lets hundreds of visits parse in a row and then fetch in a row, which keeps
+        # each kind of work in the processor's caches.
+        await asyncio.sleep(0)
         self._take(url, reply, _parse(url, reply), depth)
+        await asyncio.sleep(0)
 
     def _check_scope(self, url: str) -> None:
         if self._scope.target(url) is None:
@@ -153,8 +158,8 @@ class _Visit:
         """Note the page's links, and keep the page if it may be kept and says something new."""
         if "nofollow" not in page.directives:
             self._frontier.add(page.links, depth + 1)
-        shown = [*page.frames, *page.embeds, *filter(None, [page.refresh])]
-        self._frontier.add(dict.fromkeys(shown, ""), depth, _FRAME_BONUS)
+        if shown := [*page.frames, *filter(None, [page.refresh])]:
+            self._frontier.add(dict.fromkeys(shown, ""), depth, _FRAME_BONUS)
         if "noindex" in page.directives or not page.text:
             return
         digest = hashlib.blake2b(f"{page.title}\n{page.text}".encode(), digest_size=16).hexdigest()
@@ -183,7 +188,7 @@ class _Visit:
             with suppress(CrawlError):
                 check_host(url := waiting.pop(0))
                 url, reply = await self._reader.follow(url, Kind.SITEMAP, check_host)
-                body = unpack(reply.packed) if reply.status < 300 else b""
+                body = reply.body() if reply.status < 300 else b""
                 addresses, is_index = read_sitemap(body, url, self._limits.sitemap_bytes)
                 if is_index:
                     waiting += sorted(addresses, key=_sitemap_order)
@@ -200,7 +205,7 @@ def _sitemap_order(url: str) -> int:
 
 def _parse(url: str, reply: Reply) -> ParsedPage:
     """The page in a reply. Raises if the reply is not a page of the site."""
-    html = unpack(reply.packed)
+    html = reply.body()
     if excess := markup_excess(html):
         raise CrawlError(Status.FAILED, f"The page has {excess}.")
     page = parse_page(html, url)

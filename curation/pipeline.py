@@ -11,9 +11,8 @@ from catalog.publishing import publish
 from classifier.models import Prediction
 from crawler.duplicates import flag_duplicates
 from crawler.models import Crawl, Site
-from crawler.sites import apply_blocklist, lock_sites, note_problem, queue_recrawls
+from crawler.sites import apply_blocklist, lock_sites, note_problem
 from curation.digests import after_tagging
-from curation.disputes import find_disputes_if_due
 from curation.models import Tagging
 from travelsite.core.batches import batches
 from travelsite.core.jobs import announce_waiting_jobs
@@ -106,9 +105,3 @@ def announce_unclaimed_work() -> None:
     if Tagging.objects.filter(FREE).exists():
         announce("tag")
     announce_waiting_jobs()
-
-
-def sweep() -> None:
-    queue_recrawls()
-    find_disputes_if_due()
-    announce_unclaimed_work()

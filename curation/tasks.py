@@ -20,4 +20,6 @@ def tag_sites() -> None:
 
 @app.task(queue="sweep")
 def sweep() -> None:
-    pipeline.sweep()
+    from curation.sweep import sweep  # it loads every app, which the other workers need not
+
+    sweep()

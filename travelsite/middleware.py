@@ -2,7 +2,23 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 
+from travelsite.core.health import database_problem
+
 View = Callable[[HttpRequest], HttpResponse]
+
+
+def health_probes(get_response: View) -> View:
+    """First in line: a load balancer asks by address, which the host check would refuse."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path not in ("/healthz", "/readyz"):
+            return get_response(request)
+        # The website serves visitors without the broker, so only the database makes it unready.
+        if request.path == "/readyz" and database_problem():
+            return HttpResponse("not ready\n", status=503, content_type="text/plain")
+        return HttpResponse("ok\n", content_type="text/plain")
+
+    return middleware
 
 
 def admin_content_policy(get_response: View) -> View:

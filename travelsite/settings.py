@@ -38,6 +38,15 @@ def site_address(text: str) -> str:
     return text.rstrip("/")
 
 
+def one_of(*choices: str) -> Callable[[str], str]:
+    def read(text: str) -> str:
+        if text.lower() not in choices:
+            raise ValueError(f"{text} is none of {', '.join(choices)}")
+        return text.lower()
+
+    return read
+
+
 HOME = setting("TOURSCOUT_HOME", make_home, user_data_dir("tourscout"))
 CRAWL_NETWORKS = setting("TOURSCOUT_CRAWL_NETWORKS", Networks.parse, "public")
 CRAWL_DELAY = setting("TOURSCOUT_CRAWL_DELAY", amount, "1")
@@ -52,7 +61,12 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
+TRUSTED_PROXY = setting("TOURSCOUT_TRUSTED_PROXY", str, "127.0.0.1" if PUBLIC_URL else "")
+IS_HTTPS = PUBLIC_URL.startswith("https://")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = IS_HTTPS
+SECURE_HSTS_SECONDS = 180 * 86400 if IS_HTTPS else 0
+# HSTS for subdomains and the browsers' preload list binds a whole domain: its owner's decision.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 DATABASES: dict[str, dict[str, Any]]
 if database_url := setting("DATABASE_URL", str, ""):
@@ -74,9 +88,9 @@ DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {}
-if redis_url := setting("REDIS_URL", str, ""):
-    CELERY_BROKER_URL = redis_url
-else:
+REDIS_URL = setting("REDIS_URL", str, "")
+CELERY_BROKER_URL = REDIS_URL or "localhost"
+if not REDIS_URL:
     CELERY_BROKER_TRANSPORT = "travelsite.core.broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(HOME / "queue"), "polling_interval": 0.1}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # workers outwait a broker that is down
@@ -84,7 +98,6 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # the sweep sends again what was lost
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # what is due is in the database, not in a file
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "curation.tasks.sweep", "schedule": 5, "options": {"expires": 30}},
 }
@@ -108,6 +121,7 @@ INSTALLED_APPS = [
     "axes",
 ]
 MIDDLEWARE = [
+    "travelsite.middleware.health_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -168,12 +182,17 @@ AXES_VERBOSE = False
 LOGIN_REDIRECT_URL = "admin:index"
 UNFOLD = admin_theme.UNFOLD
 
+LOG_FORMAT = setting("TOURSCOUT_LOG_FORMAT", one_of("plain", "json"), "plain")
+LOG_LEVEL = setting("TOURSCOUT_LOG_LEVEL", one_of("debug", "info", "warning", "error"), "warning")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "formatters": {
+        "plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
+        "json": {"()": "travelsite.core.logs.JsonFormatter"},
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": LOG_FORMAT}},
+    "root": {"handlers": ["stderr"], "level": LOG_LEVEL.upper()},
     "loggers": {"django": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
 }
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import stat
 import subprocess
 import sys
@@ -47,3 +48,21 @@ def test_a_wrong_setting_is_named(tmp_path, name, value):
     done = run(tmp_path, "manage.py", "export_sites", **{name: value})
     assert done.returncode == 1
     assert done.stderr.startswith(f"Wrong setting: {name}: ")
+
+
+def test_a_deployment_behind_a_proxy_passes_djangos_check(tmp_path):
+    words = ("manage.py", "check", "--deploy", "--fail-level", "WARNING")
+    done = run(tmp_path, *words, TOURSCOUT_PUBLIC_URL="https://tours.example")
+    assert done.returncode == 0, done.stderr
+
+
+def test_logs_can_be_json(tmp_path):
+    program = "import logging, travelsite.wsgi; logging.getLogger('crawler').warning('a\\nb')"
+    entry = json.loads(run(tmp_path, "-c", program, TOURSCOUT_LOG_FORMAT="json").stderr)
+    assert (entry["level"], entry["logger"], entry["message"]) == ("WARNING", "crawler", "a\nb")
+
+
+def test_the_help_lists_each_of_the_products_commands(tmp_path):
+    listed = set(re.findall(r"^  (\w+) ", run(tmp_path, "manage.py", "--help").stdout, re.M))
+    own = {path.stem for path in ROOT.glob("[!.]*/**/management/commands/[!_]*.py")}
+    assert listed == own | {"migrate", "createsuperuser"}

@@ -7,6 +7,7 @@ from crawler.sites import add_sites
 from curation import pipeline
 from curation.candidates import Candidates
 from curation.discovery import discover
+from curation.sweep import sweep
 from tests.curation.operators import kayak_operator, law_firm
 from tests.web import page
 from travelsite.core.errors import InputError
@@ -48,7 +49,7 @@ def test_known_operators_links_are_followed_only_when_asked(live_db, website):
     add_sites([website(kayak_operator(links=[partner.url])).url])
     pipeline.crawl_due_sites()
     pipeline.tag_due_sites()
-    pipeline.sweep()
+    sweep()
     assert (Site.objects.count(), partner.paths) == (1, [])
     assert discover(print, [], budget=100)["operators"] == [partner.url]
     assert discover(print, [], budget=100)["fetches"] == 0

@@ -11,9 +11,9 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
 
 from travelsite.core.errors import InputError
+from travelsite.core.health import is_migrated
 from travelsite.core.jobs import announce_waiting_jobs, start_job
 from travelsite.core.models import Job
 from travelsite.core.processes import Children, workers_for
@@ -68,8 +68,7 @@ class ProductCommand(BaseCommand):
 
     def _prepare_database(self) -> None:
         """Set up or upgrade the embedded database. A shared one changes only when told to."""
-        executor = MigrationExecutor(connection)
-        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if is_migrated():
             return
         if connection.vendor != "sqlite":
             raise CommandError("The database is not up to date. Run `migrate` first.")

@@ -1,5 +1,6 @@
 """Start Celery workers as child processes, keep them alive, and leave none behind."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -27,9 +28,10 @@ def workers_for(queues: Iterable[str]) -> dict[str, Callable[[], None]]:
 
 
 def run_scheduler() -> None:
-    from celery.beat import Service
+    from celery.beat import Scheduler, Service
 
-    Service(app=celery_app()).start()
+    # The plain scheduler keeps no file: what is due is in the database.
+    Service(app=celery_app(), scheduler_cls=Scheduler).start()
 
 
 class Children:
@@ -80,6 +82,10 @@ def _run_child(function: Callable[[], None], parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches all; the parent does the stopping
     signal.signal(signal.SIGTERM, _stop)
     threading.Thread(target=_end_with_parent, args=(parent,), daemon=True).start()
+    # Workers make millions of short-lived objects and few cycles; by default the collector would
+    # walk all of Django again and again.
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)
     function()
 
 

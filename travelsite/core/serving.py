@@ -6,6 +6,9 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
+from typing import Any
+
+from django.conf import settings
 
 from travelsite.core.errors import InputError
 from travelsite.core.processes import Children, run_scheduler, workers_for
@@ -54,4 +57,11 @@ def _serve_web(listener: socket.socket) -> None:
 
     from travelsite.wsgi import application
 
-    waitress.serve(application, sockets=[listener], threads=_THREADS, ident=None, _quiet=True)
+    options: dict[str, Any] = {"url_scheme": "https" if settings.IS_HTTPS else "http"}
+    if settings.TRUSTED_PROXY:
+        # Login and suggestion limits go by the visitor's address, which only the proxy knows.
+        options["trusted_proxy"] = settings.TRUSTED_PROXY
+        options["trusted_proxy_headers"] = {"x-forwarded-for", "x-forwarded-proto"}
+    waitress.serve(
+        application, sockets=[listener], threads=_THREADS, ident=None, _quiet=True, **options
+    )

@@ -1,0 +1,89 @@
+import shutil
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.management import BaseCommand, CommandError
+from django.db import connection
+from django.db.models import Count
+from django.utils import timezone
+
+from crawler.models import Crawl, Site
+from crawler.outcomes import Status
+from curation.heartbeat import live_workers
+from curation.models import Tagging
+from travelsite.core.health import broker_problem, database_problem
+from travelsite.core.models import Job
+from travelsite.core.queues import TASK_BY_QUEUE
+
+_LITTLE_DISK = 500 << 20
+_FAULT, _ADVICE, _FINE = "fault", "advice", "ok"
+Finding = tuple[str, str]
+
+
+class Command(BaseCommand):
+    help = "Name what is wrong with this set-up. Changes nothing; exits with 1 on a fault."
+    requires_system_checks: list[str] = []
+
+    def handle(self, **options: Any) -> None:
+        findings = [*_settings(), *_services()]
+        for kind, text in findings:
+            self.stdout.write(f"{kind:<7}{text}")
+        if faults := sum(kind == _FAULT for kind, _ in findings):
+            raise CommandError(f"Faults found: {faults}.")
+
+
+def _settings() -> Iterator[Finding]:
+    free = shutil.disk_usage(settings.HOME).free
+    yield _FINE if free > _LITTLE_DISK else _FAULT, f"{settings.HOME} has {free >> 20:,} MB free."
+    key = settings.HOME / "secret-key"
+    if key.exists() and key.stat().st_mode & 0o077:
+        yield _FAULT, f"Others can read the secret key. Run: chmod 600 {key}"
+    if settings.DEBUG:
+        yield (
+            _FAULT if settings.PUBLIC_URL else _ADVICE,
+            "TOURSCOUT_DEBUG shows visitors internals.",
+        )
+    if settings.PUBLIC_URL and not settings.IS_HTTPS:
+        yield _ADVICE, "TOURSCOUT_PUBLIC_URL is not https, so passwords travel unencrypted."
+    if not (settings.CRAWL_CONTACT or settings.PUBLIC_URL):
+        yield _ADVICE, "Set TOURSCOUT_CRAWL_CONTACT, so that site owners can reach you."
+    if settings.CRAWL_DELAY < 1 and settings.CRAWL_NETWORKS.public:
+        yield _ADVICE, "A TOURSCOUT_CRAWL_DELAY under a second is hard on small sites."
+    if connection.vendor != "sqlite" and not settings.REDIS_URL:
+        yield _ADVICE, "Without REDIS_URL, only workers that share this home get messages."
+
+
+def _services() -> Iterator[Finding]:
+    broker, database = broker_problem(), database_problem()
+    yield (_FAULT, broker) if broker else (_FINE, "The broker answers.")
+    if database:
+        yield _FAULT, database
+        return
+    yield _FINE, f"The database ({connection.display_name}) answers and is up to date."
+    if not User.objects.filter(is_staff=True, is_active=True).exists():
+        yield _ADVICE, "There is no admin login. `createsuperuser` makes one."
+    yield from _workers()
+    unread = Site.objects.filter(page_count=0).exclude(status__in=[Status.WAITING, Status.BLOCKED])
+    worst = unread.values("reason").annotate(sites=Count("pk")).order_by("-sites").first()
+    if worst and 2 * worst["sites"] > Site.objects.count():
+        yield _ADVICE, f"Most sites fail for one reason: {worst['reason']}"
+
+
+def _workers() -> Iterator[Finding]:
+    now = timezone.now()
+    waiting = {
+        "crawl": Crawl.objects.filter(due_at__lte=now).count(),
+        "tag": Tagging.objects.count(),
+        "jobs": Job.objects.filter(status__in=Job.UNFINISHED).count(),
+    }
+    served = {queue for worker in live_workers() for queue in worker.queues}
+    for queue in TASK_BY_QUEUE:
+        if queue in served:
+            yield _FINE, f"A worker serves the {queue} queue."
+        elif waiting.get(queue):
+            yield _FAULT, f"{waiting[queue]:,} wait in the {queue} queue. Run `serve` or `worker`."
+    if Site.objects.filter(next_crawl_at__lt=now - timedelta(hours=1)).exists():
+        yield _ADVICE, "Recrawls are overdue. Run `serve`, or `worker --scheduler`."

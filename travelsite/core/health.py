@@ -1,0 +1,31 @@
+"""Whether the services that the product needs answer. Each probe returns a problem, or ""."""
+
+from django.db import DatabaseError, connection
+from django.db.migrations.executor import MigrationExecutor
+
+from travelsite.core.queues import celery_app
+
+_BROKER_SECONDS = 2
+
+
+def is_migrated() -> bool:
+    executor = MigrationExecutor(connection)
+    return not executor.migration_plan(executor.loader.graph.leaf_nodes())
+
+
+def database_problem() -> str:
+    try:
+        return "" if is_migrated() else "The database is not up to date. Run `migrate`."
+    except DatabaseError as error:
+        return f"The database does not answer: {' '.join(str(error).split())}"
+
+
+def broker_problem() -> str:
+    from kombu.exceptions import OperationalError
+
+    try:
+        with celery_app().connection_for_write(connect_timeout=_BROKER_SECONDS) as broker:
+            broker.ensure_connection(max_retries=0)
+    except (OperationalError, OSError) as error:
+        return f"The broker does not answer: {error}"
+    return ""
