@@ -29,9 +29,9 @@ _FOR_SALE = re.compile(
 )
 _PLACEHOLDER = re.compile(
     r"welcome to nginx|apache2? \w* ?default page|^it works!|default web ?(?:site )?page"
-    r"|^index of /|account (?:has been |is )?suspended|(?:site|website) (?:has )?expired|future home of"
+    r"|^index of /|account (?:has been |is )?suspended|(?:site|website) (?:has )?expired"
     r"|(?:site|website|page) is (?:currently )?under (?:construction|maintenance)"
-    r"|^(?:coming soon|under construction)\b|site not found"
+    r"|^(?:coming soon|under construction)\b|site not found|future home of"
 )
 _NEEDS_SCRIPTS = re.compile(
     r"(?:enable|activate|turn on|requires?|without) javascript"

@@ -43,7 +43,7 @@ def resolve(base: str, href: str) -> str | None:
 
 
 def resolve_all(base: str, hrefs: Iterable[str]) -> list[str | None]:
-    """A site's pages repeat their links, so each is looked up under the least base that it needs."""
+    """A site's pages repeat their links, so each is remembered under the least base it needs."""
     origin, target = split(base)
     root, folder = origin + "/", origin + target.partition("?")[0].rpartition("/")[0] + "/"
     return [

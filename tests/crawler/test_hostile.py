@@ -104,7 +104,7 @@ def test_untidy_real_markup_is_not_refused():
     [
         b"this is not HTTP\r\n\r\n",
         HEAD + b"Content-Length: 500\r\n\r\nshort",
-        HEAD + b"Content-Encoding: gzip\r\nContent-Length: 5\r\n\r\nplain",
+        HEAD + b"Content-Encoding: gzip\r\nContent-Length: 15\r\n\r\nonly plain text",
         b"HTTP/1.1 302 Found\r\nLocation: ftp://\xff\xfe/\r\nContent-Length: 0\r\n\r\n",
         b"HTTP/1.1 302 Found\r\nContent-Length: 0\r\n\r\n",
         b"HTTP/1.1 999 Odd\r\nContent-Length: 0\r\n\r\n",
