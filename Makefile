@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo install test lint
+.PHONY: demo install test faults lint
 
 demo: install
 	TOURSCOUT_DEMO_HOME=.demo $(BIN)/python manage.py demo $(ARGS)
@@ -10,6 +10,9 @@ install: .venv/product-installed
 
 test: .venv/tools-installed
 	$(BIN)/python -m pytest $(ARGS)
+
+faults: .venv/tools-installed
+	$(BIN)/python -m pytest -m faults tests/faults $(ARGS)
 
 lint: .venv/tools-installed
 	$(BIN)/ruff check

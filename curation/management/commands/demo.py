@@ -6,6 +6,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import CommandError, CommandParser, call_command
 
+from curation.demo.furnishing import furnish
 from curation.demo.web import SampleWeb
 from travelsite.core import serving
 from travelsite.core.commands import ProductCommand
@@ -38,11 +39,13 @@ class Command(ProductCommand):
 
             self.say(f"Crawling {len(web.urls)} sample websites. They are invented.")
             call_command("crawl", *web.urls, stderr=self.stderr)
+            furnish(web)
             address = serving.address_of(listener)
             welcome = (
                 f"\nDirectory: {address}\nAdmin:     {address}admin/\n"
                 f"Login:     admin\nPassword:  {_admin_password()}\n\n"
                 f"To try discovery in the admin, start from {web.directory_url}\n"
+                "Pictures, invented hotel suggestions and a trained model follow within a minute.\n"
                 "Ctrl-C stops the demo."
             )
             processes = serving.web_server(listener) | serving.background_work()

@@ -1,0 +1,45 @@
+"""Give every page of the demo something to show. All of it is invented."""
+
+from catalog.models import Listing, SuggestedSite
+from catalog.thumbnails import fetch_missing_if_due
+from classifier.evaluation import compare_methods
+from classifier.labels import set_site_label
+from classifier.models import Label
+from crawler.models import Site
+from curation.clusters import cluster_sites
+from curation.demo.web import SampleWeb
+from curation.labelling import republish
+from recommender.demo import load_invented_log
+from recommender.evaluation import evaluate_recommender
+from travelsite.core.jobs import Log, start_job
+
+_ORIGIN = "the demo's model-written labels"
+_QUICK_RECOMMENDERS = ["popularity", "naive-bayes", "similarity-4"]
+
+
+def furnish(web: SampleWeb) -> None:
+    """Only the first time. The slower parts are jobs, which run once the demo is up."""
+    if Label.objects.exists():
+        return
+    # Enough labels for training to start by itself, and a third of the sites left to review.
+    for number, site in enumerate(Site.objects.filter(url__in=web.urls).exclude(page_count=0)):
+        if number % 3:
+            is_operator, types = web.truth[site.url]
+            values = {"is_operator": is_operator, "types": types}
+            set_site_label(site.pk, values, None, source=Label.Source.IMPORT, origin=_ORIGIN)
+    unlisted = next(url for url in web.truth if url not in web.urls)
+    SuggestedSite.objects.create(url=unlisted, note="An invented suggestion, for the demo.")
+
+    start_job("Publish the demo's labels", republish)
+    start_job("Invent a booking log", invent_bookings)
+    fetch_missing_if_due()
+    start_job("Cluster the sites", cluster_sites, scope="all", count=None)
+    start_job("Compare the tagging methods", compare_methods)
+    start_job("Compare the recommenders", evaluate_recommender, methods=_QUICK_RECOMMENDERS)
+
+
+def invent_bookings(log: Log) -> None:
+    places = Listing.objects.exclude(place=None).order_by("place")
+    rows = places.values_list("place__name", "place__lat", "place__lon").distinct()
+    load_invented_log(list(rows))
+    log("Hotel suggestions now come from an invented log.")
