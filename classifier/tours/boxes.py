@@ -6,7 +6,7 @@ no heading at all. That its neighbours also have a price is the surer sign of wh
 
 import re
 from collections import Counter, defaultdict
-from itertools import islice
+from itertools import chain, islice, pairwise
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -21,8 +21,10 @@ _MAX_LABEL = 80
 _MAX_PLAIN_BOX = 1500  # characters in a box with no heading
 _RARE_SIGN = re.compile(r"[$€£¥￥₹₽฿円]|[A-Z]{3}")
 _DIGITS = re.compile(r"\d+(?:[.,]\d{3})*")
+_PLAIN_ID = re.compile(r"[\w-]{1,80}")
+_TITLE_IN = {"table": "caption", "td": "b+br,strong+br,h2,h3,h4"}  # boxes only with a title
 _UNSEEN = {"script", "style", "title", "option"}
-_NOT_BOXES = {"table", "tbody", "tr", "td", "span", "b", "strong", "body", "head", "html"}
+_NOT_BOXES = {"tbody", "tr", "span", "b", "strong", "body", "head", "html"}
 
 
 def price_tags(tree: LexborHTMLParser, money: PageMoney) -> list[Ancestors]:
@@ -45,7 +47,7 @@ def _needle(amount: str) -> str:
 def _has_money(node: LexborNode, money: PageMoney) -> bool:
     text = node.text(deep=False, separator="\n", strip=True)[:2000].strip()
     if _DIGITS.search(text) and money.has_sign(text):
-        return bool(money.find(text))
+        return any(map(text.__contains__, money.written)) or bool(money.find(text))
     # The sign and the number may each have an element of their own.
     around = node.parent if len(text) < 24 else None
     return bool(around and money.find("\n".join(text_pieces([around]))[:400]))
@@ -57,7 +59,7 @@ def title_boxes(
     """The headings, with only the title left of each box; and titles for boxes with no heading."""
     if not (repeated := _repeated(tags)):
         return headings, []
-    prices_in = Counter(identity for ancestors in tags for identity in ancestors)
+    prices_in = Counter(chain.from_iterable(tags))
     inside: dict[int, list[Heading]] = defaultdict(list)
     for heading in headings:
         for identity in repeated & heading.ancestors.keys():
@@ -88,9 +90,15 @@ def title_boxes(
 def _repeated(tags: list[Ancestors]) -> set[int]:
     """The elements with a price that have a sibling of their kind with a price."""
     siblings: dict[tuple[int, str | None], set[int]] = defaultdict(set)
+    climbed: set[int] = set()
     for ancestors in tags:
-        for (identity, node), parent in zip(ancestors.items(), list(ancestors)[1:], strict=False):
-            siblings[parent, node.tag].add(identity)
+        for identity, parent in pairwise(ancestors):
+            if identity in climbed:
+                break
+            climbed.add(identity)
+            node = ancestors[identity]
+            if node.tag not in _TITLE_IN or node.css_first(_TITLE_IN[node.tag]):
+                siblings[parent, node.tag].add(identity)
     return {
         identity
         for (_, tag), alike in siblings.items()
@@ -126,12 +134,27 @@ def _plain_title(box: LexborNode, money: PageMoney) -> Heading | None:
     pieces = text_pieces([box])
     if sum(map(len, pieces)) > _MAX_PLAIN_BOX:
         return None
-    names = [name for piece in pieces[:4] if (name := label_in(piece, money))]
-    names.sort(key=lambda name: (not name.says_tour, name.is_only_duration))
+    names = [name for piece in pieces[:5] if (name := label_in(piece, money))]
+    if tab := _tab_name(box, money):
+        names = [tab]
+    # Labels such as "Nature" and "Easy" often stand above the name, which opens the description.
+    titles = {a for a, b in pairwise(pieces[:6]) if len(b) > _MAX_LABEL // 2}
+    names.sort(key=lambda x: (not x.says_tour, x.is_only_duration, x.text not in titles))
     opening = read_name(pieces[0][:_MAX_LABEL]) if pieces else None
     if not names or (opening and "goods" in opening.kinds and not opening.possible):
         return None
     return Heading(box, STYLED + 1, names[0], box=box)
+
+
+def _tab_name(box: LexborNode, money: PageMoney) -> Name | None:
+    """A tab's pane has its name on the tab that opens it."""
+    around = box.parent and box.parent.parent
+    if not (around and box.id and _PLAIN_ID.fullmatch(box.id)):
+        return None
+    if "tab" not in f"{box.attrs.get('class')} {box.attrs.get('role')}":
+        return None
+    tab = around.css_first(f'[href="#{box.id}"],[aria-controls="{box.id}"],[data-tab="{box.id}"]')
+    return label_in(tab.text(separator=" ", strip=True), money) if tab else None
 
 
 def label_in(piece: str, money: PageMoney) -> Name | None:

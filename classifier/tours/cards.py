@@ -64,7 +64,8 @@ def _paragraph(node: LexborNode) -> str:
 
 def _judge(alike: list[Heading], reading: Reading, on_tour_page: bool) -> list[Card]:
     """Cards of one design are mostly all tours or none, so each counts its neighbours' evidence."""
-    cards = _candidates(alike, reading, on_tour_page)
+    if not (cards := _candidates(alike, reading, on_tour_page)):
+        return []
     if on_tour_page:  # most headings there are parts of the one tour
         if len({card.link for card in cards if card.link}) < 2:
             for card in cards:
@@ -103,7 +104,7 @@ def _candidates(alike: list[Heading], reading: Reading, on_tour_page: bool) -> l
     section = _section_points(first)
     if section < 0 and not has_named:
         return []
-    has_money = bool(reading.price_tags) and any(map(reading.may_hold_money, possible))
+    has_money = bool(reading.priced) and any(map(reading.may_hold_money, possible))
     if not has_money and not _may_win_unpriced(possible, section, has_named, on_tour_page):
         return []
     are_boxes = sum(bool(heading.box) for heading in possible) > 1
@@ -163,8 +164,16 @@ def _read(heading: Heading, reading: Reading, section_points: float) -> Card:
         points -= 1 if name.kinds & {"half_day", "full_day"} else 3  # a fare or an extra
     points -= 1.5 if len(pieces) < 2 and not (link or price) else 0
     points -= 1.5 if not name.strength and len(text) > _LONG_CARD and not minutes else 0
-    points -= 4 if mentions and name.strength < 2 and "wares" in read_kinds(text[:500]) else 0
+    if mentions and name.strength < 2 and section_points < 1.5 and _describes_wares(text[:500]):
+        points -= 4
     return Card(heading, pieces, mentions, price, minutes, link, points)
+
+
+def _describes_wares(text: str) -> bool:
+    """As "Automatic, 5 seater" does, and "Bike rental included" does not."""
+    if "wares" not in read_kinds(text):
+        return False
+    return any("wares" in x and "covered" not in x for x in map(kinds_in, text.split("\n")))
 
 
 def _is_rich(heading: Heading, pieces: list[str]) -> bool:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
-from classifier.tours.words import UNSPACED, fold, kinds_in, word_lists
+from classifier.tours.words import UNSPACED, fold, kinds_in, read_kinds, word_lists
 
 DAY = 24 * 60
 FULL_DAY = 8 * 60  # a day out, with no night in it
@@ -15,6 +15,8 @@ _UNIT_MINUTES = {"minutes": 1, "hours": 60, "days": DAY, "nights": DAY, "weeks":
 _SHORT_LINE = 45
 _WORDS_ONLY = 28  # characters in a line such as "Duration: half a day"
 _SHORTEST_UNLABELLED = 45  # minutes; less is more often the ride to the start
+_DAYS_LEAD = 12  # characters
+_CLAUSE_END = re.compile(r"[,;] | [|·•–—-] ")
 _STEP = re.compile(r"[^\W\d]{3,6} \d\d?(?: ?[:.]|$)")
 _AMOUNT = re.compile(
     r"(?<![\d:.,/月第])(\d{1,3}(?:[.,]\d{1,2}|½| 1/2)?)"
@@ -70,26 +72,37 @@ def find_duration(lines: list[str], alone: bool = False) -> int | None:
     With `alone`, unlabelled ones count only if they agree: a page also times its steps.
     """
     unlabelled: list[int] = []
+    # One look at all the lines without a digit spares a look at each.
+    wordy = [line for line in lines if len(line) <= _WORDS_ONLY]
+    has_words = not read_kinds("\n".join(wordy)).isdisjoint(("half_day", "full_day"))
     for n, line in enumerate(lines):
-        is_worth_reading = len(line) <= (2 * _SHORT_LINE if _DIGIT.search(line) else _WORDS_ONLY)
-        if is_worth_reading and (minutes := _stated(line)):
-            if "duration_label" in kinds_in(line) | kinds_in(
-                lines[n - 1][:_WORDS_ONLY] if n else ""
-            ):
-                return minutes
-            if minutes >= _SHORTEST_UNLABELLED and len(line) <= _SHORT_LINE:
-                unlabelled.append(minutes)
+        if len(line) > 2 * _SHORT_LINE or not (
+            _AMOUNT.search(line) or (has_words and len(line) <= _WORDS_ONLY)
+        ):
+            continue
+        minutes, clause = _stated(line)
+        if not minutes:
+            continue
+        if "duration_label" in kinds_in(line) | kinds_in(lines[n - 1][:_WORDS_ONLY] if n else ""):
+            return minutes
+        # "Download link 30 days" is no duration: days with no label come first in their clause.
+        is_afterthought = minutes > DAY and not _DIGIT.search(clause, 0, _DAYS_LEAD)
+        if minutes >= _SHORTEST_UNLABELLED and len(clause) <= _SHORT_LINE and not is_afterthought:
+            unlabelled.append(minutes)
     return unlabelled[0] if unlabelled and not (alone and len(set(unlabelled)) > 1) else None
 
 
 @lru_cache(maxsize=4096)
-def _stated(line: str) -> int | None:
+def _stated(line: str) -> tuple[int | None, str]:
+    """A duration and its clause: the "from" in "3 hours, from $40" is about something else."""
     if not (minutes := parse_duration(line)):
-        return None
-    kinds = kinds_in(line)
-    return (
-        None if "not_duration" in kinds or ("day_label" in kinds and _STEP.match(line)) else minutes
-    )
+        return None, line
+    clause = _CLAUSE_END.split(line, 1)[0]
+    if clause == line or parse_duration(clause) != minutes:
+        clause = line
+    kinds = kinds_in(clause)
+    is_other = "not_duration" in kinds or ("day_label" in kinds and _STEP.match(line))
+    return None if is_other else minutes, clause
 
 
 def _counted(phrase: str) -> float | None:

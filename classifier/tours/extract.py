@@ -6,13 +6,16 @@ from classifier.tours.cards import as_sighting, find_cards
 from classifier.tours.currencies import SiteCurrencies
 from classifier.tours.durations import DAY
 from classifier.tours.merging import merge
+from classifier.tours.money import PageMoney
+from classifier.tours.options import option_tours
 from classifier.tours.page_choice import by_language, worth_reading
 from classifier.tours.price_lines import line_tours
 from classifier.tours.reading import Reading
 from classifier.tours.sightings import Sighting, Source, page_key
+from classifier.tours.skimming import Skimmer
 from classifier.tours.structured import marked_up_tours
 from classifier.tours.tables import table_tours
-from classifier.tours.tour_pages import page_tour
+from classifier.tours.tour_pages import completed, page_tour
 
 MAX_TOURS = 200
 _FEW = 3
@@ -24,12 +27,11 @@ def extract_tours(document: Document, country: str | None) -> list[FoundTour]:
     if not pages:
         return []
     currencies = SiteCurrencies(country, [page.text for page in pages])
-    home = Reading(pages[0], currencies)
+    home = Reading(pages[0], PageMoney(pages[0].text, currencies))
     tours: list[FoundTour] = []
     # Translations repeat the same tours, so another language is read only if the first has few.
     for version in by_language(pages):
-        readings = (home if page is home.page else Reading(page, currencies) for page in version)
-        found = merge([seen for reading in readings for seen in _read(reading, home.page)])
+        found = merge(_read_pages(version, home))
         tours = max(tours, found, key=len)
         if len(tours) >= _FEW:
             break
@@ -40,9 +42,30 @@ def extract_tours(document: Document, country: str | None) -> list[FoundTour]:
     return tours[:MAX_TOURS]
 
 
+def _read_pages(pages: list[DocumentPage], home: Reading) -> list[Sighting]:
+    skimmer = Skimmer(home.page)
+    sightings: list[Sighting] = []
+    for page in pages:
+        money = home.money if page is home.page else PageMoney(page.text, home.money.currencies)
+        if page is home.page:
+            found = _read(home, page)
+        elif card := skimmer.known_tour(page, money):
+            found = [completed(card, page, money, home.page)]
+        elif skimmer.is_worth_parsing(page, money):
+            found = _read(Reading(page, money), home.page)
+        else:
+            continue
+        skimmer.note(found)
+        sightings += found
+    # A form's list mostly repeats the tours under shorter names, so only new prices count.
+    prices = {seen.price for seen in sightings if seen.sure}
+    options = (seen for page in pages for seen in option_tours(page, home.money.currencies))
+    return sightings + [seen for seen in options if seen.price not in prices]
+
+
 def _read(reading: Reading, home: DocumentPage) -> list[Sighting]:
     page = reading.page
-    marked = list(marked_up_tours(page, reading.currencies))
+    marked = list(marked_up_tours(page, reading.money.currencies))
     own = None if page is home or len(marked) > 3 else page_tour(reading, home)
     is_marked_page = page is not home and _claim_page(marked, page)
     if own and _is_long_tour(own):  # the rest of the page is its days, lodgings and fares
@@ -54,7 +77,7 @@ def _read(reading: Reading, home: DocumentPage) -> list[Sighting]:
     if not is_marked_page:
         explained = {node.mem_id for card in cards if card.sure for node in card.heading.block}
         prices = {seen.price for seen in listed if seen.sure}
-        listed += [seen for seen in line_tours(reading, explained) if seen.price not in prices]
+        listed += line_tours(reading, explained, prices, is_tour_page)
     return marked + (_with_own_tour(own, listed, is_tour_page) if own else listed)
 
 

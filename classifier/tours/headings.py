@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from classifier.tours.money import PageMoney
 from classifier.tours.names import MAX_NAME, Name, read_name
+from classifier.tours.trimming import is_badge, is_subtitle
 
 STYLED = 7  # the rank of a title that is no h1 to h6
 _MAX_HEADINGS = 600
@@ -135,4 +136,9 @@ def _title_text(node: LexborNode) -> str:
         is_trimming = part.tag == "small" or _TRIMMING.search(part.attrs.get("class") or "")
         if is_trimming or part.mem_id in translations[1:]:
             text = text.replace(part.text(separator=" ", strip=True), "", 1).strip() or text
-    return text
+    pieces = [x for x in text_pieces([node]) if x in text]
+    if len(pieces) > 1 and is_subtitle(pieces[-1], text.removesuffix(pieces[-1]).strip()):
+        text = text.removesuffix(pieces[-1])
+    for piece in (pieces[0], pieces[-1]) if len(pieces) > 1 else ():
+        text = text.replace(piece, "", 1) if is_badge(piece) else text
+    return text.strip()

@@ -7,6 +7,7 @@ from classifier.tags import FoundTour
 from classifier.tours.money import Price
 from classifier.tours.names import Name
 from classifier.tours.sightings import Sighting, Source, page_key
+from classifier.tours.trimming import trimmed
 from classifier.tours.words import kinds_in
 
 _MAX_RIVALS = 20  # tours of one price that a name is compared with
@@ -17,7 +18,15 @@ Group = list[Sighting]
 def merge(sightings: list[Sighting]) -> list[FoundTour]:
     _forget_shared_links(sightings)
     believed = [kept for group in _group(sightings) if (kept := _believed(group))]
-    return [_tour(group) for group in _join_longer_names(believed)]
+    groups = _join_longer_names(believed)
+    names = [_best_name(group) for group in groups]
+    short = [trimmed(name) for name in names]
+    # "Reef trip (2 hours)" keeps its tail where there is also a "Reef trip (4 hours)".
+    uses = Counter(map(str.casefold, short))
+    return [
+        _tour(group, brief if uses[brief.casefold()] == 1 else name)
+        for group, name, brief in zip(groups, names, short, strict=True)
+    ]
 
 
 def _forget_shared_links(sightings: list[Sighting]) -> None:
@@ -72,8 +81,8 @@ def _is_same_tour(a: Group, b: Group) -> bool:
         return False
     if {(x.page, x.source) for x in a} & {(x.page, x.source) for x in b}:
         return False  # neighbours in one list
-    left, right = (_telling_words(group[0].name.key) for group in (a, b))
-    return left <= right or right <= left
+    lefts, rights = ({_telling_words(x.name.key) for x in group[:_MAX_RIVALS]} for group in (a, b))
+    return any(left <= right or right <= left for left in lefts for right in rights)
 
 
 @lru_cache(maxsize=4096)
@@ -105,6 +114,7 @@ def _agree(a: Name, b: Name) -> bool:
 
 def _best_name(group: Group) -> str:
     """The one under which the site lists the tour; a page's heading may be a mere slogan."""
+    group = sorted(group, key=lambda sighting: sighting.source)
     marked = next((x.name for x in group if x.source == Source.MARKUP), None)
 
     def rank(x: Sighting) -> tuple[bool, ...]:
@@ -118,13 +128,13 @@ def _best_name(group: Group) -> str:
     return page.text if is_cut and best.price is None else best.name.text
 
 
-def _tour(group: Group) -> FoundTour:
+def _tour(group: Group, name: str) -> FoundTour:
     group.sort(key=lambda sighting: sighting.source)
     price = _agreed_price(group)
     own_pages = [sighting.link for sighting in group if sighting.source == Source.PAGE]
     links = [sighting.link for sighting in group if sighting.link]
     return FoundTour(
-        name=_best_name(group),
+        name=name,
         url=(own_pages or links or [group[0].page])[0],
         summary=next((x.summary for x in sorted(group, key=_is_passing) if x.summary), ""),
         picture=next((sighting.picture for sighting in group if sighting.picture), ""),

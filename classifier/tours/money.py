@@ -9,6 +9,7 @@ from classifier.tours.currencies import SiteCurrencies, is_plausible, is_sign, p
 from classifier.tours.words import UNSPACED, kinds_in
 
 _MAX_NUMBERS = 1500
+_MAX_TEXT = 60_000
 
 _NUMBER = re.compile(
     r"\d(?:\d{0,2}(?:[ \xa0\u202f'’]\d{3}){1,3}(?![\d])(?:[.,]\d\d?)?|\d*(?:[.,]\d+)*)"
@@ -40,6 +41,7 @@ class Mention(NamedTuple):
     end: int
 
 
+@lru_cache(maxsize=1024)
 def parse_amount(digits: str) -> float | None:
     """Both "1.250,00" and "1,250.00" are 1250: only one or two final digits can be decimals."""
     decimals = _DECIMALS.search(digits)
@@ -64,7 +66,7 @@ def _mention(
     text: str, number: re.Match[str], taken: int, currencies: SiteCurrencies
 ) -> Mention | None:
     start, end = number.span()
-    before = _SIGN_BEFORE.match(text[max(taken, start - 10) : start][::-1])
+    before = _SIGN_BEFORE.match(text[start - 10 if start - 10 > taken else taken : start][::-1])
     after = _SIGN_AFTER.match(text, end, end + 14)
     leading = _sign_in(before[1], currencies.country, True) if before else ""
     trailing = _sign_in(after[2], currencies.country, False) if after else ""
@@ -100,30 +102,33 @@ def _sign_in(letters: str, country: str | None, leading: bool) -> str:
     letters = letters.replace("￥", "¥")
     if leading:
         letters = letters[::-1].replace(" ", "")
-        parts = [letters, letters[-1] if letters[-1] in _SYMBOLS else ""]
+        shorter = [letters[-1]] if letters[-1] in _SYMBOLS else []
     else:
-        parts = [letters, *(letters[:size] for size in (3, 2, 1) if UNSPACED.match(letters))]
-    return next((part for part in parts if is_sign(part, country)), "")
+        shorter = [letters[:3], letters[:2], letters[0]] if UNSPACED.match(letters) else []
+    for part in (letters, *shorter):
+        if is_sign(part, country):
+            return part
+    return ""
 
 
 class PageMoney:
     """The amounts on a page. Knowing their signs, it passes quickly over parts that have none."""
 
     def __init__(self, text: str, currencies: SiteCurrencies) -> None:
-        self._currencies = currencies
+        self.currencies = currencies
         self._found: dict[str, list[Mention]] = {}
-        self.mentions = find_mentions(text, currencies)
+        self.mentions = find_mentions(text[:_MAX_TEXT], currencies)
         self.written = list(dict.fromkeys([text[x.start : x.end] for x in self.mentions]))
         self._marks = set(_MARK.findall(" ".join(self.written)))
 
     def has_sign(self, part: str) -> bool:
-        return bool(self._marks) and any(map(part.__contains__, self._marks))
+        return any(map(part.__contains__, self._marks))
 
     def find(self, part: str) -> list[Mention]:
         if not self.has_sign(part):
             return []
         if part not in self._found:
-            self._found[part] = find_mentions(part, self._currencies)
+            self._found[part] = find_mentions(part, self.currencies)
         return self._found[part]
 
     def strip_from(self, label: str) -> str:

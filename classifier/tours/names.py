@@ -17,12 +17,15 @@ _DECORATION = re.compile(
 )
 _SPACED_OUT = re.compile("(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff](?: |$))")
 _NUMBERING = re.compile(r"\d{1,2}[.)] |0\d [-–—·/] ")
-_EDGES = " :|-–—•·*>»«/,;=~："
+_EDGES = " :|-–—•·*>»«/,;=~：_"
 _NO_NAME = re.compile(r"[?¿？@{}。%]|^\d\d?:\d\d|\d\+$|^\(|第.{1,2}[天日]|日目")
 _SENTENCE = re.compile(r"[.!！…”\"]$|[a-z]{4}[.!] \w|\d:\d\d")
+_TITLE_PARTS = re.compile(r" [|–—·•»-] |[|｜]| :: ")
+_REMARK = re.compile(r" \(| [|–—-] ")
 _LETTERED = re.compile(r" [a-d1-9]$")
 _COMMON = frozenset({"filler", "adjective", "vague", "tours"})
-_TIME_WORDS = frozenset({"half_day", "full_day", "hours", "days", "nights", "weeks", "minutes"})
+_BADGES = frozenset({"badge", "filler"})
+TIME_WORDS = frozenset({"half_day", "full_day", "hours", "days", "nights", "weeks", "minutes"})
 
 
 class Name(NamedTuple):
@@ -47,12 +50,23 @@ class Name(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def read_name(heading: str) -> Name:
-    text = _tidy(heading)
+    name = _judge(_tidy(heading))
+    # A remark does not spoil a name: "Reef trip (hotel pickup)", "Reef trip - you will love it!".
+    remark = None if name.is_fit else _REMARK.search(name.text)
+    if remark and (name.possible or remark[0] == " ("):
+        head = _judge(name.text[: remark.start()])
+        if head.is_fit and head.strength >= 1.5 and not head.is_plural and " " in head.key:
+            return head
+    return name
+
+
+def _judge(text: str) -> Name:
     key = fold(text)
     found = matches(key)
     kinds = frozenset().union(*[kinds for _, _, kinds in found])
     if (
         "never" in kinds
+        or ("badge" in kinds and not has_words_beyond(_BADGES, key, found))
         or not _has_shape_of_name(text, key)
         or ("day_label" in kinds and _is_itinerary_step(key, found))
     ):
@@ -60,7 +74,7 @@ def read_name(heading: str) -> Name:
     minutes = duration_in_name(text) if _may_state_duration(key, kinds) else None
     nouns = [its for _, _, its in found if "tour" in its or "tours" in its]
     is_plural = bool(nouns) and "tours" in nouns[-1] and not (minutes and minutes > DAY)
-    is_bland = bool(found) and not _has_words_beyond(_COMMON, key, found)
+    is_bland = bool(found) and not has_words_beyond(_COMMON, key, found)
     # "Standard" and "Tour 2" may be tours; "The tour" and "Popular packages" head sections.
     is_numbered = "vague" in kinds and bool(_LETTERED.search(key))
     if is_bland and (is_plural or not ("adjective" in kinds or is_numbered)):
@@ -78,15 +92,19 @@ def read_name(heading: str) -> Name:
         or bool(_SENTENCE.search(text))
     )
     only_duration = (
-        bool(minutes) and not nouns and not _has_words_beyond(_TIME_WORDS | {"filler"}, key, found)
+        bool(minutes) and not nouns and not has_words_beyond(TIME_WORDS | {"filler"}, key, found)
     )
     return Name(
         text, key, kinds, True, doubtful, min(3, strength), minutes, is_plural, only_duration
     )
 
 
+def title_parts(title: str) -> list[Name]:
+    return [read_name(part) for part in _TITLE_PARTS.split(title[:MAX_NAME])[:4]]
+
+
 def _may_state_duration(key: str, kinds: frozenset[str]) -> bool:
-    return not (kinds.isdisjoint(_TIME_WORDS) and key.replace(" ", "").isalpha())
+    return not (kinds.isdisjoint(TIME_WORDS) and key.replace(" ", "").isalpha())
 
 
 def _is_itinerary_step(key: str, found: list[Match]) -> bool:
@@ -131,7 +149,7 @@ def _is_tour_with_goods(found: list[Match], minutes: int | None) -> bool:
     return bool(tour_ends) or (minutes or 0) > 24 * 60
 
 
-def _has_words_beyond(kinds: frozenset[str], key: str, found: list[Match]) -> bool:
+def has_words_beyond(kinds: frozenset[str], key: str, found: list[Match]) -> bool:
     rest = key
     for start, end, its_kinds in found:
         if not its_kinds.isdisjoint(kinds) and ("tour" not in its_kinds or "vague" in its_kinds):

@@ -7,7 +7,6 @@ from selectolax.lexbor import LexborNode
 
 from classifier.documents import DocumentPage
 from classifier.tours.boxes import price_tags, title_boxes
-from classifier.tours.currencies import SiteCurrencies
 from classifier.tours.headings import Heading, read_headings
 from classifier.tours.money import Mention, PageMoney, Price
 from classifier.tours.outline import Outline
@@ -15,18 +14,17 @@ from classifier.tours.prices import choose_price
 from classifier.tours.sightings import address, host_of, page_key
 from classifier.tours.words import kinds_in
 
-_MAX_TEXT = 60_000
 _MAYBE_STRUCK = "del,s,strike,span[class],span[style],p[class],div[class*=price]"
 _STRUCK_STYLE = re.compile(r"\b(?:old|was|original|strike|line-through|previous|tachado|barr[eé])")
 _FILES = (".jpg", ".jpeg", ".png", ".webp", ".pdf")
 
 
 class Reading:
-    def __init__(self, page: DocumentPage, currencies: SiteCurrencies) -> None:
+    def __init__(self, page: DocumentPage, money: PageMoney) -> None:
         self.page = page
-        self.currencies = currencies
-        self.money = PageMoney(page.text[:_MAX_TEXT], currencies)
+        self.money = money
         self.price_tags = price_tags(page.tree, self.money)
+        self.priced = set[int]().union(*self.price_tags)  # the elements with a price inside
         headings = read_headings(page.tree, self.money)
         headings, self.plain_titles = title_boxes(self.price_tags, headings, self.money)
         self.outline = Outline(headings)
@@ -48,7 +46,10 @@ class Reading:
         return choose_price(text, mentions, struck)
 
     def may_hold_money(self, heading: Heading) -> bool:
-        return any(self.money.has_sign(node.text()) for node in heading.block)
+        return any(
+            node.mem_id in self.priced or (node.is_text_node and self.money.has_sign(node.text()))
+            for node in heading.block
+        )
 
     def near_prices(self, selector: str) -> list[LexborNode]:
         """Search just the elements that hold a price, which is quicker than the whole page."""

@@ -1,8 +1,10 @@
 """One appearance of a tour on a page, and the parts that every reader fills in alike."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -16,17 +18,7 @@ MAX_ADDRESS = 2000
 PICTURES = "img,[style*='url(']"
 _SHORTEST_SUMMARY = 45
 _PICTURE_SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
-_NOT_PHOTOS = (
-    "logo",
-    "icon",
-    ".svg",
-    "flag",
-    "avatar",
-    "badge",
-    "placeholder",
-    "whatsapp",
-    "star.",
-)
+_NOT_PHOTOS = re.compile(r"logo|icon|\.svg|flag|avatar|badge|placeholder|whatsapp|star\.")
 
 
 class Source(IntEnum):
@@ -57,6 +49,7 @@ def address(base: str, href: str | None) -> str:
     return (resolve(base, href) or "") if href and len(href) <= MAX_ADDRESS else ""
 
 
+@lru_cache(maxsize=1024)
 def page_key(url: str) -> str:
     """The same for the usual spellings of a page's address, under any of the site's host names."""
     path = url.partition("://")[2].partition("/")[2]
@@ -101,6 +94,6 @@ def first_picture(nodes: Iterable[LexborNode], base: str) -> str:
             style = attributes.get("style") or ""
             source = style.partition("url(")[2].partition(")")[0].strip("'\" ")
         lowered = source[:MAX_ADDRESS].lower()
-        if not any(sign in lowered for sign in _NOT_PHOTOS) and (found := address(base, source)):
+        if not _NOT_PHOTOS.search(lowered) and (found := address(base, source)):
             return found
     return ""

@@ -16,6 +16,7 @@ from classifier.tours.sightings import Sighting, Source, address, page_key, shor
 
 _TRIPS = {"TouristTrip", "Trip", "BoatTrip", "Tour"}
 _WARES = {"Product", "Service", "Event", "SportsEvent", "Course", "Offer", "TouristAttraction"}
+_OFFERED = re.compile(rf'"@type"[^@]{{1,80}}?(?:{"|".join(sorted(_TRIPS | _WARES))})"')
 _MAX_ITEMS = 500
 _MAX_PROPERTIES = 5000
 _TAG = re.compile(r"<[^<>]{1,200}>")
@@ -25,7 +26,9 @@ Item = dict[str, Any]
 
 
 def marked_up_tours(page: DocumentPage, currencies: SiteCurrencies) -> Iterator[Sighting]:
-    items = page.structured[:_MAX_ITEMS] if b"ld+json" in page.html else []
+    # Most JSON-LD is about the firm, its FAQ and its breadcrumbs, and need not be decoded.
+    scripts = (x.text() for x in page.tree.tags("script") if "ld" in (x.attrs.get("type") or ""))
+    items = page.structured[:_MAX_ITEMS] if any(map(_OFFERED.search, scripts)) else []
     if b"itemscope" in page.html:
         items = items + _microdata(page)[:_MAX_ITEMS]
     # The offers of a tour are its fares, and its sub-trips are its days.

@@ -54,7 +54,11 @@ def _by_rows(table: LexborNode, grid: list[Cells], reading: Reading) -> list[Sig
 def _by_columns(grid: list[Cells], reading: Reading) -> list[Sighting]:
     full_rows = [cells for cells in grid if len(cells) == len(grid[0])][:_MAX_COLUMNS]
     columns = [list(column) for column in zip(*full_rows, strict=True)]
-    return [entry for entry in _entries(columns, reading) if entry.name.says_tour]
+    entries = _entries(columns, reading)
+    named = [entry for entry in entries if entry.name.says_tour]
+    # Columns of seasons or of group sizes do not each have a duration of their own.
+    are_tours = len({entry.minutes for entry in entries}) > 1 or 2 * len(named) > len(entries)
+    return entries if are_tours else named
 
 
 def _entries(grid: list[Cells], reading: Reading) -> list[Sighting]:
@@ -66,11 +70,14 @@ def _entries(grid: list[Cells], reading: Reading) -> list[Sighting]:
 def _entry(nodes: Cells, titles: list[str], reading: Reading) -> Sighting | None:
     cells = [_text(node) for node in nodes]
     first = next((n for n, x in enumerate(cells[:2]) if len(x.strip("0123456789.")) > 1), None)
+    if len(titles) == len(cells) > 2 and _titles_tours(titles[1]) and not _titles_tours(titles[0]):
+        first = 1  # after a date or a code
     if first is None or reading.money.find(cells[first]):
         return None
     label = cells[first]
-    if len(label) >= _LONG_CELL:
-        label = next(iter(text_pieces([nodes[first]])), label)
+    if len(label) >= _LONG_CELL or nodes[first].css_first("br,small,p"):
+        opening = next(iter(text_pieces([nodes[first]])), label)
+        label = opening if " " in opening or len(label) >= _LONG_CELL else label
     name = read_name(label[: MAX_NAME + 1])
     if not name.possible or not name.kinds.isdisjoint(("not_price", "fee")):
         return None
@@ -93,6 +100,13 @@ def _entry(nodes: Cells, titles: list[str], reading: Reading) -> Sighting | None
         picture=first_picture(select("img"), reading.base),
         price=reading.price(text, mentions, select),
         minutes=name.minutes or find_duration(rest),
+    )
+
+
+def _titles_tours(title: str) -> bool:
+    kinds = kinds_in(title[:_LONG_CELL])
+    return not kinds.isdisjoint(_TOUR_COLUMN) and kinds.isdisjoint(
+        ("price_label", "duration_label")
     )
 
 

@@ -1,13 +1,14 @@
 """The tour that a whole page is about."""
 
 import re
-from itertools import islice
 
 from classifier.documents import DocumentPage
 from classifier.tours.durations import DAY, find_duration
 from classifier.tours.headings import STYLED, Heading
-from classifier.tours.names import MAX_NAME, Name, read_name
+from classifier.tours.money import PageMoney
+from classifier.tours.names import Name, title_parts
 from classifier.tours.page_choice import path_steps
+from classifier.tours.prices import choose_price
 from classifier.tours.reading import Reading
 from classifier.tours.sightings import (
     PICTURES,
@@ -17,7 +18,7 @@ from classifier.tours.sightings import (
     first_picture,
     first_prose,
 )
-from classifier.tours.words import kinds_in
+from classifier.tours.words import count_kinds, kinds_in
 
 _ENOUGH = 3.5  # points of evidence
 _HINT = 1.5  # enough if a likely card leads here, too
@@ -25,7 +26,6 @@ _MAX_TEXT = 12_000
 _HEADLINE = 200  # characters from the name, within which a price is the tour's own
 _MAX_LINES = 120
 _LABEL_LENGTH = 30
-_TITLE_PARTS = re.compile(r" [|–—·•»-] |[|｜]| :: ")
 _LOGO = re.compile("logo|brand|site-?(?:title|name)")
 _NUMBERED_STEP = re.compile(r"([^\W\d]{3,6}) 0?(\d\d?)\b")
 
@@ -46,10 +46,9 @@ def page_tour(reading: Reading, home: DocumentPage) -> Sighting | None:
     if not (name.strength or in_folder or price):
         return None
     minutes = name.minutes or _itinerary_length(reading) or find_duration(lines[:60], alone=True)
-    short_lines = (line for line in dict.fromkeys(lines) if len(line) < _LABEL_LENGTH)
-    labels = list(islice((line for line in short_lines if "facts" in kinds_in(line)), 3))
+    labels = [line for line in dict.fromkeys(lines) if len(line) < _LABEL_LENGTH]
 
-    details = min(2, 0.75 * len(labels)) + 1.5 * in_folder
+    details = min(2, 0.75 * count_kinds("\n".join(labels))["facts"]) + 1.5 * in_folder
     details += 1.5 if price else 1 if mentions else 0
     details += 0.75 if minutes and not name.minutes else 0
     points = name.strength + details - (1.5 if name.is_plural and not in_folder else 0)
@@ -62,17 +61,32 @@ def page_tour(reading: Reading, home: DocumentPage) -> Sighting | None:
         page.url,
         link=page.url,
         summary=_summary(page, home, lines, name),
-        picture=_picture(reading),
+        picture=_picture(page, reading.base),
         price=price,
         minutes=minutes,
         sure=points >= _ENOUGH and details > 0 and (name.strength > 0 or in_folder or details >= 4),
     )
 
 
+def completed(card: Sighting, page: DocumentPage, money: PageMoney, home: DocumentPage) -> Sighting:
+    """What a listed tour's own page adds to its card. Only a missing part makes it parse."""
+    lines = page.text[:_MAX_TEXT].split("\n", _MAX_LINES)[:_MAX_LINES]
+    return Sighting(
+        Source.PAGE,
+        card.name,
+        page.url,
+        link=page.url,
+        summary=card.summary or _summary(page, home, lines, card.name),
+        picture=card.picture or _picture(page, page.url),
+        price=None if card.price else choose_price(page.text, money.mentions),
+        minutes=card.minutes or find_duration(lines[:60], alone=True),
+    )
+
+
 def _page_name(reading: Reading, home: DocumentPage) -> Name | None:
     """Its main heading or, when that is a slogan or the site's name, a part of its title."""
     page, outline = reading.page, reading.outline
-    site_names = set() if page is home else {name.key for name in _title_parts(home.title)}
+    site_names = set() if page is home else {name.key for name in title_parts(home.title)}
     headings = [
         h for h in outline.headings[:12] if h.rank < STYLED and h.name.key not in site_names
     ]
@@ -80,7 +94,7 @@ def _page_name(reading: Reading, home: DocumentPage) -> Name | None:
     if sum(bool(heading.box) for heading in main) > 1:
         return None
     main = main or [h for h in headings[:3] if h.rank > 1 and not outline.is_aside(h.ancestors)][:1]
-    title = _title_parts(page.title) if page is home or page.title != home.title else []
+    title = title_parts(page.title) if page is home or page.title != home.title else []
     names = [heading.name for heading in main[:2]] + [x for x in title if x.key not in site_names][
         :2
     ]
@@ -99,10 +113,6 @@ def _page_name(reading: Reading, home: DocumentPage) -> Name | None:
 def _is_logo(heading: Heading) -> bool:
     nodes = list(heading.ancestors.values())[:3]
     return any(node.tag == "nav" or _LOGO.search(node.attrs.get("class") or "") for node in nodes)
-
-
-def _title_parts(title: str) -> list[Name]:
-    return [read_name(part) for part in _TITLE_PARTS.split(title[:MAX_NAME])[:4]]
 
 
 def _own_part(reading: Reading, name: Name) -> tuple[int, int]:
@@ -129,10 +139,9 @@ def _summary(page: DocumentPage, home: DocumentPage, lines: list[str], name: Nam
     return first_prose([page.description if is_own else "", *prose], name)
 
 
-def _picture(reading: Reading) -> str:
-    tree = reading.page.tree
-    preview = tree.css_first('meta[property="og:image"]')
-    stated = address(reading.base, preview.attrs.get("content")) if preview else ""
+def _picture(page: DocumentPage, base: str) -> str:
+    preview = page.tree.head and page.tree.head.css_first('meta[property="og:image"]')
+    stated = address(base, preview.attrs.get("content")) if preview else ""
     if stated and "logo" not in stated.lower():
         return stated
-    return first_picture(tree.css(PICTURES)[:12], reading.base)
+    return first_picture(page.tree.css(PICTURES)[:12], base)

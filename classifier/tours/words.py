@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -69,6 +69,12 @@ def read_kinds(text: str) -> frozenset[str]:
     for _, (_, kinds) in _automaton().iter(f" {fold(text)} "):
         found = found | kinds if found else kinds
     return found
+
+
+def count_kinds(text: str) -> Counter[str]:
+    return Counter(
+        [kind for _, (_, kinds) in _automaton().iter(f" {fold(text)} ") for kind in kinds]
+    )
 
 
 kinds_in = lru_cache(maxsize=4096)(read_kinds)  # for labels, which are short and come again
