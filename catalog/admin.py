@@ -43,7 +43,7 @@ class TourAdmin(ModelAdmin):
     ordering = ["-pk"]
     sortable_by = ["name"]
     search_fields = ["name"]
-    search_help_text = f"As on the website. The best {_MOST_MATCHES:,} matches are listed."
+    search_help_text = f"Words or a place; lists the best {_MOST_MATCHES:,}"
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     actions = ["hide"]

@@ -56,7 +56,7 @@ def rows_holding(
         rows[question] = mask = snapshot.columns.holding(keys)
         if len(keys) >= _COMMON_WORD:
             snapshot.recent[question] = mask
-    return [mask for question in asked if (mask := rows[question]) is not None]
+    return [held for question in asked if (held := rows[question]) is not None]
 
 
 def read(criteria: Criteria, snapshot: Snapshot) -> Reading:
