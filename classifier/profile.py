@@ -76,4 +76,9 @@ def _language(document: Document) -> str:
 
     lines = [line for page in document.pages[:3] for line in page.text.split("\n")[:200]]
     sample = " ".join(sorted(lines, key=len, reverse=True)[:8])[:_LANGUAGE_SAMPLE]
-    return str(py3langid.classify(sample)[0])[:3]
+    found = str(py3langid.classify(sample)[0])[:3] if len(sample) >= _SUMMARY.start else ""
+    if found in ("", "la", "zxx"):  # too little text, or a template's lorem ipsum
+        root = document.pages[0].tree.root
+        declared = ((root and root.attrs.get("lang")) or "")[:2].lower()
+        return declared if declared.isascii() and declared.isalpha() else ""
+    return found

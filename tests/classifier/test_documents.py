@@ -18,6 +18,12 @@ def test_what_no_database_can_store_is_dropped():
     assert structured(block) == [{"@type": "Trip", "name": "abc 🛶 \\u0000", "price": None}]
 
 
+def test_filler_text_does_not_make_a_site_latin():
+    text = "Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod tempor ut labore."
+    page = DocumentPage(text=text, html=b"<html lang=pt-BR>")
+    assert profile_of(Document([page], "http://passeios.example/")).language == "pt"
+
+
 def test_a_sites_name_is_the_part_of_the_title_that_its_pages_share():
     text = "Wir paddeln seit zwanzig Jahren mit kleinen Gruppen über die Seen rund um die Stadt."
     titles = ["Die besten Kanutouren | Seeblick", "Preise | Seeblick"]
