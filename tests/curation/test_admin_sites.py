@@ -50,6 +50,7 @@ def test_a_label_wins_and_is_published_at_once(admin_client, tagged_site):
     label = {"is_operator": True, "main_type": "golf", "places": "Lisbon", "revision": 0}
     admin_client.post(f"{SITES}{site.pk}/change/", label)
     assert Listing.objects.get().type_slugs == ["golf"]
+    assert "Lisbon" in admin_client.get(Listing.objects.get().get_absolute_url()).text
     assert Label.objects.get().places[0]["country"] == "PT"
     assert listed(admin_client, "type=golf&operator=yes&published=yes&q=padd") == {"paddlers"}
     assert listed(admin_client, "type=water") == set()

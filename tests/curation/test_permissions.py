@@ -56,9 +56,7 @@ def test_every_link_in_the_sidebar_opens(request, who):
     groups = client.get("/admin/").context["sidebar_navigation"]
     links = [item["link"] for group in groups for item in group["items"]]
     assert ("/admin/auth/user/" in links) == (who == "admin_client")
-    assert dict.fromkeys(links, 200) == {
-        x: client.get(x, follow=True).status_code for x in links
-    }
+    assert dict.fromkeys(links, 200) == {x: client.get(x, follow=True).status_code for x in links}
 
 
 def test_a_new_user_is_a_curator_by_default(admin_client):
