@@ -65,14 +65,15 @@ def time_single_answers() -> None:
     from recommender import suggestions
 
     def timed(step: str, answer: Callable[[int], Any]) -> None:
-        times = []
-        for number in range(SINGLE_ANSWERS + 1):
+        answer(0)  # loads the model
+        times, cpu = [], time.process_time()
+        for number in range(SINGLE_ANSWERS):
             started = time.perf_counter()
             answer(number)
             times.append(1000 * (time.perf_counter() - started))
-        first, *rest = times
-        slow = statistics.quantiles(rest, n=20)[-1]
-        report(step, first_ms=first, median_ms=statistics.median(rest), p95_ms=slow)
+        cpu_ms = 1000 * (time.process_time() - cpu) / SINGLE_ANSWERS
+        slow = statistics.quantiles(times, n=20)[-1]
+        report(step, median_ms=statistics.median(times), p95_ms=slow, mean_cpu_ms=cpu_ms)
 
     timed("precomputed answer", lambda n: suggestions.suggest(str(n)))
     timed("personalised answer", lambda n: suggestions.suggest_for_user(str(n), str(n)))
