@@ -31,7 +31,7 @@ def invented_labels():
     return "\n".join(map(json.dumps, rows)).encode()
 
 
-def test_train_compare_preview_and_roll_back(admin_client, tagged_site):
+def test_train_compare_preview_and_roll_back(live_db, admin_client, tagged_site):
     tagged_site("hotel", text="Hotel rooms and suites. Check-in at the reception. Book a room.")
     upload(admin_client, invented_labels())
     admin_client.post("/admin/models/train/", {"method": "default"})

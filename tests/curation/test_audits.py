@@ -76,7 +76,7 @@ def test_a_site_deleted_unchecked_counts_as_an_error(tagged_site):
     assert audits.accuracy(audit)["Really an operator"].wrong == 1
 
 
-def test_a_new_threshold_republishes(admin_client, tagged_site):
+def test_a_new_threshold_republishes(live_db, admin_client, tagged_site):
     tagged_site("sure", confidence=0.95)
     tagged_site("unsure", confidence=0.7)
     admin_client.post("/admin/audits/threshold/", {"threshold": 0.9})

@@ -64,7 +64,7 @@ def test_a_label_made_since_the_look_is_spared(curator, admin_client, tagged_sit
     assert types() == {"kayak1": "air"}
 
 
-def test_many_sites_are_left_to_a_job(curator, tagged_site, monkeypatch):
+def test_many_sites_are_left_to_a_job(live_db, curator, tagged_site, monkeypatch):
     monkeypatch.setattr(bulk, "AT_ONCE", 2)
     for n in range(3):
         tagged_site(f"kayak{n}")

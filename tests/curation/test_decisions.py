@@ -16,7 +16,7 @@ def test_an_accepted_suggestion_is_crawled_and_a_second_opinion_is_reported(cura
     assert Crawl.objects.get().site.url == suggestion.url
 
 
-def test_a_site_of_its_own_stays_published_when_it_is_tagged_again(curator, tagged_site):
+def test_a_site_of_its_own_stays_published_when_it_is_tagged_again(live_db, curator, tagged_site):
     original = tagged_site("paddlers", text=TEXT)
     twin = tagged_site("twin", text=TEXT, content_hash="paddlers", duplicate_of=original)
     assert twin.url in curator.get("/admin/duplicates/").text
