@@ -22,7 +22,8 @@ _MAX_PLAIN_BOX = 1500  # characters in a box with no heading
 _RARE_SIGN = re.compile(r"[$€£¥￥₹₽฿円]|[A-Z]{3}")
 _DIGITS = re.compile(r"\d+(?:[.,]\d{3})*")
 _PLAIN_ID = re.compile(r"[\w-]{1,80}")
-_TITLE_IN = {"table": "caption", "td": "b+br,strong+br,h2,h3,h4"}  # boxes only with a title
+# A table or a cell is a box only with a title of its own.
+_TITLE_IN = {"table": {"caption"}, "td": {"b", "strong", "h2", "h3", "h4"}}
 _UNSEEN = {"script", "style", "title", "option"}
 _NOT_BOXES = {"tbody", "tr", "span", "b", "strong", "body", "head", "html"}
 
@@ -97,7 +98,7 @@ def _repeated(tags: list[Ancestors]) -> set[int]:
                 break
             climbed.add(identity)
             node = ancestors[identity]
-            if node.tag not in _TITLE_IN or node.css_first(_TITLE_IN[node.tag]):
+            if node.tag not in _TITLE_IN or _has_title(node, _TITLE_IN[node.tag]):
                 siblings[parent, node.tag].add(identity)
     return {
         identity
@@ -105,6 +106,11 @@ def _repeated(tags: list[Ancestors]) -> set[int]:
         if len(alike) > 1 and tag not in _NOT_BOXES
         for identity in alike
     }
+
+
+def _has_title(node: LexborNode, titles: set[str]) -> bool:
+    tags = [child.tag for child in node.iter()]
+    return len(tags) > 1 and not titles.isdisjoint(tags)
 
 
 def _pick_title(box: LexborNode, headings: list[Heading], prices: int) -> bool:

@@ -34,7 +34,7 @@ class Card:
 def find_cards(reading: Reading, on_tour_page: bool) -> list[Card]:
     """The sure cards, and the unsure ones that lead to a page which may settle the matter."""
     designs: dict[tuple[Heading | None, float, str | None], list[Heading]] = defaultdict(list)
-    for heading in reading.outline.headings + reading.plain_titles:
+    for heading in reading.outline.headings + reading.outline.plain_titles:
         designs[heading.above, heading.rank, heading.node.attrs.get("class")].append(heading)
     cards = [card for alike in designs.values() for card in _judge(alike, reading, on_tour_page)]
     hints = [card for card in cards if not card.sure and card.link and card.heading.name.is_fit]
@@ -101,10 +101,13 @@ def _candidates(alike: list[Heading], reading: Reading, on_tour_page: bool) -> l
     first, has_named = possible[0], any(heading.name.strength for heading in possible)
     if len(possible) == 1 and (first.name.doubtful or (on_tour_page and not first.name.says_tour)):
         return []
+    has_money = bool(reading.priced) and any(map(reading.may_hold_money, possible))
+    is_under_tours = first.above is not None and "tours" in first.above.name.kinds
+    if not (has_money or has_named or is_under_tours or first.heads_facts):
+        return []
     section = _section_points(first)
     if section < 0 and not has_named:
         return []
-    has_money = bool(reading.priced) and any(map(reading.may_hold_money, possible))
     if not has_money and not _may_win_unpriced(possible, section, has_named, on_tour_page):
         return []
     are_boxes = sum(bool(heading.box) for heading in possible) > 1
@@ -186,6 +189,8 @@ def _links(heading: Heading, reading: Reading) -> tuple[str, bool]:
     link = reading.detail_page(around[0]) if around else ""
     can_book = False
     for node in heading.select("a,button")[:6]:
+        if link and can_book:
+            break
         label = node.text(separator=" ", strip=True)
         kinds = kinds_in(label[:40])
         can_book = can_book or "book" in kinds

@@ -29,7 +29,7 @@ _ISO = re.compile(
     r"P(?:(\d{1,3})W)?(?:(\d{1,3})D)?(?:T(?:(\d{1,4}(?:\.\d+)?)H)?(?:(\d{1,5})M)?(?:\d+S)?)?"
 )
 _UNSPACED_NUMBER = re.compile("(?<![一二三四五六七八九十第])[二三四五六七八九十](?=[日天泊晚])")
-_DIGIT = re.compile(r"\d")
+_DIGIT = re.compile("[0-9０-９]")
 
 
 @cache
@@ -75,10 +75,9 @@ def find_duration(lines: list[str], alone: bool = False) -> int | None:
     # One look at all the lines without a digit spares a look at each.
     wordy = [line for line in lines if len(line) <= _WORDS_ONLY]
     has_words = not read_kinds("\n".join(wordy)).isdisjoint(("half_day", "full_day"))
+    longest_wordy = _WORDS_ONLY if has_words else 0
     for n, line in enumerate(lines):
-        if len(line) > 2 * _SHORT_LINE or not (
-            _AMOUNT.search(line) or (has_words and len(line) <= _WORDS_ONLY)
-        ):
+        if len(line) > 2 * _SHORT_LINE or (len(line) > longest_wordy and not _DIGIT.search(line)):
             continue
         minutes, clause = _stated(line)
         if not minutes:

@@ -68,7 +68,7 @@ def _read(reading: Reading, home: DocumentPage) -> list[Sighting]:
     marked = list(marked_up_tours(page, reading.money.currencies))
     own = None if page is home or len(marked) > 3 else page_tour(reading, home)
     is_marked_page = page is not home and _claim_page(marked, page)
-    if own and _is_long_tour(own):  # the rest of the page is its days, lodgings and fares
+    if own and _is_whole_page(own, reading):
         return [*marked, own]
     is_tour_page = is_marked_page or bool(own and own.sure and not own.name.is_plural)
 
@@ -81,9 +81,14 @@ def _read(reading: Reading, home: DocumentPage) -> list[Sighting]:
     return marked + (_with_own_tour(own, listed, is_tour_page) if own else listed)
 
 
-def _is_long_tour(own: Sighting) -> bool:
-    name = own.name
-    return bool(own.sure and own.price and "tours" not in name.kinds and (name.minutes or 0) > DAY)
+def _is_whole_page(own: Sighting, reading: Reading) -> bool:
+    """Whether the rest of the page can only be the tour's days, lodgings and fares."""
+    if not own.sure or "tours" in own.name.kinds:
+        return False
+    if own.price and (own.name.minutes or 0) > DAY:
+        return True
+    prices = [mention.price for mention in reading.money.mentions]
+    return own.name.says_tour and prices in ([], [own.price])
 
 
 def _with_own_tour(own: Sighting, listed: list[Sighting], is_tour_page: bool) -> list[Sighting]:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from classifier.tours.money import PageMoney
 from classifier.tours.names import MAX_NAME, Name, read_name
@@ -16,7 +16,7 @@ _MAX_CLIMB = 14
 _MAX_SIBLINGS = 60
 _MAX_TEXT = 6000
 _RANKS = {f"h{rank}": rank for rank in range(1, 7)}
-_TITLES = "h1,h2,h3,h4,h5,h6,[class*=title],[class*=name]"
+TITLES = "h1,h2,h3,h4,h5,h6,[class*=title],[class*=name]"
 _STYLED_TAGS = {"div", "span", "p", "a", "strong", "b", "dt", "summary"}
 _LANGUAGE_MARKS = frozenset({"lang", "data-lang"})
 _TRIMMING = re.compile("icon|symbols|badge|sub|sr-only|hidden")
@@ -92,12 +92,12 @@ class Heading:
         return nodes
 
 
-def read_headings(tree: LexborHTMLParser, money: PageMoney) -> list[Heading]:
+def read_headings(nodes: list[LexborNode], money: PageMoney) -> list[Heading]:
     """In the page's order."""
     headings: list[Heading] = []
     seen: set[int] = set()
     budget = _MAX_HEADING_TEXT
-    for node in tree.css(_TITLES)[:_MAX_HEADINGS]:
+    for node in nodes[:_MAX_HEADINGS]:
         rank: float = _RANKS.get(node.tag or "", STYLED)
         if node.mem_id in seen or (rank == STYLED and not _is_styled_title(node, seen)):
             continue

@@ -17,14 +17,17 @@ _ASIDE_CLASS = re.compile(
 
 
 class Outline:
-    def __init__(self, headings: list[Heading]) -> None:
+    def __init__(self, headings: list[Heading], plain_titles: list[Heading]) -> None:
         self.headings = headings
+        self.plain_titles = plain_titles  # of priced boxes with no heading
         self._asides: dict[int, bool] = {}
         open_sections: list[Heading] = []
         for heading in headings:
             if open_sections and _is_subordinate(heading, open_sections[-1]):
                 heading.rank += 0.5
             _file_under(heading, open_sections)
+        for title in plain_titles:
+            title.above = self.section_of(title.ancestors)
 
     def section_of(self, ancestors: Ancestors) -> Heading | None:
         """The nearest heading over an element."""

@@ -16,6 +16,7 @@ from classifier.tours.sightings import Sighting, Source, first_prose
 
 _LINES_BACK = 7
 _NEAR = 3  # lines from a bare name to its price
+_MAX_WORDS = 10  # more is a sentence
 _MAX_BACK = 1500  # characters
 _PROSE = 45  # characters on a line that describes something
 _LEAD_IN = re.compile(r"(.{4,80}?)(?:[:：]| [-–—]) (?=\D{25})")
@@ -62,7 +63,7 @@ def _loose_prices(
     for ancestors in reading.price_tags:
         if explained.isdisjoint(ancestors) and not reading.outline.is_aside(ancestors):
             node = next(iter(ancestors.values()))
-            mentions = reading.money.find(node.text(separator=" ")[:_MAX_BACK])
+            mentions = reading.money.find(node.text(deep=False, separator=" ")[:_MAX_BACK])
             if not mentions and node.parent:  # the sign has an element of its own
                 mentions = reading.money.find(node.parent.text(separator=" ")[:100])
             loose |= {x.price: ancestors for x in mentions if x.price not in known}
@@ -94,7 +95,7 @@ def _entry(lines: list[str], titles: set[str], reading: Reading) -> _Entry | Non
         line, below = lines[n], lines[n + 1 :]
         lead = _LEAD_IN.match(line)
         name = label_in(lead[1] if lead else line, reading.money)
-        if name and (name.says_tour or not _is_fare(name)):
+        if name and name.key.count(" ") < _MAX_WORDS and (name.says_tour or not _is_fare(name)):
             rest = [line[lead.end() :], *below] if lead else below
             is_described = bool(lead) or (bool(below) and len(below[0]) >= _PROSE)
             is_near = len(below) <= _NEAR

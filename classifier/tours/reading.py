@@ -1,13 +1,14 @@
-"""What every reader needs to know about the page in hand, worked out once."""
+"""What every reader needs to know about the page in hand, worked out once and when needed."""
 
 import re
 from collections.abc import Callable
+from functools import cached_property
 
 from selectolax.lexbor import LexborNode
 
 from classifier.documents import DocumentPage
 from classifier.tours.boxes import price_tags, title_boxes
-from classifier.tours.headings import Heading, read_headings
+from classifier.tours.headings import TITLES, Ancestors, Heading, read_headings
 from classifier.tours.money import Mention, PageMoney, Price
 from classifier.tours.outline import Outline
 from classifier.tours.prices import choose_price
@@ -23,16 +24,24 @@ class Reading:
     def __init__(self, page: DocumentPage, money: PageMoney) -> None:
         self.page = page
         self.money = money
-        self.price_tags = price_tags(page.tree, self.money)
-        self.priced = set[int]().union(*self.price_tags)  # the elements with a price inside
-        headings = read_headings(page.tree, self.money)
-        headings, self.plain_titles = title_boxes(self.price_tags, headings, self.money)
-        self.outline = Outline(headings)
-        for title in self.plain_titles:
-            title.above = self.outline.section_of(title.ancestors)
-        base = page.tree.css_first("base[href]") if b"<base" in page.html else None
+        base = next(iter(page.tree.tags("base")), None)
         self.base = (base and address(page.url, base.attrs.get("href"))) or page.url
         self._key = page_key(page.url)
+
+    @cached_property
+    def price_tags(self) -> list[Ancestors]:
+        return price_tags(self.page.tree, self.money)
+
+    @cached_property
+    def priced(self) -> set[int]:
+        """The elements with a price inside."""
+        return set[int]().union(*self.price_tags)
+
+    @cached_property
+    def outline(self) -> Outline:
+        """The dearest part, which a page that is plainly about one tour does without."""
+        headings = read_headings(self.page.tree.css(TITLES), self.money)
+        return Outline(*title_boxes(self.price_tags, headings, self.money))
 
     def price(
         self, text: str, mentions: list[Mention], select: Callable[[str], list[LexborNode]]

@@ -5,6 +5,7 @@ import re
 from classifier.documents import DocumentPage
 from classifier.tours.durations import DAY
 from classifier.tours.money import PageMoney
+from classifier.tours.names import title_parts
 from classifier.tours.page_choice import path_steps
 from classifier.tours.sightings import Sighting, Source, page_key
 from classifier.tours.words import count_kinds, read_kinds
@@ -28,6 +29,7 @@ class Skimmer:
         self._listed: dict[str, list[Sighting]] = {}  # by the page that they lead to
 
     def note(self, sightings: list[Sighting]) -> None:
+        """Take in what a page was found to hold."""
         for seen in sightings:
             if seen.link and seen.source != Source.PAGE:
                 self._listed.setdefault(page_key(seen.link), []).append(seen)
@@ -51,10 +53,16 @@ class Skimmer:
             return True
         path = read_kinds(" ".join(path_steps(page, self._home)))
         if money.mentions:
-            return not path.isdisjoint(("tour", "tours")) or not _sells_wares(page)
+            return not path.isdisjoint(("tour", "tours")) or not self._is_about_goods(page)
         if self._names_tours(page, path):
             return True
         return b"ld+json" in page.html and bool(_MARKED_UP.search(page.html))
+
+    def _is_about_goods(self, page: DocumentPage) -> bool:
+        """By the parts of its title that are not the site's name."""
+        parts = [x for x in title_parts(page.title) if x.text not in self._home.title]
+        kinds = frozenset[str]().union(*[part.kinds for part in parts])
+        return "goods" in kinds and kinds.isdisjoint(_TOUR_WORDS | {"price_label", "days"})
 
     def _names_tours(self, page: DocumentPage, path: frozenset[str]) -> bool:
         """By the headings that no page before it had."""
@@ -67,8 +75,3 @@ class Skimmer:
         if not is_enough:
             self._headings.update(headings)
         return is_enough
-
-
-def _sells_wares(page: DocumentPage) -> bool:
-    counts = count_kinds(f"{page.title} {page.text[:_OPENING]}")
-    return counts["wares"] > 1 and not (counts["tour"] or counts["tours"] or counts["price_each"])

@@ -1,12 +1,13 @@
 """The tour that a whole page is about."""
 
 import re
+from itertools import islice
 
 from classifier.documents import DocumentPage
 from classifier.tours.durations import DAY, find_duration
-from classifier.tours.headings import STYLED, Heading
+from classifier.tours.headings import STYLED, Heading, read_headings
 from classifier.tours.money import PageMoney
-from classifier.tours.names import Name, title_parts
+from classifier.tours.names import MAX_NAME, Name, title_parts
 from classifier.tours.page_choice import path_steps
 from classifier.tours.prices import choose_price
 from classifier.tours.reading import Reading
@@ -18,7 +19,7 @@ from classifier.tours.sightings import (
     first_picture,
     first_prose,
 )
-from classifier.tours.words import count_kinds, kinds_in
+from classifier.tours.words import count_kinds, kinds_in, read_kinds
 
 _ENOUGH = 3.5  # points of evidence
 _HINT = 1.5  # enough if a likely card leads here, too
@@ -27,7 +28,8 @@ _HEADLINE = 200  # characters from the name, within which a price is the tour's 
 _MAX_LINES = 120
 _LABEL_LENGTH = 30
 _LOGO = re.compile("logo|brand|site-?(?:title|name)")
-_NUMBERED_STEP = re.compile(r"([^\W\d]{3,6}) 0?(\d\d?)\b")
+_SPAN_OF_STEPS = re.compile(r"\n[^\W\d]{3,6} \d\d? ?[-–&] ?\d\d?\b")  # "Days 3-4"
+_NUMBERED_STEP = re.compile(r"\n([^\W\d]{3,6}) 0?(\d\d?)(?![\d])")
 
 
 def page_tour(reading: Reading, home: DocumentPage) -> Sighting | None:
@@ -45,7 +47,11 @@ def page_tour(reading: Reading, home: DocumentPage) -> Sighting | None:
     in_folder = any(not kinds_in(step).isdisjoint(("tour", "tours")) for step in steps[:-1])
     if not (name.strength or in_folder or price):
         return None
-    minutes = name.minutes or _itinerary_length(reading) or find_duration(lines[:60], alone=True)
+    minutes = (
+        name.minutes
+        or _itinerary_length(page.text[start:end])
+        or find_duration(lines[:60], alone=True)
+    )
     labels = [line for line in dict.fromkeys(lines) if len(line) < _LABEL_LENGTH]
 
     details = min(2, 0.75 * count_kinds("\n".join(labels))["facts"]) + 1.5 * in_folder
@@ -85,15 +91,11 @@ def completed(card: Sighting, page: DocumentPage, money: PageMoney, home: Docume
 
 def _page_name(reading: Reading, home: DocumentPage) -> Name | None:
     """Its main heading or, when that is a slogan or the site's name, a part of its title."""
-    page, outline = reading.page, reading.outline
+    page = reading.page
     site_names = set() if page is home else {name.key for name in title_parts(home.title)}
-    headings = [
-        h for h in outline.headings[:12] if h.rank < STYLED and h.name.key not in site_names
-    ]
-    main = [heading for heading in headings if heading.rank == 1 and not _is_logo(heading)]
+    main = _main_headings(reading, site_names)
     if sum(bool(heading.box) for heading in main) > 1:
         return None
-    main = main or [h for h in headings[:3] if h.rank > 1 and not outline.is_aside(h.ancestors)][:1]
     title = title_parts(page.title) if page is home or page.title != home.title else []
     names = [heading.name for heading in main[:2]] + [x for x in title if x.key not in site_names][
         :2
@@ -110,6 +112,22 @@ def _page_name(reading: Reading, home: DocumentPage) -> Name | None:
     return next((name for name in fit if name.strength), fit[0])
 
 
+def _main_headings(reading: Reading, site_names: set[str]) -> list[Heading]:
+    def own(headings: list[Heading]) -> list[Heading]:
+        return [h for h in headings[:12] if h.rank < STYLED and h.name.key not in site_names]
+
+    def largest(headings: list[Heading]) -> list[Heading]:
+        return [heading for heading in headings if heading.rank == 1 and not _is_logo(heading)]
+
+    main = largest(own(read_headings(reading.page.tree.tags("h1"), reading.money)))
+    if len(main) == 1:
+        return main
+    outline = reading.outline
+    headings = own(outline.headings)
+    lesser = (h for h in headings[:3] if h.rank > 1 and not outline.is_aside(h.ancestors))
+    return largest(headings) or list(islice(lesser, 1))
+
+
 def _is_logo(heading: Heading) -> bool:
     nodes = list(heading.ancestors.values())[:3]
     return any(node.tag == "nav" or _LOGO.search(node.attrs.get("class") or "") for node in nodes)
@@ -119,17 +137,23 @@ def _own_part(reading: Reading, name: Name) -> tuple[int, int]:
     """The text from the name down to "Related tours", whose prices are not this tour's."""
     text = reading.page.text[:_MAX_TEXT]
     start = max(0, text.find(f"\n{name.text}\n", 0, _MAX_TEXT // 4))
-    for heading in reading.outline.headings[2:]:
-        if "related" in heading.name.kinds and (end := text.rfind(heading.name.text)) > start:
-            return start, end
+    if not reading.money.mentions:
+        return start, len(text)
+    titles = [x.text(strip=True) for x in reading.page.tree.css("h2,h3,h4")[1:_MAX_LINES]]
+    if "related" in read_kinds("\n".join(titles)):
+        for title in titles:
+            if "related" in kinds_in(title[:MAX_NAME]) and (end := text.rfind(title)) > start:
+                return start, end
     return start, len(text)
 
 
-def _itinerary_length(reading: Reading) -> int | None:
-    """From headings that count "Day 1", "Day 2" and so on, with none missing."""
-    names = [heading.name for heading in reading.outline.headings if "days" in heading.name.kinds]
-    days = [int(step[2]) for name in names if (step := _NUMBERED_STEP.match(name.key))]
-    is_whole = len(days) == len(names) > 1 and days == list(range(1, len(days) + 1))
+def _itinerary_length(text: str) -> int | None:
+    """From lines that count "Day 1", "Day 2" and so on, with none missing."""
+    steps = [x for x in _NUMBERED_STEP.findall(text) if "days" in kinds_in(x[0])]
+    if not steps or _SPAN_OF_STEPS.search(text):
+        return None
+    days = list(dict.fromkeys(int(number) for _, number in steps))
+    is_whole = len(days) > 1 and days == list(range(1, len(days) + 1))
     return len(days) * DAY if is_whole else None
 
 

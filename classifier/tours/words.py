@@ -14,7 +14,13 @@ UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")  # scripts that put no spa
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(r"[^\W_]+")
-_ASCII_WORDS = bytes(ord(c.lower()) if c.isalnum() else 32 for c in map(chr, range(128))) * 2
+# Dashes, quotes, signs and emoji only part words, so a text with no more than those folds quickly.
+_FOREIGN = re.compile(
+    "[^\x00-\xa9\xb7\u2000-\u206f\u20ac\u2190-\u21ff\u2500-\u2775\ufe0f\U0001f300-\U0001faff]"
+)
+_ASCII_WORDS = bytes(ord(c.lower()) if c.isalnum() else 32 for c in map(chr, range(128))).ljust(256)
+
+_NONE: frozenset[str] = frozenset()
 
 # Start, end and kinds. The span takes in the spaces around the word, so the first starts at -1.
 Match = tuple[int, int, frozenset[str]]
@@ -22,7 +28,7 @@ Match = tuple[int, int, frozenset[str]]
 
 def fold(text: str) -> str:
     """Lower-case words without accents or punctuation, a space apart."""
-    if text.isascii():
+    if text.isascii() or not _FOREIGN.search(text):
         return " ".join(text.encode().translate(_ASCII_WORDS).decode().split())
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
     return " ".join(_WORD.findall(unicodedata.normalize("NFC", bare)))
@@ -65,10 +71,7 @@ def matches(folded: str) -> list[Match]:
 
 def read_kinds(text: str) -> frozenset[str]:
     """The kinds of word that a text holds."""
-    found: frozenset[str] = frozenset()
-    for _, (_, kinds) in _automaton().iter(f" {fold(text)} "):
-        found = found | kinds if found else kinds
-    return found
+    return _NONE.union(*[kinds for _, (_, kinds) in _automaton().iter(f" {fold(text)} ")])
 
 
 def count_kinds(text: str) -> Counter[str]:
