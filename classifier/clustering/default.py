@@ -13,7 +13,6 @@ from scipy.sparse import csr_array
 from classifier.clustering.naming import named
 from classifier.clustering.result import Clustering
 from classifier.clustering.spherical import Vectors, best_centres, k_means, unit
-from classifier.clustering.vocabulary import are_place_names
 from classifier.documents import Document
 from classifier.places.gazetteer import Gazetteer
 from classifier.places.words import name_keys
@@ -77,7 +76,7 @@ def _telling_terms(texts: Sequence[str], gazetteer: Gazetteer) -> Terms:
     shared = np.argsort(-users, kind="stable")[:MOST_TERMS]
     terms = terms.only(shared[users[shared] >= (2 if len(texts) > 10 else 1)])
     is_everyday = gazetteer.frequencies.highest_abroad(name_keys(terms.words)) > EVERYDAY_ZIPF
-    return terms.only(np.flatnonzero(~is_everyday & ~are_place_names(terms.words, gazetteer)))
+    return terms.only(np.flatnonzero(~is_everyday & ~gazetteer.are_place_names(terms.words)))
 
 
 def _words(text: str) -> list[str]:

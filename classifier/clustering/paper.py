@@ -11,7 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 from classifier.clustering.naming import named
 from classifier.clustering.result import Clustering
 from classifier.clustering.spherical import Assignments, k_means
-from classifier.clustering.vocabulary import are_place_names, most_varied
+from classifier.clustering.vocabulary import most_varied
 from classifier.methods.bag_of_words import content_words
 from classifier.places.gazetteer import Gazetteer
 from classifier.terms import count_terms, unit_tf_idf
@@ -28,7 +28,7 @@ def cluster(
 ) -> Clustering:
     terms = count_terms(map(content_words, texts))
     terms = terms.only(most_varied(terms))
-    terms = terms.only(np.flatnonzero(~are_place_names(terms.words, gazetteer)))
+    terms = terms.only(np.flatnonzero(~gazetteer.are_place_names(terms.words)))
     if not terms.words:
         return Clustering([0] * len(texts), [[]])
     assignments = algorithm(terms.counts, min(count or USUAL_COUNT, len(texts)))

@@ -1,12 +1,8 @@
 """Choose the terms to cluster by."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.places.gazetteer import Gazetteer
-from classifier.places.words import name_keys
 from classifier.terms import Terms
 
 MID_FREQUENCY_TERMS = 2000
@@ -23,12 +19,3 @@ def most_varied(terms: Terms) -> NDArray[np.intp]:
     # The paper prints a plus here, which would rank by frequency and not by variance.
     variances = counts.power(2).sum(axis=0) - counts.sum(axis=0) ** 2 / texts
     return middle[np.argsort(-variances, kind="stable")[:MOST_VARIED_TERMS]]
-
-
-def are_place_names(words: Sequence[str], gazetteer: Gazetteer) -> NDArray[np.bool_]:
-    """`Gazetteer.is_place_name` for thousands of words in one pass."""
-    keys = name_keys(words)
-    owners, _, fames = gazetteer.names.meanings(keys)
-    best = np.full(len(keys), -np.inf)
-    np.maximum.at(best, owners, fames)
-    return np.asarray(best + 1 > gazetteer.frequencies.highest_abroad(keys))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from classifier.clustering.vocabulary import are_place_names, most_varied
+from classifier.clustering.vocabulary import most_varied
 from classifier.examples import Example, Learned
 from classifier.methods.bag_of_words import content_words, text_of
 from classifier.methods.registry import Background
@@ -37,7 +37,7 @@ def train(background: Background, examples: Iterable[Example]) -> Learned:
     terms = count_terms(texts())
     if not terms.stems:
         return {}
-    names = np.flatnonzero(are_place_names(terms.words, background.gazetteer))[:MOST_PLACE_NAMES]
+    names = np.flatnonzero(background.gazetteer.are_place_names(terms.words))[:MOST_PLACE_NAMES]
     columns = [n for n in {*most_varied(terms), *names} if len(terms.stems[n]) <= _LONGEST_STEM]
     if not columns:
         return {}

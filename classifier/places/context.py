@@ -1,25 +1,38 @@
 """Hints at where a site is that are not names in its text: domain, telephone, currency, map."""
 
 import re
+import sys
+from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from classifier.documents import Document, DocumentPage
+from classifier.hosts import own_hosts
 from classifier.places import knowledge
 from classifier.places.gazetteer import Gazetteer
+from classifier.places.meanings import Meanings
+from classifier.places.places import COUNTRY
+from classifier.tags import Evidence, PlaceTag
 
 # Each is the base-10 logarithm of a factor on the odds of every place in the country.
 DOMAIN = 0.7
 TELEPHONE = 0.7
 CURRENCY = 0.5
 LANGUAGE = 0.5  # also makes up for a name being a common word in its own language
+ABROAD = -1.2  # for a place outside the home countries that is obscure, or has a namesake in them
+FAMOUS, KNOWN_AT_HOME = 3.0, 2.0  # fame
 
 _PAGES_WITH_MAPS = 2
 _SEARCHED_CHARACTERS = 5000
-_DOMAIN_ENDING = re.compile(r"https?://[^/]*(\.[a-z]{2})(?::\d+)?(?:/|$)")
+_MOST_CONTACTS = 5
+_CONTACT_LINKS = 'a[href^="tel:"],a[href*="wa.me/"],a[href^="mailto:"]'
+_DIALLING_LINK = re.compile(r"(?:tel:(?:\+|00)|wa\.me/\+?)(\d{1,4})")
+# (706) 555-0142. It begins at the hyphen, since a search for a fixed character is fast.
+_NORTH_AMERICAN_NUMBER = re.compile(
+    r"-(?:(?<=\([2-9]\d\d\) \d{3}-)|(?<=\b[2-9]\d\d-\d{3}-))\d{4}\b"
+)
 _DIALLED = re.compile(r"\+ ?\(?(\d[\d ()-]{8,12})")
 _CURRENCY_CODE = re.compile(r"[A-Z]{3}(?:(?= ?\d)|(?<=\d[A-Z]{3})|(?<=\d [A-Z]{3}))")
 _DEGREES = r"-?\d{1,3}\.\d{2,20}"
@@ -32,47 +45,95 @@ _MAP_POSITIONS = (
 _CONTACT_PAGE = re.compile("conta[ct]|kontakt")
 
 
+@dataclass(slots=True)
+class Hints:
+    cues: Counter[bytes]  # by country code
+    home: dict[bytes, Evidence]  # the countries of the site's telephone numbers and domains
+
+    def is_home(self, tag: PlaceTag) -> bool:
+        return (tag.country or "").encode() in self.home
+
+    def weigh(self, meanings: Meanings) -> None:
+        """Change the odds of each meaning by its country."""
+        if not self.cues:
+            return
+        places, owners = meanings.places, meanings.owners
+        cues, at_home = np.zeros(len(owners)), np.zeros(len(owners), bool)
+        codes = places["country"].view("u2")
+        for country, cue in self.cues.items():
+            there = codes == int.from_bytes(country, sys.byteorder)
+            cues[there] = cue
+            at_home[there] = country in self.home
+        if self.home:  # tours abroad go to famous places, whose names mean nothing at home
+            known = places["fame"] > FAMOUS
+            has_namesake = (
+                np.bincount(owners, at_home & (places["fame"] > KNOWN_AT_HOME))[owners] > 0
+            )
+            cues += ABROAD * (~at_home & (~known | has_namesake) & (places["level"] != COUNTRY))
+        meanings.odds *= 10**cues
+
+
 class CountryHints:
     def __init__(self, gazetteer: Gazetteer) -> None:
-        arrays = gazetteer.arrays
-        self._codes = arrays["country_codes"].view("u2")
-        self._domains, self._phones = arrays["country_domains"], arrays["country_phones"]
-        self._currencies = arrays["country_currencies"]
-        self._languages = arrays["country_languages"]
-        self._known = knowledge.settings("cues")["context"]
-        self._signs = self._known["signs"]
+        self._known = known = knowledge.settings("cues")["context"]
+        self._domains = _countries_by(gazetteer, "domains", known["worldwide_domains"])
+        self._currencies = _countries_by(gazetteer, "currencies", known["worldwide_currencies"])
+        self._languages = _countries_by(gazetteer, "languages", ["en"])
+        self._phones = _countries_by(gazetteer, "phones", [])
 
-    def cues(
-        self, document: Document, text: str, language: str, countries: NDArray[Any]
-    ) -> NDArray[Any]:
-        """The cue for each of `countries`."""
-        cues = np.zeros(len(self._codes))
-        home = document.pages[0]
-        if domains := _domain_endings(document) - set(self._known["worldwide_domains"]):
-            cues += DOMAIN * np.isin(self._domains, list(domains))
-        if language != "en":
-            spoken = self._known["languages"].get(language, [language])
-            cues += LANGUAGE * np.isin(self._languages, spoken)
-        if numbers := _DIALLED.findall(text + home.text[-_SEARCHED_CHARACTERS:])[:5]:
-            digits = [re.sub(r"\D", "", number) for number in numbers]
-            cues += TELEPHONE * np.isin(self._phones, [d[:n] for d in digits for n in (1, 2, 3, 4)])
+    def of(self, document: Document, text: str, language: str) -> Hints:
+        page = document.pages[0]
+        links = _contact_links(page)
+        dialled = {
+            country: Evidence(f"Telephone number with the code +{code}", page.url)
+            for code in _dialling_codes(text + page.text[-_SEARCHED_CHARACTERS:], links)
+            for country in self._phones.get(code, ())
+        }
+        registered = {
+            country: Evidence(f"Address under the domain {ending}", page.url)
+            for ending in _domain_endings(document, links)
+            for country in self._domains.get(ending, ())
+        }
         opening = text[:_SEARCHED_CHARACTERS]
         currencies = set(_CURRENCY_CODE.findall(opening))
-        currencies |= {code for sign, code in self._signs.items() if sign in opening}
-        if currencies := currencies - set(self._known["worldwide_currencies"]):
-            cues += CURRENCY * np.isin(self._currencies, list(currencies))
-        by_code = np.zeros(1 << 16, np.float32)
-        by_code[self._codes] = cues
-        return by_code.take(countries.view("u2"))
+        currencies |= {code for sign, code in self._known["signs"].items() if sign in opening}
+        spoken = self._known["languages"].get(language, [language])
+        cues: Counter[bytes] = Counter()
+        for cue, countries in (
+            (TELEPHONE, dialled),
+            (DOMAIN, registered),
+            (CURRENCY, [one for code in currencies for one in self._currencies.get(code, ())]),
+            (LANGUAGE, [one for code in spoken for one in self._languages.get(code, ())]),
+        ):
+            cues.update(dict.fromkeys(countries, cue))
+        return Hints(cues, registered | dialled)
 
 
-def _domain_endings(document: Document) -> set[str]:
-    """A site on a shared host may still give its own domain as its canonical address."""
-    home, addresses = document.pages[0], [document.url]
-    if home.html and (head := home.tree.head):
-        nodes = head.css('link[rel=canonical],meta[property="og:url"]')
-        addresses += [node.attrs.get("href") or node.attrs.get("content") or "" for node in nodes]
-    return {found[1] for address in addresses if (found := _DOMAIN_ENDING.match(address[:300]))}
+def _countries_by(gazetteer: Gazetteer, fact: str, ignored: list[str]) -> dict[str, list[bytes]]:
+    countries: dict[str, list[bytes]] = {}
+    codes, values = (gazetteer.arrays[f"country_{name}"].tolist() for name in ("codes", fact))
+    for code, value in zip(codes, values, strict=True):
+        if value not in ignored:
+            countries.setdefault(value, []).append(code)
+    return countries
+
+
+def _contact_links(page: DocumentPage) -> list[str]:
+    nodes = page.tree.css(_CONTACT_LINKS)[:_MOST_CONTACTS] if page.html else []
+    return [(node.attrs.get("href") or "")[:100] for node in nodes]
+
+
+def _dialling_codes(text: str, links: list[str]) -> list[str]:
+    """Every beginning of a number that could be a country's code."""
+    numbers = _DIALLED.findall(text)[:_MOST_CONTACTS] + _DIALLING_LINK.findall(" ".join(links))
+    if not numbers and _NORTH_AMERICAN_NUMBER.search(text):
+        return ["1"]
+    return [re.sub(r"\D", "", number)[:size] for number in numbers for size in (1, 2, 3, 4)]
+
+
+def _domain_endings(document: Document, links: list[str]) -> list[str]:
+    hosts = own_hosts(document) + [link.partition("@")[2].partition("?")[0] for link in links]
+    return [host[-3:].lower() for host in hosts if host[-3:-2] == "."]
 
 
 def map_position(document: Document) -> tuple[float, float, str] | None:

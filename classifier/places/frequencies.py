@@ -14,10 +14,12 @@ from classifier.places.words import Keys, look_up, name_keys
 LANGUAGES = (
     *("en", "es", "fr", "de", "it", "pt", "nl", "ru", "ja", "zh", "pl", "cs", "tr", "id"),
     *("sv", "nb", "da", "fi", "el", "ko", "hu", "ro", "sh", "uk", "vi", "ar", "he", "is"),
+    *("sk", "sl", "lt", "lv", "bg"),
 )
 RAREST = 1.5
 _WORDS_KEPT = {"en": 150_000, "es": 60_000, "ja": 40_000, "zh": 40_000}
 _WORDS_KEPT_OTHERWISE = 20_000
+_FEWEST_MARKERS = 6
 _MARKERS = 150  # of a language's commonest words, to recognise it by
 
 
@@ -50,11 +52,14 @@ class Frequencies:
         by_language = [self._zipf(self._markers, language) for language in LANGUAGES]
         self._marker_zipfs = np.maximum(np.stack(by_language, axis=1), 3.5)
 
-    def language(self, words: Keys) -> str:
+    def language(self, words: Keys, is_ascii: bool) -> str:
         """The language that makes these words likeliest; English when nothing tells."""
         rows, found = look_up(self._markers, words[:400])
         scores = self._marker_zipfs[rows[found]].sum(axis=0)
         scores[0] += 1
+        if not is_ascii and found.sum() < _FEWEST_MARKERS:  # then every word has to tell
+            in_each = np.add.outer(words[:30], np.arange(len(LANGUAGES), dtype=np.uint64))
+            scores = self._stored(in_each.ravel()).reshape(in_each.shape).sum(axis=0)
         return LANGUAGES[int(scores.argmax())]
 
     def zipf(self, keys: Keys, language: str) -> NDArray[np.float32]:
@@ -63,7 +68,10 @@ class Frequencies:
         return english if language == "en" else np.maximum(english, self._zipf(keys, language))
 
     def _zipf(self, keys: Keys, language: str) -> NDArray[np.float32]:
-        rows, found = look_up(self._keys, keys + np.uint64(LANGUAGES.index(language)))
+        return self._stored(keys + np.uint64(LANGUAGES.index(language)))
+
+    def _stored(self, keys_with_language: Keys) -> NDArray[np.float32]:
+        rows, found = look_up(self._keys, keys_with_language)
         return np.where(found, self._zipfs[rows], np.float32(RAREST))
 
     def in_any_language(self, keys: Keys) -> NDArray[np.bool_]:

@@ -2,6 +2,8 @@
 
 import math
 import unicodedata
+from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,7 +15,7 @@ from classifier.places import index
 from classifier.places.distance import KM_A_DEGREE, chords_km, km, to_points
 from classifier.places.frequencies import Frequencies
 from classifier.places.names import Names
-from classifier.places.places import LEVELS, as_tag, contains, country_name
+from classifier.places.places import COUNTRY, LEVELS, as_tag, contains, country_name
 from classifier.places.words import Indexes, name_keys
 from classifier.tags import PlaceTag
 
@@ -23,6 +25,7 @@ LONGEST_QUERY = 200  # characters
 _WHOLE_NAME_BONUS = 1.5  # fame; Bergen comes before Bergen op Zoom, and Paris before Par
 _MOST_MATCHES = 2000
 _SAME_PLACE_KM = 25
+_NAME_LEEWAY = 0.8  # Zipf; a word that is commoner than its fame by more has other meanings
 
 
 class Gazetteer:
@@ -39,6 +42,15 @@ class Gazetteer:
     @cached_property
     def frequencies(self) -> Frequencies:
         return Frequencies(self.arrays)
+
+    @cached_property
+    def country_rows(self) -> dict[bytes, int]:
+        rows = np.flatnonzero(self.places["level"] == COUNTRY)
+        return dict(zip(self.places["country"][rows].tolist(), rows.tolist(), strict=True))
+
+    @cached_property
+    def town_counts(self) -> Counter[bytes]:
+        return Counter(self.places["country"][self.arrays["towns_by_latitude"]].tolist())
 
     def place(self, row: int) -> PlaceTag:
         start, end = self.arrays["title_starts"][row : row + 2]
@@ -82,7 +94,13 @@ class Gazetteer:
 
     def describe(self, tag: PlaceTag) -> tuple[Any, ...]:
         """A tag as a PLACE row: the gazetteer's own if it has that place, or else a new one."""
-        named = self.names.meanings(name_keys([tag.name]))[1] if tag.name else ()
+        return self.describe_all([tag])[0]
+
+    def describe_all(self, tags: Sequence[PlaceTag]) -> list[tuple[Any, ...]]:
+        owners, rows, _ = self.names.meanings(name_keys([tag.name for tag in tags]))
+        return [self._describe(tag, rows[owners == number]) for number, tag in enumerate(tags)]
+
+    def _describe(self, tag: PlaceTag, named: NDArray[np.int32]) -> tuple[Any, ...]:
         for row in named:
             place: tuple[Any, ...] = self.places[row].item()
             if km(place[0], place[1], tag.lat, tag.lon) < max(place[2], _SAME_PLACE_KM):
@@ -96,11 +114,12 @@ class Gazetteer:
 
     def is_place_name(self, word: str) -> bool:
         """Whether a word or phrase mostly means a place: "lisboa" does, "reading" does not."""
-        keys = name_keys([word])
-        fames = self.names.meanings(keys)[2]
-        if not len(fames):
-            return False
-        return bool(fames[0] + 0.8 > self.frequencies.highest_abroad(keys)[0])
+        return bool(self.are_place_names([word])[0])
+
+    def are_place_names(self, words: Sequence[str]) -> NDArray[np.bool_]:
+        """`is_place_name` for thousands of words in one pass."""
+        keys = name_keys(words)
+        return self.names.best_fames(keys) + _NAME_LEEWAY > self.frequencies.highest_abroad(keys)
 
     def _matches(self, name: str, areas: list[str], whole: bool = False) -> Indexes:
         _, named, fames = self.names.meanings(name_keys([name]))

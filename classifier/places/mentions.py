@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from classifier.places import knowledge
 from classifier.places.frequencies import RAREST
 from classifier.places.gazetteer import Gazetteer
+from classifier.places.inflection import restore_names
 from classifier.places.names import Names
 from classifier.places.reading import Reading
 from classifier.places.words import (
@@ -43,6 +44,7 @@ IN_LOWER_CASE = -2.5
 IN_LOWER_CASE_TEXT = -0.5  # but an everyday word there still needs a cue: "in nice"
 EVERYDAY = 5.3  # Zipf
 ENDS_IN_LOWER_CASE = -0.7
+INSIDE_A_WORD = -3.5
 SHORT_WORD = -1.0  # for each letter fewer than four
 ABBREVIATION = -1.5  # three rare capitals are an airport or a firm
 INSIDE_A_SENTENCE = 0.3  # there, a capital says more than at the start
@@ -73,7 +75,8 @@ class Scan:
     def __init__(self, reading: Reading, gazetteer: Gazetteer) -> None:
         self.reading, self._gazetteer = reading, gazetteer
         self.words = words = Words(reading.text)
-        self.language = gazetteer.frequencies.language(words.keys)
+        self.language = gazetteer.frequencies.language(words.keys, reading.text.isascii())
+        restore_names(words, reading.text, self.language, gazetteer)
         inner_capitals = ((words.kind == CAPITAL) & (words.gap[:-1] == SPACE)).sum()
         self._uncased = inner_capitals <= 0.005 * len(words.keys)
 
@@ -152,20 +155,25 @@ class Scan:
         kind, last_kind, sizes = words.kind[firsts], words.kind[lasts], lasts - firsts + 1
         cues = _values("names", self.language, keys)
         sides = (
-            (firsts - 1, words.gap[firsts], self._before("before", firsts), 5),
-            (lasts + 1, words.gap[lasts + 1], self._after("after", lasts), 4),
+            (firsts, firsts - 1, words.gap[firsts], self._before("before", firsts), 5),
+            (lasts, lasts + 1, words.gap[lasts + 1], self._after("after", lasts), 4),
         )
-        for neighbours, gap, cue, safe_size in sides:
+        inside = np.zeros(len(keys), bool)
+        for edges, neighbours, gap, cue, safe_size in sides:
             beside = np.where(gap == SPACE, words.kind.take(neighbours, mode="clip"), STOP)
             cues += cue + BESIDE_A_CAPITAL * ((beside == CAPITAL) & (cue == 0) & (sizes == 1))
             # Without spaces, a short name inside a longer word is chance: タイ in タイム.
-            cues -= 3 * ((kind == SYLLABLE) & (beside == SYLLABLE) & (sizes < safe_size))
+            joined = np.abs(words.start.take(neighbours, mode="clip") - words.start[edges]) == 1
+            inside |= joined & (beside == SYLLABLE) & (sizes < safe_size) & (cue <= 0)
+        cues += INSIDE_A_WORD * (inside & (kind == SYLLABLE))
 
         doubtful = (zipfs > EVERYDAY) & (cues < 0.5) if self._uncased else True
         lower_case = np.where(doubtful, IN_LOWER_CASE, IN_LOWER_CASE_TEXT)
         cues += (last_kind == SMALL) * np.where(kind == SMALL, lower_case, ENDS_IN_LOWER_CASE)
         cues += INSIDE_A_SENTENCE * ((kind == CAPITAL) & (words.gap[firsts] == SPACE))
         letters = np.where(kind >= IDEOGRAPH, 2 * sizes - 1, words.length[firsts] + 4 * (sizes > 1))
+        if self.language == "ko":  # most of its names have two syllables
+            letters += kind == SYLLABLE
         cues += ABBREVIATION * (words.ends_in_capital[firsts] & (letters == 3) & (zipfs < 3.5))
         cues += SHORT_WORD * np.maximum(4 - letters, 0)
         return cues

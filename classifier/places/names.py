@@ -51,6 +51,13 @@ class Names:
         firsts, sizes, names = map(np.concatenate, zip(*found, strict=True))
         return firsts, sizes, names
 
+    def best_fames(self, keys: Keys) -> NDArray[np.float32]:
+        """The fame of each name's best known meaning; minus infinity where it has none."""
+        rows, known = look_up(self._keys, keys)
+        first = self._runs[rows]
+        known &= self._runs[rows + 1] > first
+        return np.where(known, self._fames.take(first, mode="clip"), np.float32(-np.inf))
+
     def meanings(self, keys: Keys) -> tuple[Indexes, NDArray[np.int32], NDArray[np.float32]]:
         """One row for each meaning: which of `keys` has it, the place, and the fame."""
         rows, known = look_up(self._keys, keys)

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 from urllib.parse import unquote
 
 import numpy as np
@@ -22,12 +22,14 @@ FOOTER_CHARACTERS = 500
 _LONGEST_TITLE = 300
 _MOST_THINGS = 30
 _LONGEST_SENTENCE = 240
+_HIDDEN_WORDS = (
+    'meta[name=keywords i],meta[name="geo.placename"],meta[property="og:title"],img[alt]'
+)
 _TITLE_DIVIDER = re.compile(r" [-–—·•|] |[|｜]")
 _SENTENCE_END = re.compile(r"(?<=\w{3}[.!?])\s|[。！？\n]")
 
 
-@dataclass(frozen=True, slots=True)
-class Passage:
+class Passage(NamedTuple):
     text: str
     weight: float = 1.0
     page: str = ""
@@ -37,13 +39,11 @@ class Reading:
     """Passages joined into one text, so that they are searched in one pass."""
 
     def __init__(self, passages: Iterable[Passage]) -> None:
+        self.passages = list(passages)
         # Composed form, because a separate accent would cut a word in two.
-        self.passages = [
-            Passage(unicodedata.normalize("NFC", passage.text), passage.weight, passage.page)
-            for passage in passages
-        ]
-        self.text = "\n".join(passage.text for passage in self.passages)
-        self.ends = np.cumsum([len(passage.text) + 1 for passage in self.passages], dtype=int)
+        texts = [unicodedata.normalize("NFC", passage.text) for passage in self.passages]
+        self.text = "\n".join(texts)
+        self.ends = np.cumsum([len(text) + 1 for text in texts], dtype=int)
         self.weights = np.array([passage.weight for passage in self.passages])
 
     def evidence(self, offset: int) -> Evidence:
@@ -72,6 +72,8 @@ def read(document: Document, depth: int = 1) -> Reading:
             Passage("\n".join(home.menu)[:600], 1, home.url),
             *(Passage(text, weight, home.url) for text, weight in _declared_places(home)),
         ]
+        if depth > 1:
+            passages.append(Passage(_unseen_lines(_hidden_words(home), 1500, seen), 0.5, home.url))
     text = _unseen_lines(home.text, depth * HOME_CHARACTERS, seen)
     opening, _, rest = text.partition("\n")
     footer = home.text[-FOOTER_CHARACTERS:].partition("\n")[2]
@@ -90,6 +92,12 @@ def read(document: Document, depth: int = 1) -> Reading:
             Passage(_unseen_lines(page.text, length, seen), 0.6 * weight, page.url),
         ]
     return Reading(passage for passage in passages if passage.text)
+
+
+def _hidden_words(page: DocumentPage) -> str:
+    """Keywords and the captions of pictures, which may be all that a thin site says."""
+    nodes = page.tree.css(_HIDDEN_WORDS)[:_MOST_THINGS]
+    return "\n".join(node.attrs.get("content") or node.attrs.get("alt") or "" for node in nodes)
 
 
 def _declared_places(page: DocumentPage) -> Iterator[tuple[str, float]]:

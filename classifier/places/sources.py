@@ -20,11 +20,13 @@ from classifier.places.words import plain
 _FAME = {COUNTRY: 5.6, REGION: 3.8, TOWN: 3.4, SIGHT: 3.4}
 _STATE_FAME = (3.6, 4.5)  # least and most; between them it follows its best known town
 _OTHER_NAME = -0.6  # GeoNames' other names include old, rare and foreign ones
+_UNLIKE_NAME, _WELL_KNOWN = -2.2, 3.3  # and nicknames, unless the town is known in many languages
 _LISTED_FAME = 3.2  # orders a search, where a listed region or sight follows the large cities
 _CAPITAL = 0.3
 _BARE_NAME = -0.8  # "Garda" for Lake Garda
 _COUNTRY_LOCALES = "en es fr de it pt nl ru ja zh zh_Hant pl cs tr id sv nb da fi el ko uk vi ar"
-_TOWN_SUFFIX = re.compile(r"(?<=[\u3400-\u9fff]{2})[市町村县縣区區镇鎮]$")
+_COUNTRY_LOCALES += " he th hu ro hr sk sl lt lv bg"
+_TOWN_SUFFIX = re.compile(r"(?<=[\u3400-\ud7a3]{2})[市町村县縣区區镇鎮시군읍]$")
 _TOWN_HEAD = re.compile(
     r"(.{4,}?)(?: (?:de|del|di|do|da|am|an|im|in|ob|bei) |-(?:sur|en|les)-| ?[(/])"
 )
@@ -94,6 +96,10 @@ class Sources:
             ]
             if head := _TOWN_HEAD.match(title):
                 others.append(head[1])
+            if fame < _WELL_KNOWN:
+                unlike = [name for name in others if _is_unlike(name, title)]
+                self._name(place, unlike, fame + _UNLIKE_NAME)
+                others = [name for name in others if name not in unlike]
             self._name(place, others, fame + _OTHER_NAME)
 
     def _add_countries(self) -> None:
@@ -192,6 +198,16 @@ def country_facts() -> dict[str, Any]:
         "country_phones": np.array([re.sub(r"\D", "", fact["phone"][:6]) for fact in facts]),
         "country_languages": np.array([re.split("[-,]", fact["languages"])[0] for fact in facts]),
     }
+
+
+def _is_unlike(name: str, title: str) -> bool:
+    """Whether a plain Latin name is no spelling of the title: "Sandy Beach" for Rye."""
+    return (
+        name[:1] != title[:1]
+        and (name[:1] + title[:1]).isascii()
+        and name[1:4] not in title
+        and title[1:4] not in name
+    )
 
 
 def _translations(names: list[str]) -> Iterator[tuple[str, list[str]]]:

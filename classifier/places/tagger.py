@@ -7,7 +7,7 @@ import numpy as np
 
 from classifier.documents import Document
 from classifier.examples import Learned
-from classifier.places.context import CountryHints, map_position
+from classifier.places.context import CountryHints, Hints, map_position
 from classifier.places.gazetteer import Gazetteer
 from classifier.places.learning import train
 from classifier.places.meanings import Lexicon, Meanings
@@ -22,9 +22,10 @@ __all__ = ["PlaceTagger", "train"]
 
 MOST_CANDIDATES = 70  # the election's time grows with the square of this
 REPETITION = 0.55  # a name's voice is its weight to this power
-LEAST_CONFIDENCE = 0.05
-SURE_ENOUGH = 0.75  # below this confidence, more of the site is read
+LEAST_CONFIDENCE = 0.005
+SURE_ENOUGH = 0.77  # below this confidence, more of the site is read
 DEEPER_READING = 5
+HOME_COUNTRY_CONFIDENCE = 0.3
 MAP_ODDS = 20
 MAP_STRENGTH = 1.0
 TOUR_CHARACTERS = 400
@@ -46,12 +47,14 @@ class PlaceTagger:
         self, texts: Sequence[str], site_places: Sequence[PlaceTag]
     ) -> list[PlaceTag | None]:
         """The place that each of a site's tours names, or None. Its first line counts most."""
+        if not texts:
+            return []
         reading = Reading(Passage(text[:TOUR_CHARACTERS]) for text in texts)
         mentions = Scan(reading, self._gazetteer).mentions()
         meanings = self._lexicon.meanings(mentions.keys, mentions.cues - mentions.zipfs)
         places, owners, odds = meanings.places, meanings.owners, meanings.odds
-        if site_places:
-            site = np.array([self._gazetteer.describe(tag) for tag in site_places], PLACE)
+        if site_places and len(owners):
+            site = np.array(self._gazetteer.describe_all(site_places), PLACE)
             backing = support(places, site, distances_km(places, site)).max(axis=1)
             odds = odds * (AWAY_FROM_SITE + backing)
         likely = chances(owners, odds)
@@ -61,13 +64,16 @@ class PlaceTagger:
         ranks = likely * breadth * np.minimum(mentions.weights[owners], 1) / (1 + depth / 150)
 
         tags: list[PlaceTag | None] = [None] * len(texts)
-        for meaning in np.argsort(-ranks, kind="stable"):
-            if likely[meaning] >= LEAST_TOUR_CHANCE and not tags[passages[meaning]]:
+        fitting = np.flatnonzero(likely >= LEAST_TOUR_CHANCE)
+        for meaning in fitting[np.argsort(-ranks[fitting], kind="stable")]:
+            if not tags[passages[meaning]]:
                 evidence = reading.evidence(mentions.offsets[owners[meaning]])
                 tags[passages[meaning]] = self._as_tag(meanings, meaning, likely[meaning], evidence)
         return tags
 
     def _tag(self, document: Document) -> list[PlaceTag]:
+        if not document.pages:
+            return []
         reading = read(document)
         tags = self._elect(document, reading)
         if not tags or tags[0].confidence < SURE_ENOUGH:
@@ -88,14 +94,14 @@ class PlaceTagger:
             row = self._gazetteer.nearest_row(*position[:2])
             meanings = meanings.joined(self._lexicon.single(len(keys), row, MAP_ODDS))
             strengths = np.append(strengths, MAP_STRENGTH)
+        hints = self._hints.of(document, reading.text, scan.language)
         if not len(meanings.owners):
-            return []
+            return self._home_country(hints)
 
-        countries = meanings.places["country"]
-        meanings.odds *= 10 ** self._hints.cues(document, reading.text, scan.language, countries)
+        hints.weigh(meanings)
         meanings, candidates = _shortlist(meanings, strengths, mentions, names)
         tags = []
-        for winner, confidence in Election(candidates).winners():
+        for winner, confidence in Election(candidates, list(hints.home)).winners():
             if confidence < LEAST_CONFIDENCE:
                 break
             if position and meanings.owners[winner] == len(keys):
@@ -104,7 +110,18 @@ class PlaceTagger:
                 clarity = (names == meanings.owners[winner]) * mentions.weights * 2**mentions.cues
                 evidence = reading.evidence(mentions.offsets[clarity.argmax()])
             tags.append(self._as_tag(meanings, winner, confidence, evidence))
-        return tags
+        if tags and (tags[0].confidence > HOME_COUNTRY_CONFIDENCE or hints.is_home(tags[0])):
+            return tags
+        return self._home_country(hints) or tags
+
+    def _home_country(self, hints: Hints) -> list[PlaceTag]:
+        """For a site that names no place. A shared code stands for the country with most towns."""
+        rows, towns = self._gazetteer.country_rows, self._gazetteer.town_counts
+        if not (known := [code for code in hints.home if code in rows]):
+            return []
+        code = max(known, key=lambda code: (hints.cues[code], towns[code]))
+        country = self._gazetteer.place(rows[code])
+        return [replace(country, confidence=HOME_COUNTRY_CONFIDENCE, evidence=hints.home[code])]
 
     def _as_tag(
         self, meanings: Meanings, meaning: int, confidence: float, evidence: Evidence

@@ -29,6 +29,11 @@ NARROWING_VAST = 0.25  # the same for an area so large that its centre says litt
 VAST_KM = 250
 NARROWING_OWN = 0.15  # and its votes as a share of those for the area's own name
 LEAST_LISTED_ODDS = 0.25  # a further place must look like one even without support
+AT_HOME = 2  # a factor on the votes for the site's own side of a border
+CLEAR_ODDS = 3  # and one that is alone in its country must clearly be one
+SUREST, EVEN_LEAD = 0.97, 1.5  # the highest confidence, and the lead that gives half of it
+# A site sends its guests abroad if the places that it stresses there have far more votes.
+STRESSED, OUTBOUND, OFFICE = 1.1, 1.8, 0.1  # votes; their ratio; the factor on those at home
 NO_PLACE = 0.2  # votes for the document's being about none of them
 
 
@@ -62,7 +67,8 @@ def support(
 
 
 class Election:
-    def __init__(self, candidates: Candidates) -> None:
+    def __init__(self, candidates: Candidates, home_countries: list[bytes]) -> None:
+        self._at_home = np.isin(candidates.places["country"], np.array(home_countries, "S2"))
         self._candidates = candidates
         self._places = places = candidates.places
         self._distances = distances_km(places, places)
@@ -80,6 +86,8 @@ class Election:
         its_sights = (self._distances < 0.5) & (levels[:, None] == TOWN) & (levels == SIGHT)
         own, local = (same | its_sights) @ votes, near @ votes
         total = local + FROM_ABOVE * (votes @ holds)
+        if self._sends_abroad():
+            total *= np.where(self._at_home, OFFICE, 1)
         ranks = total * own**OWN_VOTES * np.where(levels == SIGHT, 0.7, 1)
         ranks *= 1 + votes / votes.max() / 1000  # of one place's names, the one most used
 
@@ -87,11 +95,16 @@ class Election:
         while (inner := self._narrower(main, ranks, local, own)) is not None:
             main = inner
         related = (near[main] > 0.1) | holds[:, main] | holds[holds[:, main]].any(axis=0)
-        confidence = total[main] / (total[main] + total[~related].max(initial=0) / 2 + NO_PLACE)
+        lead = total[main] / (total[~related].max(initial=0) / 2 + NO_PLACE)
+        confidence = SUREST * lead**2 / (lead**2 + EVEN_LEAD**2)
 
         chosen = [main]
         worthy = (self._chances > 0.7) & (own > np.where(related, 0.35, 0.6) * votes[main])
         worthy &= self._candidates.odds > LEAST_LISTED_ODDS
+        worthy &= related | ~self._strays(main)
+        # The Andes are filed under one country, and their centre may be far from these tours.
+        abroad = self._places["country"] != self._places["country"][main]
+        worthy &= ~(abroad & (levels == REGION) & (radius > VAST_KM) & (self._places["state"] == 0))
         # The main place gives its country, which is listed too only if the tours roam it.
         worthy &= ~(holds[:, main] & (levels == COUNTRY) & (local[main] > (local - own) * 0.6))
         for other in np.flatnonzero(worthy)[np.argsort(-ranks[worthy], kind="stable")]:
@@ -100,6 +113,25 @@ class Election:
         shares = np.minimum(own[chosen] / own[main], 1) ** 0.5 * self._chances[chosen]
         others = sorted(zip(chosen[1:], confidence * shares[1:], strict=True), key=lambda x: -x[1])
         return [(main, confidence), *others]
+
+    def _sends_abroad(self) -> bool:
+        """An agency's own town can outvote each of its destinations, but not all of them."""
+        stressed = ~self._at_home & (self._votes > STRESSED)
+        return bool(self._votes[stressed].sum() > OUTBOUND * self._votes[self._at_home].sum())
+
+    def _strays(self, main: int) -> NDArray[np.bool_]:
+        """Places that are likelier to be a namesake, a person or a guest's home than a tour's."""
+        places, names, holds = self._places, self._candidates.names, self._holds
+        areas = holds[:, main] & (places["level"] != COUNTRY)
+        areas[main] = places["level"][main] != COUNTRY
+        nearby = (self._distances[main] < NEAR_KM) | holds[areas].any(axis=0)
+        has_namesake = np.bincount(names, nearby)[names] > 0
+        countries = places["country"].view("u2")
+        compatriots = (countries[:, None] == countries) & (names[:, None] != names)
+        alone = (compatriots @ self._chances < 0.7) & (places["level"] != COUNTRY)
+        alone &= (self._candidates.odds < CLEAR_ODDS) | (self._votes < 0.8 * self._votes[main])
+        strays: NDArray[np.bool_] = has_namesake | alone
+        return strays
 
     def _on_the_right_side(self, main: int, ranks: Floats) -> int:
         """The Alps are filed under one country, and the document may be about another's part."""
@@ -111,7 +143,8 @@ class Election:
         touching = self._distances[main] < 1.2 * reach
         touching &= self._candidates.names != self._candidates.names[main]
         countries = places["country"].view("u2")
-        by_country = (countries[:, None] == countries) @ (self._votes * touching)
+        votes = self._votes * touching * np.where(self._at_home, AT_HOME, 1)
+        by_country = (countries[:, None] == countries) @ votes
         best = by_country.argmax()
         if by_country[best] < 2 * by_country[main] + 0.3 * self._votes[main]:
             return main

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import ahocorasick
 
 from classifier.topics.folding import UNSPACED
-from classifier.topics.knowledge import Knowledge, Topic
+from classifier.topics.knowledge import LIKELY, OWN_ROLES, Knowledge, Topic
 
 LONGEST_ENDING = 20
 
@@ -17,6 +17,7 @@ class Cue:
 
     phrase: str
     topics: dict[str, float] = field(default_factory=dict)  # -> strength
+    is_offer: bool = False  # it marks what stands beside it as offered, not just mentioned
 
 
 Hit = tuple[int, int, Cue]  # start, end, what was found
@@ -45,18 +46,21 @@ class CueFinder:
             if is_stem:  # it stands for its whole word
                 end = max(end, folded.find(" ", last, last + LONGEST_ENDING) - last)
             if type_cue:
-                _keep_longest(types, (last + start, last + end, type_cue))
+                types.append((last + start, last + end, type_cue))
             if role_cue:
-                _keep_longest(roles, (last + start, last + end, role_cue))
-        return types, roles
+                roles.append((last + start, last + end, role_cue))
+        return _longest(types), _longest(roles)
 
 
-def _keep_longest(hits: list[Hit], hit: Hit) -> None:
+def _longest(hits: list[Hit]) -> list[Hit]:
     """Hits arrive by their end. A phrase hides those inside it: "jet ski" is not skiing."""
-    while hits and hits[-1][0] >= hit[0]:
-        hits.pop()
-    if not hits or hits[-1][1] < hit[1]:
-        hits.append(hit)
+    kept: list[Hit] = []
+    for hit in hits:
+        while kept and kept[-1][0] >= hit[0]:
+            kept.pop()
+        if not kept or kept[-1][1] < hit[1]:
+            kept.append(hit)
+    return kept
 
 
 def _cues(topics: Mapping[str, Topic], knowledge: Knowledge) -> dict[str, Cue]:
@@ -70,6 +74,7 @@ def _cues(topics: Mapping[str, Topic], knowledge: Knowledge) -> dict[str, Cue]:
     for spelling, meaning in meanings.items():
         key = (knowledge.phrase_of.get(spelling, spelling), meaning)
         if key not in shared:
-            shared[key] = Cue(key[0].strip(), dict(meaning))
+            is_offer = any(name in OWN_ROLES and strength >= LIKELY for name, strength in meaning)
+            shared[key] = Cue(key[0].strip(), dict(meaning), is_offer)
         cues[spelling] = shared[key]
     return cues

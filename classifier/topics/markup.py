@@ -3,13 +3,14 @@
 import re
 import tomllib
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 import ahocorasick
 
 from classifier.documents import Document
+from classifier.hosts import own_hosts
 from classifier.tags import Evidence
 from classifier.topics.knowledge import OFFER, OPERATOR, TOUR_TALK
 from classifier.topics.types import KNOWLEDGE
@@ -20,6 +21,7 @@ USUAL_OUTWARD_HOSTS = 15  # social networks, review sites and a few partners
 OUTWARD_HOST_WEIGHT, MOST_OUTWARD_WEIGHT = 0.15, 5.0
 SCHEMA_WEIGHT = 4.0
 TELEPHONE_WEIGHT = 1.5
+DOMAIN_WEIGHT = 2.0
 TOUR_PAGE_WEIGHT, MOST_TOUR_PAGES = 0.4, 6
 # For each group of addresses: the topic, the weight, and the words of its evidence.
 _ADDRESS_MEANINGS = {
@@ -38,6 +40,7 @@ class Signal(NamedTuple):
     evidence: Evidence
 
 
+@lru_cache(maxsize=256)  # both the passages and the signals ask
 def page_kind(url: str) -> str:
     """One of the keys under [paths] in signals.toml, or "" for any other page."""
     path = "/" + url.lower().partition("//")[2].partition("/")[2]
@@ -57,6 +60,10 @@ def _business_signals(document: Document) -> Iterator[Signal]:
     home = document.pages[0]
     if home.tree.css_first('a[href^="tel:"],a[href*="wa.me/"],a[href*="api.whatsapp.com"]'):
         yield Signal(OFFER, TELEPHONE_WEIGHT, Evidence("Invites calls from customers", home.url))
+    for host in own_hosts(document):
+        if any(word in host for word in _table("domains")["tour"]):
+            yield Signal(TOUR_TALK, DOMAIN_WEIGHT, Evidence(f"Goes by the name {host}", home.url))
+            break
     tour_pages = (page for page in document.pages if page_kind(page.url) == "tour")
     for page in islice(tour_pages, MOST_TOUR_PAGES):
         yield Signal(TOUR_TALK, TOUR_PAGE_WEIGHT, Evidence(page.title[:200] or page.url, page.url))

@@ -12,7 +12,7 @@ from classifier.tags import Evidence
 from classifier.topics.cues import Cue, CueFinder, Hit
 from classifier.topics.curated import type_topics
 from classifier.topics.folding import count_stems, fold
-from classifier.topics.knowledge import DECISIVE, LIKELY, OWN_ROLES, load_knowledge
+from classifier.topics.knowledge import DECISIVE, load_knowledge
 from classifier.topics.markup import Signal, signals_of
 from classifier.topics.passages import (
     SENTENCE_END,
@@ -132,15 +132,17 @@ class Reader:
         roles = _findings(role_hits, starts, weights)
         weights = [one.weight * (MENTIONED if one.is_prose else 1) for one in passages]
         for number, _, cue in roles.hits:
-            if any(cue.topics.get(role, 0) >= LIKELY for role in OWN_ROLES):
+            if cue.is_offer:
                 weights[number] = passages[number].weight * OFFERED
         return Reading(passages, _findings(type_hits, starts, weights), roles, folded)
 
 
 def _findings(hits: list[Hit], starts: list[int], weights: list[float]) -> Findings:
     findings = Findings()
+    number = 0
     for start, _, cue in hits:
-        number = bisect_right(starts, start) - 1
+        if starts[number + 1] <= start:
+            number = bisect_right(starts, start) - 1
         findings.hits.append((number, start - starts[number], cue))
         findings.uses[cue] += weights[number]
     for cue, uses in findings.uses.items():

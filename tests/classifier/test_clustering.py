@@ -1,13 +1,11 @@
 import random
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from classifier.clustering import METHODS, cluster_texts
-from classifier.clustering.vocabulary import are_place_names, most_varied
-from classifier.tagging import gazetteer
+from classifier.clustering.vocabulary import most_varied
 from classifier.terms import count_terms
 
 pytestmark = pytest.mark.django_db
@@ -74,10 +72,3 @@ def test_terms_are_ranked_by_variance_not_by_frequency():
     texts = [["steady"] * 3] * 5 + [["bursty"] * 6, ["bursty"]] + [["rare"]] + [["other"]] * 2
     terms = count_terms([*words, "bland"] for words in texts)
     assert [terms.words[n] for n in most_varied(terms)] == ["bursty", "steady", "other"]
-
-
-def test_place_names_are_those_that_the_gazetteer_takes_for_such():
-    words = ["lisboa", "reading", "kayak", "nairobi", "nice", "serengeti"]
-    expected = [gazetteer().is_place_name(word) for word in words]
-    assert np.array_equal(are_place_names(words, gazetteer()), expected)
-    assert 0 < sum(expected) < len(words)

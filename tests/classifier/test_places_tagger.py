@@ -42,6 +42,23 @@ def test_the_main_place(text, name, country):
 
 
 @pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Oprowadzam po Wrocławiu i nie tylko, od 2005 roku", "Wrocław"),
+        ("Komentované vycházky v Praze s průvodcem", "Prague"),
+        ("Järjestämme opastettuja retkiä Helsingissä ja sen lähellä", "Helsinki"),
+        ("Wir zeigen Ihnen die Dresdner Kirchen", "Dresden"),
+        ("Geführte Schwarzwaldtouren für die ganze Familie", "Black Forest"),
+        ("Проводжу екскурсії по Києву та околицях", "Kyiv"),
+        ("ننظم رحلات غوص يومية بالغردقة", "Hurghada"),
+        ("부산에서 출발하는 요트 투어", "Busan"),
+    ],
+)
+def test_a_bent_or_joined_name_is_read_as_the_name(text, name):
+    assert places(text)[0].name == name
+
+
+@pytest.mark.parametrize(
     "text", ["", "\n \n", "Best Price. Book Now.", "A nice reading by the marina", "Island Safari"]
 )
 def test_no_place_where_none_is_named(text):
@@ -90,6 +107,42 @@ def test_reviewers_and_small_print_do_not_outvote_the_tours():
 )
 def test_context_settles_a_namesake(url, extra, country):
     assert places(site(url, home=f"<title>Granada by bike</title>{extra}"))[0].country == country
+
+
+@pytest.mark.parametrize(
+    ("contact", "country"),
+    [
+        ("<p>WhatsApp +94 77 123 4567", "LK"),
+        ('<a href="https://wa.me/50688881234">Chat</a>', "CR"),
+        ('<a href="mailto:hello@tours.example.is">Write</a>', "IS"),
+        ("<p>Call (406) 555-0142", "US"),
+    ],
+)
+def test_a_site_that_names_nothing_gets_its_contact_country_unsurely(contact, country):
+    (found,) = places(site(home=f"<p>Private day trips{contact}"))
+    assert (found.country, found.level) == (country, "country")
+    assert found.confidence < 0.5
+
+
+def test_an_agency_at_home_still_goes_to_famous_places_abroad():
+    page = "<title>Trekking in Nepal</title><p>Call +49 89 1234567"
+    assert places(site("https://reisen.example.de/", home=page))[0].country == "NP"
+
+
+def test_many_destinations_together_outvote_the_office():
+    lands = ("Peru", "Namibia", "Nepal", "Vietnam", "Iceland", "Jordan")
+    trips = {land: f"<title>{land}</title><p>Two weeks in {land}" for land in lands}
+    home = "<title>Wild Roads of Bristol</title><p>Visit us in Bristol or call +44 117 496 0000"
+    assert places(site(home=home, **trips))[0].name in lands
+
+
+def test_a_further_place_is_no_namesake_of_one_near_the_main_place():
+    page = "<title>Fly fishing in Montana</title><p>Trips from Bozeman.<p>We also hunt near Malta."
+    assert {place.country for place in places(site(home=page * 2))} == {"US"}
+
+
+def test_captions_place_a_site_of_pictures():
+    assert places(site(home='<p>Welcome<img alt="Kayaks at Tofino">'))[0].name == "Tofino"
 
 
 def schema(**fields):

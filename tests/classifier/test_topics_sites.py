@@ -121,3 +121,16 @@ def test_an_empty_site_is_a_doubtful_no(tag):
     assert not verdict.is_operator
     assert verdict.confidence < 0.7
     assert types == []
+
+
+def test_a_dive_centre_with_rooms_is_an_operator(tag):
+    body = "<h2>Fun dives</h2><p>Open Water course $380<h2>Rooms</h2><p>Double room $40 per night"
+    assert tag(page("Coral Bay Divers and Guesthouse", body))[0].is_operator
+
+
+def test_a_host_name_about_tours_counts_for_an_operator(tag):
+    def chance(host):
+        head = f'<link rel="canonical" href="https://{host}/">'
+        return operator_chance(tag(page("Nimal", "<p>Contact me for prices", head=head))[0])
+
+    assert chance("nimaltours.example") > 0.5 > chance("nimal.example")
