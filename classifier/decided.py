@@ -24,9 +24,9 @@ class Decided:
 def decide(site: Site, types: TourTypes) -> Decided:
     """Fetch sites with select_related("label", "prediction") for this to need no query."""
     label: Label = getattr(site, "label", None) or Label()
-    guess: Prediction = getattr(site, "prediction", None) or Prediction(is_operator=None)
+    guess: Prediction = getattr(site, "prediction", None) or Prediction()
 
-    is_operator: bool | None = guess.is_operator
+    is_operator: bool | None = guess.is_operator  # None in a blank one
     verdict = {"by": "model", "confidence": guess.confidence, "evidence": guess.evidence}
     if label.is_operator is not None:
         is_operator, verdict = label.is_operator, {"by": "curator"}

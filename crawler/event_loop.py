@@ -13,7 +13,7 @@ _NAME_LOOKUP_THREADS = 100
 
 
 class _Loop(uvloop.Loop):
-    async def getaddrinfo(self, host: Any, port: Any, **options: Any) -> Any:  # type: ignore[override]
+    async def getaddrinfo(self, host: Any, port: Any, **options: Any) -> Any:
         """uvloop has two threads for this, and a dead domain blocks one for many seconds."""
         return await self.run_in_executor(None, partial(socket.getaddrinfo, host, port, **options))
 

@@ -6,7 +6,6 @@ import ssl
 import string
 import time
 from collections.abc import Mapping
-from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from enum import Enum
@@ -24,7 +23,7 @@ from crawler.limits import Limits
 from crawler.outcomes import CrawlError, NoConnectionError, Reply, Status, pack
 from travelsite.core.networks import AddressRefusedError, Networks
 
-aiohttp.set_zlib_backend(isal_zlib)  # type: ignore[arg-type]  # unpacks twice as fast as zlib
+aiohttp.set_zlib_backend(isal_zlib)  # unpacks twice as fast as zlib
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _FILE_SIGNATURES = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"PK\x03\x04", b"RIFF")
@@ -121,19 +120,20 @@ class Connection:
         return html_to_unicode(content_type, body, url=url)[1].replace("\0", "").encode()
 
     async def _read(self, response: aiohttp.ClientResponse, limit: int) -> bytes:
-        first = await response.content.readany()
-        if response.content.at_eof():  # most pages arrive whole
-            self.bytes_read += len(first)
-            return first[:limit]
-        chunks, size = [], 0
-        async with AsyncExitStack() as held:
-            while size < limit and (chunk := await response.content.readany() if chunks else first):
-                if size <= _SMALL_BODY < size + len(chunk) and limit > _SMALL_BODY:
-                    await held.enter_async_context(self._client.large_bodies)
-                chunks.append(chunk)
-                size += len(chunk)
-                self.bytes_read += len(chunk)
-        return b"".join(chunks)[:limit]
+        body = await self._read_more(response, min(limit, _SMALL_BODY))
+        if len(body) < limit and not response.content.at_eof():
+            async with self._client.large_bodies:
+                body += await self._read_more(response, limit - len(body))
+        return body[:limit]
+
+    async def _read_more(self, response: aiohttp.ClientResponse, size: int) -> bytes:
+        """At least `size` bytes, unless the body ends first."""
+        chunks = []
+        while size > 0 and not response.content.at_eof():
+            chunks.append(chunk := await response.content.readany())
+            size -= len(chunk)
+            self.bytes_read += len(chunk)
+        return b"".join(chunks)
 
 
 @cache

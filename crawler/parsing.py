@@ -23,7 +23,7 @@ _BLOCK_TAG = re.compile(
     rb"<(?=/?(?:d(?:iv|[td][\s>])|p[\s>]|li[\s>]|h[1-6]|br|tr|section|article|footer|blockq|figc))",
     re.IGNORECASE,
 )
-_SIDE_BY_SIDE = "td,th,button,label,a+a,span+span"
+_SIDE_BY_SIDE = "td,th,button,label,*+a,*+span"
 # Selectors for menus and banners, by a word without which they cannot match.
 _FURNITURE = {
     b"navigation": "[role=navigation]",
@@ -123,7 +123,7 @@ def _visible_text(tree: LexborHTMLParser, furniture: str = "") -> str:
     body = tree.body
     if body is None:
         return ""
-    body.strip_tags(_INVISIBLE)
+    tree.strip_tags(_INVISIBLE)
     for node in body.css(furniture) if furniture else ():
         # Themes put classes such as "cookies-not-set" on the element that wraps the whole page.
         if node.tag not in ("body", "main") and not node.css_first("main,article,h1"):

@@ -29,7 +29,7 @@ from travelsite.core.leases import MAX_ATTEMPTS, Lease
 logger = logging.getLogger(__name__)
 
 SITES_IN_FLIGHT = 400
-_CLAIMS_AT_ONCE = 100  # keeps each transaction short
+_CLAIMS_AT_ONCE = 150  # keeps each transaction short
 _TICK_SECONDS = 0.25
 _FILES_A_SITE = 3
 
@@ -108,7 +108,9 @@ class _Runner:
                 self._running[asyncio.create_task(self._visit(claim))] = claim
             if not self._running:
                 return
-            await asyncio.wait(self._running, timeout=_TICK_SECONDS)
+            # Each exchange has a fixed cost, so a worker that has plenty to do makes fewer.
+            ticks = 4 if len(self._running) > SITES_IN_FLIGHT // 2 else 1
+            await asyncio.wait(self._running, timeout=ticks * _TICK_SECONDS)
 
     async def _visit(self, claim: Claim) -> Outcome:
         if claim.attempts > MAX_ATTEMPTS:

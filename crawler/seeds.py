@@ -15,7 +15,6 @@ from travelsite.core.tables import (
     Table,
     column_name,
     is_workbook,
-    open_text,
     read_tables,
     text_encoding,
 )
@@ -144,8 +143,7 @@ def _links_in_page(source: Source) -> list[str]:
 
     if source.path.stat().st_size > MAX_PAGE_BYTES:
         raise InputError(f"{source.name}: a page may have at most {MAX_PAGE_BYTES >> 20} MB")
-    with open_text(source.path, text_encoding(source.path)) as file:
-        html = file.read()
+    html = source.path.read_text(text_encoding(source.path), errors="replace")
     soup = BeautifulSoup(html, "html.parser", parse_only=SoupStrainer(["a", "link", "base"]))
     saved_from = _SAVED_FROM.search(html[:2000])
     named = [str(tag["href"]) for tag in soup.select("base[href],link[rel=canonical][href]")]

@@ -139,9 +139,10 @@ class _Visit:
     async def _read_page(self, url: str, depth: int) -> None:
         url, reply = await self._reader.follow(url, Kind.PAGE, self._check_scope)
         self._frontier.mark_seen(url)
-        if reply.status < 300 and reply.packed and hash(reply.packed) in self._bodies:
-            self._repeats += 1
+        if reply.status >= 300 or (reply.packed and hash(reply.packed) in self._bodies):
             reply.unread = b""
+            _check_status(reply)
+            self._repeats += 1
             return
         self._bodies.add(hash(reply.packed))
         # Yielding lets hundreds of visits parse in a row and then fetch in a row, which keeps
@@ -162,7 +163,7 @@ class _Visit:
             self._frontier.add(dict.fromkeys(shown, ""), depth, _FRAME_BONUS)
         if "noindex" in page.directives or not page.text:
             return
-        digest = hashlib.blake2b(f"{page.title}\n{page.text}".encode(), digest_size=16).hexdigest()
+        digest = hashlib.sha256(f"{page.title}\n{page.text}".encode()).hexdigest()[:32]
         if digest in self._hashes:
             self._repeats += 1
             return
@@ -203,6 +204,14 @@ def _sitemap_order(url: str) -> int:
     return 2 if any(word in name for word in ("post", "tag", "categor", "author", "image")) else 1
 
 
+def _check_status(reply: Reply) -> None:
+    if reply.status >= 300:
+        may_pass = reply.status >= 500 or reply.status == 408
+        answer = f"{reply.status}{_STATUS_PHRASES.get(reply.status, '')}"
+        status = Status.DEFERRED if may_pass else Status.FAILED
+        raise CrawlError(status, f"The server answered {answer}.")
+
+
 def _parse(url: str, reply: Reply) -> ParsedPage:
     """The page in a reply. Raises if the reply is not a page of the site."""
     html = reply.body()
@@ -210,11 +219,7 @@ def _parse(url: str, reply: Reply) -> ParsedPage:
         raise CrawlError(Status.FAILED, f"The page has {excess}.")
     page = parse_page(html, url)
     notices.check_for_challenge(page)
-    if reply.status >= 300:
-        may_pass = reply.status >= 500 or reply.status == 408
-        answer = f"{reply.status}{_STATUS_PHRASES.get(reply.status, '')}"
-        status = Status.DEFERRED if may_pass else Status.FAILED
-        raise CrawlError(status, f"The server answered {answer}.")
+    _check_status(reply)
     if not html:
         raise CrawlError(Status.EMPTY, "The address gives a file or an empty answer, not a page.")
     if reply.robots_tag:

@@ -16,7 +16,7 @@ from curation.pipeline import announce_unclaimed_work
 from travelsite.core.batches import batches
 from travelsite.core.processes import Children, workers_for
 
-_SWEEP_SECONDS = 2
+_SWEEP_SECONDS = 3
 _REASONS_SHOWN = 8
 
 tqdm.monitor_interval = 0  # no thread of its own in a process that forks
@@ -46,7 +46,7 @@ def work_through(total: int, asked_since: datetime | None, queues: Collection[st
             if time.monotonic() > swept + _SWEEP_SECONDS:
                 announce_unclaimed_work()
                 swept = time.monotonic()
-            time.sleep(min(2, 0.1 + total / 5000))  # counting costs more in a long list
+            time.sleep(min(2, 0.1 + left / 1000))  # counting costs more in a long list
         bar.update(total - bar.n)
 
 

@@ -80,7 +80,9 @@ else:
                 # A writer that takes the lock up front waits its turn; a deferred one would fail.
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 60,
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+                "init_command": (
+                    "PRAGMA page_size=16384; PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL"
+                ),
             },
         }
     }

@@ -19,7 +19,9 @@ def test_what_no_database_can_store_is_dropped():
 
 
 def test_filler_text_does_not_make_a_site_latin():
-    text = "Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod tempor ut labore."
+    text = (
+        "Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod tempor ut labore."
+    )
     page = DocumentPage(text=text, html=b"<html lang=pt-BR>")
     assert profile_of(Document([page], "http://passeios.example/")).language == "pt"
 

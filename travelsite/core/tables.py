@@ -115,10 +115,8 @@ def text_encoding(path: Path) -> str:
 
 def open_text(path: Path, encoding: str) -> TextIO:
     """Open a text file past its byte order mark."""
-    file = path.open(encoding=encoding, newline="")
-    if file.read(1) != "\ufeff":
-        file.seek(0)
-    return file
+    marked = {"utf-8": "utf-8-sig", "utf-16-le": "utf-16", "utf-16-be": "utf-16"}
+    return path.open(encoding=marked.get(encoding, encoding), newline="")
 
 
 def _delimiter(path: Path, encoding: str) -> str:
@@ -143,9 +141,10 @@ def _sheets(source: "Source") -> Iterator[Table]:
         with source.path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
         visible = [x.name for x in book.sheets_metadata if x.visible == SheetVisibleEnum.Visible]
-        sheets = [sheet for name in visible if (sheet := book.get_sheet_by_name(name)).height]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in visible]
     except CalamineError as error:
         raise InputError(f"{source.name}: the workbook cannot be read ({error})") from error
+    sheets = [sheet for sheet in sheets if sheet.height]
     for number, sheet in enumerate(sheets):
         path = source.scratch / f"sheet-{number}.csv"
         with path.open("w", encoding="utf-8", newline="") as text:
