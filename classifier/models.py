@@ -10,7 +10,8 @@ class TourType(models.Model):
     slug = models.SlugField(unique=True)
     name = models.CharField(max_length=80)
     description = models.TextField(
-        help_text="What tours of this type do, in the words that operators use. The tagger reads it."
+        help_text="What tours of this type do, in the words that operators use. "
+        "The tagger reads it."
     )
     # Slugs that were renamed to this one or merged into it. Labels that carry them still count.
     formerly = models.JSONField(default=list, editable=False)

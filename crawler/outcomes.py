@@ -46,7 +46,8 @@ class PauseError(Exception):
 
 def pack(content: bytes) -> bytes:
     """For the crawling thread only: a compressor is not thread-safe."""
-    return _compress(content)
+    # A copy, since zstandard's result keeps the memory of the unpacked size.
+    return bytes(memoryview(_compress(content)))
 
 
 def unpack(packed: bytes | memoryview) -> bytes:

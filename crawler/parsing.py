@@ -24,9 +24,8 @@ _BLOCK_TAG = re.compile(
     re.IGNORECASE,
 )
 _SIDE_BY_SIDE = "td,th,button,label,*+a,*+span"
-# Selectors for menus and banners, by a word without which they cannot match.
+# Selectors for cookie banners, by a word without which they cannot match.
 _FURNITURE = {
-    b"navigation": "[role=navigation]",
     b"ookie": "[id*=cookie i],[class*=cookie i]",
     b"onsent": "[id*=consent i],[class*=consent i]",
 }
@@ -47,8 +46,11 @@ class ParsedPage:
     has_scripts: bool
 
 
-def parse_page(html: bytes, url: str) -> ParsedPage:
-    """Parse UTF-8 HTML that was served at `url`."""
+def parse_page(html: bytes, url: str, anchors: dict[str, str] | None = None) -> ParsedPage:
+    """Parse UTF-8 HTML that was served at `url`.
+
+    `anchors` carries link texts from page to page of a site, so that its menu is read once.
+    """
     marked = _BLOCK_TAG.sub(b"\f<", html)
     tree = LexborHTMLParser(marked)
     base, title, refresh, directives = url, "", "", set[str]()
@@ -63,10 +65,10 @@ def parse_page(html: bytes, url: str) -> ParsedPage:
         else:
             refresh = _refresh_target(node) or refresh
 
-    links = _links(tree, base)
+    links = _links(tree, base, {} if anchors is None else anchors)
     language = (tree.root.attrs.get("lang") or "") if tree.root else ""
     furniture = [selector for word, selector in _FURNITURE.items() if word in html]
-    text = _visible_text(tree, ",".join(["nav", *furniture]))
+    text = _visible_text(tree, ",".join(["nav,[role=navigation]", *furniture]))
     frames: list[LexborNode] = []
     has_scripts = False
     if len(text) < THIN_TEXT:  # rare enough for a second look at the whole page
@@ -105,17 +107,15 @@ def _refresh_target(meta: LexborNode) -> str:
     return "" if meta.parent and meta.parent.tag == "noscript" else match[2]
 
 
-def _links(tree: LexborHTMLParser, base: str) -> dict[str, str]:
-    anchors: dict[str, str] = {}
-    for node in tree.css("a[href]:not([rel~=nofollow i]),area[href]")[: 5 * MAX_LINKS]:
-        href = node.attrs["href"] or "#"
-        if href[0] != "#" and not anchors.get(href):
-            anchors[href] = " ".join(node.text(separator=" ").split(None, 30)[:30])
-    links: dict[str, str] = {}
-    for target, text in zip(resolve_all(base, anchors), anchors.values(), strict=True):
-        if target and not links.get(target) and len(links) < MAX_LINKS:
-            links[target] = text[:MAX_ANCHOR_TEXT]
-    return links
+def _links(tree: LexborHTMLParser, base: str, anchors: dict[str, str]) -> dict[str, str]:
+    nodes = tree.css('a[href]:not([href^="#"],[rel~=nofollow i]),area[href]')[:MAX_LINKS]
+    targets = resolve_all(base, [node.attrs["href"] or "" for node in nodes])
+    if len(anchors) > MAX_LINKS:
+        anchors.clear()
+    for node, target in zip(nodes, targets, strict=True):
+        if target and not anchors.get(target):
+            anchors[target] = one_line(node.text(separator=" ")[:1000])[:MAX_ANCHOR_TEXT]
+    return {target: anchors[target] for target in targets if target}
 
 
 def _visible_text(tree: LexborHTMLParser, furniture: str = "") -> str:

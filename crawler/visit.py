@@ -19,7 +19,7 @@ from crawler.outcomes import (
     Reply,
     Status,
 )
-from crawler.parsing import ParsedPage, parse_page
+from crawler.parsing import THIN_TEXT, ParsedPage, parse_page
 from crawler.reader import Crawling, Reader
 from crawler.robots import header_directives
 from crawler.scope import Scope
@@ -66,6 +66,7 @@ class _Visit:
         self._limits = crawling.client.limits
         self._reader = reader
         self._scope = Scope.around(assignment.url)
+        self._anchors: dict[str, str] = {}
         self._bodies: set[int] = set()
         self._hashes: set[str] = set()
         self._repeats = 0
@@ -79,6 +80,9 @@ class _Visit:
         self.outcome.home_key = site_key(url) if "?" in self._assignment.url else self._scope.key
         notices.check_home(home)
         self._frontier = Frontier(self._scope, url, home.language)
+        if url.endswith("/") and len(home.text) >= THIN_TEXT:  # no splash page, so these repeat it
+            self._frontier.mark_seen(url + "index.html")
+            self._frontier.mark_seen(url + "index.php")
         self._bodies.add(hash(reply.packed))
         self._take(url, reply, home, depth=0)
         await self._read_frontier()
@@ -114,7 +118,7 @@ class _Visit:
 
     async def _read_home(self, url: str) -> tuple[str, Reply, ParsedPage]:
         url, reply = await self._reader.follow(url, Kind.PAGE, notices.check_destination)
-        page = _parse(url, reply)
+        page = _parse(url, reply, self._anchors)
         self._scope = self._scope.after_move(url)
         return url, reply, page
 
@@ -133,7 +137,7 @@ class _Visit:
                 # A passing fault must not cost a page that was fine before.
                 passing = error.status in (Status.DEFERRED, Status.CHALLENGE)
                 if passing and (stored := self._reader.stored_copy(url)):
-                    self._take(url, stored, _parse(url, stored), depth)
+                    self._take(url, stored, _parse(url, stored, self._anchors), depth)
             self._tries_left -= 1
 
     async def _read_page(self, url: str, depth: int) -> None:
@@ -148,7 +152,7 @@ class _Visit:
         # Yielding lets hundreds of visits parse in a row and then fetch in a row, which keeps
         # each kind of work in the processor's caches.
         await asyncio.sleep(0)
-        self._take(url, reply, _parse(url, reply), depth)
+        self._take(url, reply, _parse(url, reply, self._anchors), depth)
         await asyncio.sleep(0)
 
     def _check_scope(self, url: str) -> None:
@@ -212,12 +216,12 @@ def _check_status(reply: Reply) -> None:
         raise CrawlError(status, f"The server answered {answer}.")
 
 
-def _parse(url: str, reply: Reply) -> ParsedPage:
+def _parse(url: str, reply: Reply, anchors: dict[str, str]) -> ParsedPage:
     """The page in a reply. Raises if the reply is not a page of the site."""
     html = reply.body()
     if excess := markup_excess(html):
         raise CrawlError(Status.FAILED, f"The page has {excess}.")
-    page = parse_page(html, url)
+    page = parse_page(html, url, anchors)
     notices.check_for_challenge(page)
     _check_status(reply)
     if not html:

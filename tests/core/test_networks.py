@@ -9,7 +9,8 @@ from travelsite.core.networks import Networks
     "address",
     """127.0.0.1 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 198.18.0.1 192.0.0.9
     192.0.2.1 224.0.0.1 240.0.0.1 255.255.255.255 :: ::1 fe80::1 fe80::1%eth0 fd00::1 fec0::1
-    ff0e::1 ::ffff:127.0.0.1 ::127.0.0.1 64:ff9b::10.0.0.1 2002:7f00:1:: 2001::1 2001:db8::1""".split(),
+    ff0e::1 ::ffff:127.0.0.1 ::127.0.0.1 64:ff9b::10.0.0.1 2002:7f00:1::
+    2001::1 2001:db8::1""".split(),
 )
 def test_special_addresses_are_not_public(address):
     assert not Networks.parse("public").allow(address)

@@ -42,7 +42,9 @@ class Children:
         self._running: dict[str, tuple[BaseProcess, float]] = {}
 
     def __enter__(self) -> Self:
-        self._old_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        # SIGINT too, since a shell starts background programs with it ignored.
+        stops = (signal.SIGINT, signal.SIGTERM)
+        self._old_handlers = {x: signal.signal(x, signal.default_int_handler) for x in stops}
         celery_app().loader.import_default_modules()  # once here, not once in every child
         for name in self._functions:
             self._start(name)
@@ -60,7 +62,8 @@ class Children:
             for process in processes:
                 process.kill()
                 process.join()
-            signal.signal(signal.SIGTERM, self._old_handler)
+            for number, handler in self._old_handlers.items():
+                signal.signal(number, handler)
 
     def restart_dead(self) -> None:
         for name, (process, started) in list(self._running.items()):
