@@ -19,10 +19,9 @@ MAX_ANCHOR_TEXT = 120
 
 _INVISIBLE = ["script", "style", "svg", "noscript", "iframe", "select", "textarea"]
 # A form feed before each block's tag marks the line breaks. To the parser it is only white space.
-_BLOCK_TAG = re.compile(
-    rb"<(?=/?(?:d(?:iv|[td][\s>])|p[\s>]|li[\s>]|h[1-6]|br|tr|section|article|footer|blockq|figc))",
-    re.IGNORECASE,
-)
+_BLOCKS = rb"div|p[\s>]|li[\s>]|h[1-6]|br|tr|d[td][\s>]|section|article|footer|blockq|figc"
+# Lower case is tried apart, since ignoring case slows the search for every tag.
+_BLOCK_TAG = re.compile(rb"<(?=%s|/(?:%s)|/?(?=[A-Z])(?i:%s))" % (_BLOCKS, _BLOCKS, _BLOCKS))
 _SIDE_BY_SIDE = "td,th,button,label,*+a,*+span"
 # Selectors for cookie banners, by a word without which they cannot match.
 _FURNITURE = {
