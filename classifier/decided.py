@@ -35,7 +35,7 @@ def decide(site: Site, types: TourTypes) -> Decided:
     for tag in _winners([{"slug": slug} for slug in label.types], guess.types):
         if found := types.find(tag["slug"]):
             type_tags.setdefault(found.slug, tag | {"slug": found.slug})
-    tours = [tour | {"types": types.current(tour["types"])} for tour in guess.tours]
+    tours = [tour | {"types": types.current(tour["types"])} for tour in guess.tours or ()]
     places = _winners(label.places, guess.places)
     return Decided(
         is_operator, verdict, list(type_tags.values()), places, tours if is_operator else []

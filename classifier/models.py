@@ -91,7 +91,7 @@ class Prediction(models.Model):
     name = models.CharField(max_length=200, blank=True)
     summary = models.TextField(blank=True)
     language = models.CharField(max_length=3, blank=True)
-    tours = models.JSONField(default=list)
+    tours = models.JSONField(default=list, null=True)  # null: not looked for
     version = models.ForeignKey(StoredModel, models.SET_NULL, null=True)  # null: built-in knowledge
     made_at = models.DateTimeField()
 

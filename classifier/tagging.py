@@ -26,6 +26,7 @@ from travelsite.core.models import StoredModel
 from travelsite.core.versions import load_arrays
 
 MODEL_KIND = "tagger"
+_SURE = 0.7
 # A version holds two models: the one that tags, and its twin that never saw the held-out labels.
 WHOLE, TWIN = "whole", "twin"
 
@@ -92,6 +93,8 @@ def stored_documents(site_ids: Collection[int]) -> dict[int, Document]:
 
 def predict(site_id: int, document: Document, tagger: Tagger) -> Prediction:
     [tags] = tagger.tag([document])
+    # A doubtful site's tours help the curator to decide.
+    may_be_operator = tags.verdict.is_operator or tags.verdict.confidence < _SURE
     return Prediction(
         site_id=site_id,
         is_operator=tags.verdict.is_operator,
@@ -99,12 +102,20 @@ def predict(site_id: int, document: Document, tagger: Tagger) -> Prediction:
         evidence=asdict(tags.verdict)["evidence"],
         types=[asdict(tag) for tag in tags.types],
         places=[asdict(tag) for tag in tags.places],
-        # Also for a site judged not to be an operator: a curator may say otherwise.
-        tours=_tours(document, tags.places, tagger),
+        tours=_tours(document, tags.places, tagger) if may_be_operator else None,
         version_id=tagger.version_id,
         made_at=timezone.now(),
         **asdict(profile_of(document)),
     )
+
+
+def add_tours(site_ids: Collection[int]) -> None:
+    """Look for the tours of sites that were passed over as non-operators."""
+    tagger = active_tagger()
+    for pk in site_ids:
+        if document := stored_documents([pk]).get(pk):
+            [tags] = tagger.tag([document])
+            Prediction.objects.filter(pk=pk).update(tours=_tours(document, tags.places, tagger))
 
 
 def store_predictions(site_ids: Collection[int], predictions: Sequence[Prediction]) -> None:

@@ -9,11 +9,11 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from catalog.publishing import publish
 from classifier.labels import FIELDS, SAYS_NOTHING, restore_label, set_site_label
 from classifier.models import Label
 from crawler.sites import lock_sites
 from curation.models import BulkChange, BulkItem
+from curation.pipeline import publish_decided
 from travelsite.core.batches import batches
 from travelsite.core.jobs import Log, start_job
 
@@ -108,7 +108,7 @@ def _each(
             for item in due.filter(pk__in=site_by_item).select_for_update():
                 item.state = step(item, user)
                 item.save(update_fields=["state", "revision"])
-            publish(site_by_item.values())
+            publish_decided(site_by_item.values())
         if number % 10 == 0:
             log(f"{number * AT_ONCE:,} of {len(rows):,} sites")
     log(f"Done with {len(rows):,} sites.")

@@ -6,13 +6,12 @@ from typing import Any, TypeVar
 
 from django.db import transaction
 
-from catalog.publishing import publish
 from classifier.label_files.merging import Merge
 from classifier.label_files.reading import Entry, LabelFile
 from classifier.models import TourType
 from crawler.models import Site
 from crawler.sites import add_sites
-from curation.pipeline import retag_everything
+from curation.pipeline import publish_decided, retag_everything
 from travelsite.core.batches import batches
 from travelsite.core.sources import open_source
 
@@ -42,7 +41,7 @@ def import_label_file(
         ids |= _site_ids({entry.key for entry in of_sites} - ids.keys())
         merge.sites(_combined((ids[entry.key], entry) for entry in of_sites))
         merge.texts(_combined((x.key, x) for x in file.entries if not x.url).values())
-        publish(merge.changed_sites)
+        publish_decided(merge.changed_sites)
         if file.new_types:
             retag_everything()
     notes = [f"Added the tour type {x.name}." for x in file.new_types] + file.places.guesses

@@ -10,6 +10,7 @@ from classifier.labels import restore_label, set_site_label
 from classifier.models import Label
 from crawler.models import Site
 from curation.models import Dispute
+from curation.pipeline import publish_decided
 from travelsite.core.jobs import Log
 
 
@@ -18,7 +19,7 @@ def label_site(
     site_id: int, values: Mapping[str, Any], user: Any, seen_revision: int, origin: str = ""
 ) -> Label:
     label = set_site_label(site_id, values, user, seen_revision, origin=origin)
-    publish([site_id])
+    publish_decided([site_id])
     return label
 
 
@@ -26,7 +27,7 @@ def label_site(
 def restore(label: Label, revision: int, user: Any, seen_revision: int) -> Label:
     label = restore_label(label, revision, user, seen_revision)
     Dispute.objects.filter(site=label.site_id, revision=revision).update(revision=label.revision)
-    publish([label.site_id] if label.site_id else [])
+    publish_decided([label.site_id] if label.site_id else [])
     return label
 
 

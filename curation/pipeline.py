@@ -84,9 +84,22 @@ def _commit_tagging(
     store_predictions(done, [prediction for prediction in predictions if prediction.pk in done])
     changed = done | flag_duplicates(done)
     after_tagging(changed)
-    publish(changed)
+    publish_decided(changed)
     note_problem(held & failed, "The pages could not be tagged; the worker's log has the cause.")
     Tagging.objects.filter(pk__in=held).delete()
+
+
+def publish_decided(site_ids: Iterable[int]) -> None:
+    """Publish sites whose label or prediction has changed."""
+    for ids in batches(site_ids):
+        overruled = Prediction.objects.filter(
+            pk__in=ids, is_operator=False, tours__isnull=True, site__label__is_operator=True
+        )
+        if lacking := list(overruled.values_list("pk", flat=True)):
+            from classifier.tagging import add_tours
+
+            add_tours(lacking)
+        publish(ids)
 
 
 @transaction.atomic

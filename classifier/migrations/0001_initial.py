@@ -162,7 +162,7 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(blank=True, max_length=200)),
                 ("summary", models.TextField(blank=True)),
                 ("language", models.CharField(blank=True, max_length=3)),
-                ("tours", models.JSONField(default=list)),
+                ("tours", models.JSONField(default=list, null=True)),
                 ("made_at", models.DateTimeField()),
                 (
                     "version",

@@ -8,7 +8,7 @@ from classifier.models import Label
 from crawler.models import Site
 from curation.clusters import cluster_sites
 from curation.demo.web import SampleWeb
-from curation.labelling import republish
+from curation.pipeline import publish_decided
 from recommender.demo import load_invented_log
 from recommender.evaluation import evaluate_recommender
 from travelsite.core.jobs import Log, start_job
@@ -27,10 +27,10 @@ def furnish(web: SampleWeb) -> None:
             is_operator, types = web.truth[site.url]
             values = {"is_operator": is_operator, "types": types}
             set_site_label(site.pk, values, None, source=Label.Source.IMPORT, origin=_ORIGIN)
+            publish_decided([site.pk])
     unlisted = next(url for url in web.truth if url not in web.urls)
     SuggestedSite.objects.create(url=unlisted, note="An invented suggestion, for the demo.")
 
-    start_job("Publish the demo's labels", republish)
     start_job("Invent a booking log", invent_bookings)
     fetch_missing_if_due()
     start_job("Cluster the sites", cluster_sites, scope="all", count=None)

@@ -8,6 +8,7 @@ from classifier.models import Label, Prediction
 from crawler.models import Block, Crawl, Page, Site
 from crawler.sites import add_sites
 from curation import pipeline
+from curation.labelling import label_site
 from curation.models import Tagging
 from tests.curation.operators import kayak_operator, law_firm
 from tests.web import redirect
@@ -38,6 +39,13 @@ def test_a_label_wins_and_outlasts_a_recrawl(run, website):
     server.routes = kayak_operator("New Name")
     run(server.url)
     assert (Prediction.objects.get().name, listed()) == ("New Name", [])
+
+
+def test_a_site_that_a_curator_overrules_gets_its_tours_at_once(run, website):
+    run(website(kayak_operator()).url)
+    Prediction.objects.update(is_operator=False, confidence=0.99, tours=None)
+    label_site(Site.objects.get().pk, {"is_operator": True}, None, seen_revision=0)
+    assert Listing.objects.get().tours.count() == 3
 
 
 def test_an_unchanged_site_is_not_retagged(run, website):
