@@ -124,8 +124,16 @@ def store_predictions(site_ids: Collection[int], predictions: Sequence[Predictio
     Prediction.objects.bulk_create(predictions)
 
 
+def _sure_country(places: list[PlaceTag]) -> str | None:
+    """A doubtful country must not turn "$" into its own currency."""
+    if not places:
+        return None
+    is_backed = len(places) > 1 and all(x.country == places[0].country for x in places)
+    return places[0].country if is_backed or places[0].confidence >= _SURE else None
+
+
 def _tours(document: Document, places: list[PlaceTag], tagger: Tagger) -> list[dict[str, Any]]:
-    tours = extract_tours(document, places[0].country if places else None)
+    tours = extract_tours(document, _sure_country(places))
     texts = [f"{tour.name}\n{tour.summary}" for tour in tours]
     own_types, own_places = tagger.topics.tag_types(texts), tagger.places.tag_within(texts, places)
     return [
