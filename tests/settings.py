@@ -17,6 +17,7 @@ from travelsite.settings import DATABASES, HOME  # noqa: E402
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, not memory: threads and worker processes open the test database too.
     DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}
+DATABASES["default"]["CONN_MAX_AGE"] = 0  # or the live server's threads keep the database open
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 # The place index takes seconds to build, so every test home shares one that outlasts the run.

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any, Self, TypeVar
 
-from django.db import DatabaseError, connection, models
+from django.db import DatabaseError, connection, models, transaction
 from django.db.models import F, Q
 from django.db.models.functions import Now
 
@@ -71,9 +71,8 @@ class Lease:
     def claim(self, table: type[Row], keys: Iterable[Any]) -> models.QuerySet[Row]:
         """Take those of the rows that are free, and return the ones taken."""
         wanted = list(keys)
-        table._default_manager.filter(FREE, pk__in=wanted).update(
-            lease_holder=self.holder, lease_until=Now() + LEASE, attempts=F("attempts") + 1
-        )
+        free = table._default_manager.filter(FREE, pk__in=wanted)
+        _extend(free, lease_holder=self.holder, attempts=F("attempts") + 1)
         return self.held(table).filter(pk__in=wanted)
 
     def claim_batch(self, queue: models.QuerySet[Row], size: int) -> models.QuerySet[Row]:
@@ -93,8 +92,15 @@ class Lease:
         while not self._ended.wait(RENEW_SECONDS):
             try:
                 for table in self._tables:
-                    self.held(table).update(lease_until=Now() + LEASE)
+                    _extend(self.held(table))
             except DatabaseError as error:
                 logger.warning("A lease could not be renewed: %s", error)
             finally:
                 connection.close()
+
+
+@transaction.atomic
+def _extend(rows: models.QuerySet[Row], **changes: Any) -> None:
+    """Rows that another transaction has locked are passed over: waiting for them could deadlock."""
+    keys = list(rows.select_for_update(skip_locked=True).values_list("pk", flat=True))
+    rows.filter(pk__in=keys).update(lease_until=Now() + LEASE, **changes)
