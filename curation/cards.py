@@ -28,7 +28,7 @@ def cards(site_ids: Sequence[int], queue: Queue) -> list[Json]:
 def _card(site: Site, queue: Queue, types: TourTypes) -> Json:
     label: Label = getattr(site, "label", None) or Label()
     guess: Prediction = getattr(site, "prediction", None) or Prediction()
-    decided = decide(site, types)
+    decided, tours = decide(site, types), guess.tours or []
     filled = {
         "is_operator": decided.is_operator,
         "types": [tag["slug"] for tag in decided.types],
@@ -60,8 +60,8 @@ def _card(site: Site, queue: Queue, types: TourTypes) -> Json:
             "places": guess.places,
         },
         "pages": list(pages),
-        "tours": guess.tours[:_MOST_TOURS],
-        "tour_count": len(guess.tours),
+        "tours": tours[:_MOST_TOURS],
+        "tour_count": len(tours),
     }
 
 

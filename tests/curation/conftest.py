@@ -34,6 +34,7 @@ def tagged_site(db):
             name=name,
             summary=text,
             language="en",
+            tours=[] if is_operator else None,
             made_at=timezone.now(),
         )
         after_tagging([site.pk])
