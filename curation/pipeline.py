@@ -1,5 +1,6 @@
 """The order of the work: crawl, then tag, then publish."""
 
+import gc
 import logging
 from collections.abc import Collection, Iterable
 
@@ -63,12 +64,15 @@ def tag_due_sites(queue: QuerySet[Tagging] | None = None) -> None:
             predictions = []
             for pk in claimed.keys() - failed:
                 # One site at a time: its parsed pages take far more memory than its prediction.
-                if document := tagging.stored_documents([pk]).get(pk):
-                    try:
-                        predictions.append(tagging.predict(pk, document, tagger))
-                    except Exception:  # one bad site must not fail the others
-                        logger.exception("Tagging %s failed", document.url)
-                        failed.add(pk)
+                documents = tagging.stored_documents([pk])
+                try:
+                    predictions += [tagging.predict(pk, x, tagger) for x in documents.values()]
+                except Exception:  # one bad site must not fail the others
+                    logger.exception("Tagging site %s failed", pk)
+                    failed.add(pk)
+                # The collector cannot see how large a parsed page is, so it would come too late.
+                del documents
+                gc.collect(1)
             _commit_tagging(lease, claimed, predictions, failed)
 
 
