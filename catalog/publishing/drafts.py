@@ -4,7 +4,7 @@ import hashlib
 import json
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from catalog.models import Json, TourCorrection, TourNumber
@@ -33,7 +33,8 @@ class Draft:
 
 def draft_sites(listed: Sequence[tuple[Site, Decided]], types: TourTypes) -> list[Draft]:
     """Also stores the numbers of new tours, and new places."""
-    tours = _corrected_tours(listed)
+    tours, hidden = _corrected_tours(listed)
+    listed = [(site, _without_quotes(decided, hidden[site.pk])) for site, decided in listed]
     tags = [tag for _, decided in listed for tag in decided.places]
     tags += [x["place"] for own in tours.values() for x in own if x.get("place")]
     places = Places(tags)
@@ -46,8 +47,10 @@ def draft_sites(listed: Sequence[tuple[Site, Decided]], types: TourTypes) -> lis
     return drafts
 
 
-def _corrected_tours(listed: Sequence[tuple[Site, Decided]]) -> dict[int, list[Json]]:
-    """Each site's tours that are not hidden, with their `number` and what is `corrected`."""
+def _corrected_tours(
+    listed: Sequence[tuple[Site, Decided]],
+) -> tuple[dict[int, list[Json]], dict[int, list[str]]]:
+    """By site: the tours, with their `number` and what is `corrected`, and the hidden names."""
     before: dict[int, list[TourNumber]] = {site.pk: [] for site, _ in listed}
     for number in TourNumber.objects.filter(site__in=before).order_by("pk"):
         before[number.site_id].append(number)
@@ -66,13 +69,31 @@ def _corrected_tours(listed: Sequence[tuple[Site, Decided]]) -> dict[int, list[J
 
     corrections = {x.pk: x for x in TourCorrection.objects.filter(number__site__in=before)}
     tours: dict[int, list[Json]] = {pk: [] for pk in before}
+    hidden: dict[int, list[str]] = {pk: [] for pk in before}
     for number, tour in sorted(numbered, key=lambda pair: pair[0].pk):
         correction = corrections.get(number.pk)
-        if not (correction and correction.is_hidden):
+        if correction and correction.is_hidden:
+            hidden[number.site_id].append(number.name.casefold())
+        else:
             changes = correction.changes if correction else {}
             extras = {"number": number.pk, "corrected": sorted(changes)}
             tours[number.site_id].append(tour | changes | extras)
-    return tours
+    return tours, hidden
+
+
+def _without_quotes(decided: Decided, hidden_names: list[str]) -> Decided:
+    """A hidden tour must not come back as the evidence for a tag."""
+
+    def cleared(tag: Json) -> Json:
+        sentence = (tag.get("evidence") or {}).get("sentence", "").casefold()
+        return tag | {"evidence": None} if any(x in sentence for x in hidden_names) else tag
+
+    return replace(
+        decided,
+        verdict=cleared(decided.verdict),
+        types=[*map(cleared, decided.types)],
+        places=[*map(cleared, decided.places)],
+    )
 
 
 def _draft_site(

@@ -99,6 +99,16 @@ def test_corrections_outlast_recrawls_and_a_rebuild(operator, found):
     assert addresses() == numbers
 
 
+def test_a_hidden_tour_is_not_quoted_as_evidence(operator, client):
+    site = operator("Fjord Paddlers", [tour("Sunset kayak"), tour("Seal cull")])
+    evidence = {"sentence": "Join our SEAL CULL today", "page": site.url}
+    recrawl(site, evidence=evidence, types=[{"slug": "water", "evidence": evidence}])
+    pages = [site.listing.get_absolute_url(), f"/api/v1/operators/{site.pk}"]
+    assert all("SEAL CULL" in client.get(page).text for page in pages)
+    corrections.set_hidden([addresses()["Seal cull"]], True)
+    assert not any("seal cull" in client.get(page).text.lower() for page in pages)
+
+
 def test_a_curators_place_overrules_the_tours_guessed_ones(operator):
     site = operator("Fjord Paddlers", [tour("River paddle", place=VOSS)])
     Label.objects.create(site=site, places=[SIENA], made_at=timezone.now())
