@@ -13,7 +13,7 @@ from classifier.tags import Tags
 from travelsite.core.errors import InputError
 from travelsite.core.jobs import Log
 
-FEWEST_LABELS = 10
+FEWEST_TO_COMPARE = 10
 MOST_LABELS = 5000  # compared unless more are asked for
 MOST_FOLDS = 20
 _MANY_LABELS = 2000  # from here on, fewer folds find the same wrong labels in less time
@@ -42,9 +42,9 @@ def compare_methods(
     everything, known = stored_corpus(), background()
     corpus = everything.sample(max(limit, 0))
     splits = [x for x in (corpus.folds(folds) if folds else [corpus.hold_out()]) if x.held_out]
-    if len(corpus) < FEWEST_LABELS or not splits:
+    if len(corpus) < FEWEST_TO_COMPARE or not splits:
         raise InputError(
-            f"{len(corpus)} labels are too few to compare methods on. It takes {FEWEST_LABELS} "
+            f"{len(corpus)} labels are too few to compare methods on. It takes {FEWEST_TO_COMPARE} "
             "or more, of texts or crawled sites, so that some can be held out."
         )
     report: Json = {

@@ -6,12 +6,12 @@ from datetime import datetime, timedelta
 from django.db import connection
 from django.utils import timezone
 
-from catalog.bulk import insert
 from catalog.models import Edition, Listing, Thumbnail, Tour, Withdrawal, Word
 from catalog.publishing.drafts import Draft
 from catalog.search.index import search_index
 from catalog.search.terms import in_name, indexed_terms, place_term, words_of
 from travelsite.core.batches import batches
+from travelsite.core.bulk import insert_values
 
 _SHORTEST_WORD = 3
 
@@ -57,7 +57,9 @@ def _write(drafts: Sequence[Draft]) -> None:
         if rows := [draft.row for draft in drafts if (draft.key > 0) == (model is Tour)]:
             key, *others = rows[0]
             update = f"({key}) DO UPDATE SET " + ",".join(f"{x} = excluded.{x}" for x in others)
-            insert(model._meta.db_table, [key, *others], [[*x.values()] for x in rows], update)
+            insert_values(
+                model._meta.db_table, [key, *others], [[*x.values()] for x in rows], update
+            )
     for keys in batches(draft.key for draft in drafts):
         Withdrawal.objects.filter(pk__in=keys).delete()
 
@@ -66,7 +68,7 @@ def _want_pictures(drafts: Sequence[Draft]) -> None:
     pictures = {x.row["thumbnail_id"]: x.row["picture"] for x in drafts if x.row.get("picture")}
     now, columns = _stored(timezone.now()), ("key", "url", "due_at", "attempts", "is_ready", "data")
     rows = [(key, url, now, 0, False, b"") for key, url in pictures.items()]
-    insert(Thumbnail._meta.db_table, columns, rows, "DO NOTHING")
+    insert_values(Thumbnail._meta.db_table, columns, rows, "DO NOTHING")
 
 
 def _index(drafts: Sequence[Draft]) -> None:
@@ -81,7 +83,7 @@ def _index(drafts: Sequence[Draft]) -> None:
         used.update(named, others)
     search_index().store(terms_by_key)
     words = sorted((word,) for word in used if len(word) >= _SHORTEST_WORD and word.isalpha())
-    insert(Word._meta.db_table, ["text"], words, "DO NOTHING")
+    insert_values(Word._meta.db_table, ["text"], words, "DO NOTHING")
 
 
 def _stored(moment: datetime | None) -> str | None:

@@ -9,8 +9,8 @@ from typing import Any
 
 from django.db import connection
 
-from catalog.bulk import insert
 from travelsite.core.batches import batches
+from travelsite.core.bulk import insert_values
 
 TABLE = "catalog_search"
 
@@ -26,7 +26,7 @@ class Index:
     def store(self, terms_by_key: Mapping[int, Collection[str]]) -> None:
         self.remove(terms_by_key)
         rows = [(key, " ".join(terms_by_key[key])) for key in sorted(terms_by_key)]
-        insert(TABLE, (self._key, "terms"), rows, marks=self._marks)
+        insert_values(TABLE, (self._key, "terms"), rows, marks=self._marks)
 
     def remove(self, keys: Collection[int]) -> None:
         with connection.cursor() as cursor:

@@ -24,7 +24,7 @@ from classifier.topics.prior import operator_odds, type_odds
 from classifier.topics.reading import Reader
 from classifier.topics.types import TypeDefinition
 
-FEWEST_LABELS = 20
+FEWEST_TO_CORRECT = 20
 FEWEST_OF_A_VERDICT = 8
 FEWEST_OF_A_TYPE = 3
 MOST_FEATURES = 15_000
@@ -82,7 +82,7 @@ def _correction(rows: list[Row], columns: list[str], names: list[str]) -> Correc
     # Labels that all say the same would only teach it to say that of everything.
     minority = np.minimum(truth.sum(axis=0), (1 - truth).sum(axis=0))
     fewest = FEWEST_OF_A_VERDICT if columns == [OPERATOR] else FEWEST_OF_A_TYPE
-    if len(rows) < FEWEST_LABELS or minority.max() < fewest:
+    if len(rows) < FEWEST_TO_CORRECT or minority.max() < fewest:
         return None
     if columns == [OPERATOR]:  # which verdict people chose to label more says nothing of a site
         weights *= np.where(truth[:, 0], 0.5 / truth.mean(), 0.5 / (1 - truth.mean()))
