@@ -1,8 +1,36 @@
+from typing import Any
+
 from ninja import NinjaAPI
+from ninja.openapi.schema import OpenAPISchema
 
 from catalog.api import listings, searching, stays, submitting
 
-api = NinjaAPI(
+_REFUSAL = {
+    "description": "400 for a bad cursor or body, 401 without a valid token, 404 for an unknown "
+    "id, 410 for a withdrawn one, 422 for a bad parameter.",
+    "content": {
+        "application/json": {
+            "schema": {
+                "type": "object",
+                "required": ["detail"],
+                "properties": {"detail": {"type": ["string", "array"]}},
+            }
+        }
+    },
+}
+
+
+class _Api(NinjaAPI):
+    def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
+        """Ninja describes only the answers that a view returns, not those that are raised."""
+        document = super().get_openapi_schema(**options)
+        for methods in document["paths"].values():
+            for operation in methods.values():
+                operation["responses"]["4XX"] = _REFUSAL
+        return document
+
+
+api = _Api(
     title="Tourscout API",
     version="1",
     description="Everything that the directory shows, as JSON. Reading needs no token.",
