@@ -3,7 +3,6 @@
 import threading
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
 from typing import Any
 from uuid import UUID
 
@@ -38,10 +37,6 @@ class Snapshot:
         """NaN where there is no price, or none that can be compared."""
         factors = [exchange(code, currency) for code in self.columns.labels["currency"]]
         return np.asarray(self.columns["price"] * self.columns.spread("currency", factors))
-
-    @cached_property
-    def place_codes(self) -> dict[str, int]:
-        return {path: code for code, path in enumerate(self.columns.labels["place"])}
 
 
 _lock = threading.Lock()
