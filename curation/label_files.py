@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 from typing import Any, TypeVar
 
+from django.contrib.auth import get_user_model
 from django.db import transaction
 
 from classifier.label_files.merging import Merge
@@ -13,9 +14,16 @@ from crawler.models import Site
 from crawler.sites import add_sites
 from curation.pipeline import publish_decided, retag_everything
 from travelsite.core.batches import batches
+from travelsite.core.errors import InputError
+from travelsite.core.jobs import Log
 from travelsite.core.sources import open_source
+from travelsite.core.uploads import Upload, fetched
 
 MOST_NOTES = 20
+_OUTCOME = (
+    "Labels added: {added:,}; changed: {changed:,}; unchanged: {unchanged:,}. "
+    "Fields kept against the file: {kept_fields:,}. New sites to crawl: {new_sites:,}."
+)
 Key = TypeVar("Key")
 
 
@@ -49,6 +57,24 @@ def import_label_file(
         notes[MOST_NOTES:] = [f"And {len(notes) - MOST_NOTES:,} more notes like these."]
     counts = {"rows": file.rows, "blank": file.blank, **merge.counts, "new_sites": added.new}
     return counts | {"notes": notes}
+
+
+def import_uploaded_labels(
+    log: Log, upload: Upload, author_id: int, less_trusted: bool
+) -> dict[str, Any]:
+    """A job."""
+    with fetched(upload) as path:
+        # Without an author, the file would be trusted like one given on the command line.
+        if not (author := get_user_model().objects.filter(pk=author_id).first()):
+            raise InputError("The user who uploaded the file has been deleted.")
+        counts = import_label_file(path, upload["name"], author, less_trusted)
+    for line in outcome(counts):
+        log(line)
+    return counts
+
+
+def outcome(counts: dict[str, Any]) -> list[str]:
+    return [_OUTCOME.format(**counts), *counts["notes"]]
 
 
 def _site_ids(keys: set[str]) -> dict[str, int]:

@@ -112,17 +112,6 @@ class RejectedRow(models.Model):
         return f"line {self.line}: {self.cause}"
 
 
-class UploadPart(models.Model):
-    """A piece of an uploaded file, kept here until a worker reads it: they share no disk."""
-
-    upload = models.UUIDField(db_index=True)
-    content = models.BinaryField()
-    created_at = models.DateTimeField(auto_now_add=True)
-
-    def __str__(self) -> str:
-        return f"part of {self.upload}"
-
-
 class Destination(models.Model):
     key = models.CharField("id in the log", max_length=LONGEST_ID + 10, unique=True)
     name = models.CharField(max_length=LONGEST_NAME, blank=True)

@@ -15,6 +15,7 @@ _RESULT_PAGES = {
     "find_disputes": "queues",
     "train_and_retag": "taggers",
     "compare_methods": "taggers",
+    "import_uploaded_labels": "classifier_label_changelist",
     "discover": "crawler_site_changelist",
 }
 _LONGEST_RESULT = 20_000  # characters shown

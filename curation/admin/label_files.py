@@ -10,13 +10,11 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from unfold.widgets import UnfoldAdminFileFieldWidget
 
-from curation.admin.pages import as_file, bound, page, show
+from curation.admin.pages import as_file, bound, page, show, watch_job
 from travelsite.core.errors import InputError
+from travelsite.core.uploads import store_upload
 
-_OUTCOME = (
-    "Labels added: {added:,}; changed: {changed:,}; unchanged: {unchanged:,}. "
-    "Fields kept against the file: {kept_fields:,}. New sites to crawl: {new_sites:,}."
-)
+_AT_ONCE = 20_000  # bytes, or some 200 labels; a larger file is left to a job
 
 
 class ImportForm(forms.Form):
@@ -35,18 +33,27 @@ class ImportForm(forms.Form):
 
 @page("labels/import/", "classifier.add_label")
 def import_labels(request: HttpRequest) -> HttpResponse:
-    from curation.label_files import import_label_file
+    from curation.label_files import import_label_file, import_uploaded_labels, outcome
 
     form = ImportForm(*bound(request))
     if form.is_valid():
         upload, less_trusted = form.cleaned_data["file"], form.cleaned_data["less_trusted"]
+        if upload.size > _AT_ONCE:
+            return watch_job(
+                request,
+                f"Import labels from {upload.name}",
+                import_uploaded_labels,
+                upload=store_upload(upload),
+                author_id=request.user.pk,
+                less_trusted=less_trusted,
+            )
         try:
             with as_file(upload) as file:
                 counts = import_label_file(file, upload.name, request.user, less_trusted)
         except InputError as error:
             form.add_error("file", forms.ValidationError(str(error).splitlines()))
         else:
-            messages.success(request, " ".join([_OUTCOME.format(**counts), *counts["notes"]]))
+            messages.success(request, " ".join(outcome(counts)))
             return redirect("admin:classifier_label_changelist")
     intro = "Labels merge field by field. If the file has an error, nothing is imported."
     return show(request, "form", "Import labels", form=form, intro=intro, submit="Import")

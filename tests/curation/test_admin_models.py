@@ -7,7 +7,7 @@ from classifier.models import Label
 from curation.disputes import TITLE, find_disputes_if_due
 from curation.labelling import label_site
 from travelsite.core.jobs import run_waiting_jobs
-from travelsite.core.models import Job, StoredModel
+from travelsite.core.models import Job, StoredModel, UploadPart
 
 WORDS = {
     "golf": "zorbel quintar plovian drexel mabbit".split(),
@@ -77,4 +77,35 @@ def test_a_text_label_is_corrected_on_its_page(curator):
 
 def test_a_bad_label_file_is_refused_by_line(curator):
     assert "line 2" in upload(curator, b'{"text": "a", "types": ["air"]}\n{"text": ').text
+    assert not Label.objects.exists()
+
+
+def many_labels(count=600):
+    rows = ({"text": f"Balloon rides, number {n}", "types": ["air"]} for n in range(count))
+    return "".join(f"{json.dumps(row)}\n" for row in rows).encode()
+
+
+def test_a_large_label_file_is_imported_by_a_job(curator):
+    job_page = upload(curator, many_labels(), less_trusted=True).request["PATH_INFO"]
+    assert not Label.objects.exists()
+    run_waiting_jobs()
+    assert "Labels added: 600" in curator.get(job_page).text
+    label = Label.objects.first()
+    assert (label.author, label.origin) == (Job.objects.get().started_by, "labels.jsonl")
+    assert label.less_trusted == ["types"]
+    assert not UploadPart.objects.exists()
+
+
+def test_a_large_bad_label_file_fails_its_job_by_line(curator):
+    job_page = upload(curator, many_labels() + b'{"text": ').request["PATH_INFO"]
+    run_waiting_jobs()
+    assert "labels.jsonl, line 601" in curator.get(job_page).text
+    assert not Label.objects.exists()
+
+
+def test_a_deleted_user_s_upload_is_not_imported(curator):
+    upload(curator, many_labels())
+    Job.objects.get().started_by.delete()
+    run_waiting_jobs()
+    assert "has been deleted" in Job.objects.get().error
     assert not Label.objects.exists()

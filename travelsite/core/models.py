@@ -52,3 +52,14 @@ class StoredModel(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} {self.pk} ({self.method})"
+
+
+class UploadPart(models.Model):
+    """A piece of an uploaded file, kept here until a worker reads it: they share no disk."""
+
+    upload = models.UUIDField(db_index=True)
+    content = models.BinaryField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"part of {self.upload}"
