@@ -46,6 +46,9 @@ class Site(models.Model):
         "self", models.SET_NULL, null=True, blank=True, related_name="duplicates"
     )
 
+    class Meta:
+        indexes = [models.Index(fields=["status", "reason"], name="site_outcome")]
+
     def __str__(self) -> str:
         return self.url
 

@@ -29,17 +29,14 @@ class Bar(NamedTuple):
 
 
 def funnel() -> list[Bar]:
-    labelled = dict(
-        Label.objects.filter(site__isnull=False, is_operator__isnull=False)
-        .values_list("is_operator")
-        .annotate(Count("pk"))
-    )
-    overruled = Label.objects.filter(is_operator__isnull=False, site__isnull=False).values("site")
+    verdicts = Label.objects.filter(is_operator__isnull=False, site__isnull=False)
+    labelled = verdicts.filter(is_operator=True).count()
+    overruled = verdicts.values("site")
     predicted = Digest.objects.filter(is_operator=True).exclude(pk__in=overruled).count()
     return [
         Bar("Added", Site.objects.count(), ""),
         Bar("Read", Site.objects.filter(status=Status.CRAWLED).count(), "status__exact=crawled"),
-        Bar("Operators", predicted + labelled.get(True, 0), "operator=yes"),
+        Bar("Operators", predicted + labelled, "operator=yes"),
         Bar("Published", Listing.objects.count(), "published=yes"),
         Bar(
             "Published and labelled",

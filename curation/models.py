@@ -30,6 +30,16 @@ class Digest(models.Model):
     types = models.JSONField(default=list)  # slugs, main one first
     text = models.TextField(blank=True)  # name, summary, title and places, in lower case
 
+    class Meta:
+        # The dashboard counts operators by type from it alone.
+        indexes = [
+            models.Index(
+                fields=["types", "site"],
+                condition=models.Q(is_operator=True),
+                name="operator_types",
+            )
+        ]
+
     def __str__(self) -> str:
         return f"Digest of site {self.pk}"
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.loader import render_to_string
@@ -16,6 +16,7 @@ from classifier.labels import StaleLabelError, set_text_label
 from classifier.models import Label, LabelRevision
 from curation.admin.label_form import edit_label
 from curation.admin.pages import LABEL, RecordAdmin, page, show
+from curation.admin.searching import search_labels
 from curation.admin.site_filters import ChoiceFilter
 from curation.labelling import restore
 
@@ -44,6 +45,11 @@ class LabelAdmin(RecordAdmin):
 
     def get_queryset(self, request: HttpRequest) -> Any:
         return Label.objects.prefetch_related("site", "author")
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Label], search_term: str
+    ) -> tuple[QuerySet[Label], bool]:
+        return (search_labels(queryset, search_term) if search_term else queryset), False
 
     def get_list_select_related(self, request: HttpRequest) -> list[str]:
         return []  # a join would be made for every row, before sorting

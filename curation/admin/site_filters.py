@@ -1,27 +1,13 @@
 from django.contrib import admin
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 
-from classifier.models import TourType
+from classifier.models import Label, TourType
 from crawler.models import Site
 from curation.models import Cluster
 from curation.tour_types import names_type
 
 Choices = dict[str, tuple[str, Q]]
-
-_MOST_WORDS = 8
-_FEW_FINDS = 200
-
-
-def search(sites: QuerySet[Site], words: str) -> QuerySet[Site]:
-    for word in words.replace("\0", " ").lower().split()[:_MOST_WORDS]:
-        in_address = Q(url__icontains=word) if "/" in word else Q(url__contains=word)
-        # Host names and digests are in lower case, which spares the database from folding them.
-        tagged, untagged = Q(digest__text__contains=word), Q(digest=None, title__icontains=word)
-        sites = sites.filter(in_address | tagged | untagged)
-    # Counting and listing rare finds would each read every site. This reads them once.
-    found = list(sites.order_by().values_list("pk", flat=True)[: _FEW_FINDS + 1])
-    return sites.filter(pk__in=found) if len(found) <= _FEW_FINDS else sites
 
 
 class ChoiceFilter(admin.SimpleListFilter):
@@ -57,10 +43,9 @@ class PublishedFilter(ChoiceFilter):
 
 class LabelFilter(ChoiceFilter):
     title = parameter_name = "labelled"
-    conditions = {
-        "yes": ("Yes", Q(label__is_operator__isnull=False)),
-        "no": ("No", Q(label__is_operator=None)),
-    }
+    # Given a join, PostgreSQL expects next to no unlabelled sites and plans for that.
+    _has_verdict = Q(Exists(Label.objects.filter(site=OuterRef("pk"), is_operator__isnull=False)))
+    conditions = {"yes": ("Yes", _has_verdict), "no": ("No", ~_has_verdict)}
 
 
 class OriginFilter(ChoiceFilter):

@@ -17,6 +17,7 @@ from curation.admin import site_filters as filters
 from curation.admin.bulk import look_and_label
 from curation.admin.label_form import edit_label
 from curation.admin.pages import RecordAdmin, page, show, watch_job
+from curation.admin.searching import search_sites
 from curation.clusters import cluster_sites
 from curation.labelling import label_site
 from curation.progress import counted
@@ -48,7 +49,7 @@ class SiteAdmin(RecordAdmin):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Site], search_term: str
     ) -> tuple[QuerySet[Site], bool]:
-        return (filters.search(queryset, search_term) if search_term else queryset), False
+        return (search_sites(queryset, search_term) if search_term else queryset), False
 
     def get_changelist_instance(self, request: HttpRequest) -> Any:
         changelist, types = super().get_changelist_instance(request), TourTypes()
