@@ -3,38 +3,14 @@
 import argparse
 import os
 import random
-import statistics
 import tempfile
-import time
 from typing import Any
 
 import django
 
-_SITES = "/admin/crawler/site/"
-_PAGES = [
-    "/admin/",
-    "/admin/queues/",
-    "/admin/review/informative/",
-    "/admin/review/changed/",
-    *(f"/admin/review/{x}/next/" for x in ("informative", "held", "disputed", "changed")),
-    "/admin/duplicates/",
-    "/admin/suggested/",
-    "/admin/clusters/",
-    "/admin/audits/",
-    "/admin/classifier/label/",
-    "/admin/classifier/label/?q=site-777",
-    "/admin/classifier/label/?kind=rough",
-    _SITES,
-    f"{_SITES}777/change/",
-    *(
-        f"{_SITES}?{query}"
-        for query in (
-            *("p=1000", "o=1", "o=5", "q=kayak", "q=site-777", "q=nowhere", "type=golf"),
-            *("status__exact=failed", "operator=yes", "published=no", "labelled=no", "origin=copy"),
-            "q=kayak&type=water&operator=yes&labelled=no",
-        )
-    ),
-]
+from benchmarks.admin_lists import ADMIN_LISTS
+from benchmarks.replies import client_of, time_request
+
 _WORDS = (
     "small group harbour local guide quiet coast village picnic lunch paddle kayak island cliffs "
     "morning valley forest river summit market tasting safari desert glacier canyon lagoon"
@@ -105,23 +81,16 @@ def fill(count: int) -> None:
 
 def time_pages() -> None:
     from django.contrib.auth.models import User
-    from django.test import Client
 
-    client = Client(SERVER_NAME="localhost")
-    client.force_login(
-        User.objects.get_or_create(username="timer", is_staff=True, is_superuser=True)[0]
-    )
-    for page in _PAGES:
-        times, cpu_times = [], []
-        for _ in range(_REPEATS + 1):
-            started, cpu_started = time.perf_counter(), time.process_time()
-            reply = client.post(page, {"count": 5}) if "/next/" in page else client.get(page)
-            times.append(1000 * (time.perf_counter() - started))
-            cpu_times.append(1000 * (time.process_time() - cpu_started))
-            if reply.status_code != 200:
-                raise SystemExit(f"{page} answered {reply.status_code}")
-        wall, cpu = statistics.median(times[1:]), statistics.median(cpu_times[1:])
-        print(f"{wall:6.0f} ms, {cpu:4.0f} ms of this process's CPU  {page}", flush=True)
+    from crawler.models import Site
+
+    user, _ = User.objects.get_or_create(username="timer", is_staff=True, is_superuser=True)
+    client = client_of(user)
+    subjects = {"site": 777, "address": "site-777", "deep_page": Site.objects.count() // 100}
+    for request in ADMIN_LISTS:
+        cost = time_request(client, request, lambda: subjects, _REPEATS)
+        wall, cpu = 1000 * cost.seconds, 1000 * cost.cpu_seconds
+        print(f"{wall:6.0f} ms, {cpu:4.0f} ms of CPU  {request}", flush=True)
     print(f"Medians of {_REPEATS} after one to warm up. Load average: {os.getloadavg()[0]:.1f}")
 
 

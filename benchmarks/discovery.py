@@ -12,7 +12,8 @@ from functools import partial
 from itertools import islice
 
 from benchmarks.generated_web import serve
-from benchmarks.installation import installation, measure
+from benchmarks.installation import installation
+from benchmarks.measuring import measure
 
 _SITES = 3000
 _LINKS = 10  # from each site; the directory has ten times as many

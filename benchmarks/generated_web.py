@@ -9,8 +9,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 
-# From a site's number, a path and every site's address, to the page; None for a 404.
-Pages = Callable[[int, str, list[str]], str | None]
+# From a site's number, a path and every site's address, to a page, a PNG or None for a 404.
+Pages = Callable[[int, str, list[str]], str | bytes | None]
+
+NETWORK = "127.2.0.0/16"
 
 
 @contextmanager
@@ -26,12 +28,16 @@ def serve(sites: int, pages: Pages, latency: float = 0.02) -> Iterator[list[str]
             while True:
                 path = (await reader.readuntil(b"\r\n\r\n")).split()[1].decode()
                 await asyncio.sleep(latency)
-                html = pages(site, path, urls)
-                body = gzip.compress((html or "Not found").encode(), 1)
+                found = pages(site, path, urls)
+                if isinstance(found, bytes):
+                    kind, content = b"image/png", found
+                else:
+                    kind, content = b"text/html; charset=utf-8", (found or "Not found").encode()
+                body = gzip.compress(content, 1)
                 writer.write(
-                    b"HTTP/1.1 %s\r\nContent-Type: text/html; charset=utf-8\r\n"
+                    b"HTTP/1.1 %s\r\nContent-Type: %s\r\n"
                     b"Content-Encoding: gzip\r\nContent-Length: %d\r\n\r\n%s"
-                    % (b"200 OK" if html else b"404 Not Found", len(body), body)
+                    % (b"200 OK" if found else b"404 Not Found", kind, len(body), body)
                 )
         writer.close()
 

@@ -1,0 +1,1 @@
+"""Time every command, job, page and endpoint at two sizes."""
