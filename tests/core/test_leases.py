@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from django.db import connection, transaction
@@ -84,3 +85,25 @@ def test_a_job_that_keeps_killing_its_worker_is_given_up(live_db):
     Job.objects.update(status="running", attempts=MAX_ATTEMPTS)
     run_waiting_jobs()
     assert (Job.objects.get().status, Job.objects.get().log) == ("failed", "")
+
+
+def test_a_repeated_job_waits_while_another_worker_runs_the_first(live_db):
+    first = start_job("Halve", halve, number=4)
+    Lease(Job).claim(Job, [first.pk]).update(status="running")
+    for number in (4, 6):
+        start_job("Halve", halve, number=number)
+    run_waiting_jobs()
+    assert [job.status for job in Job.objects.order_by("pk")] == ["running", "waiting", "done"]
+
+
+def write_to_a_full_disk(log):
+    Path("/dev/full").write_text("No room")
+
+
+def test_a_full_disk_does_not_count_against_a_job(live_db):
+    start_job("Write", write_to_a_full_disk)
+    for _ in range(MAX_ATTEMPTS + 1):
+        with pytest.raises(OSError, match="No space"):
+            run_waiting_jobs()
+        expire_leases()
+    assert (Job.objects.get().status, Job.objects.get().attempts) == ("running", 0)

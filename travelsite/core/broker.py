@@ -25,8 +25,12 @@ class Channel(virtual.Channel):
 
     def _put(self, queue: str, message: dict[str, Any], **options: Any) -> None:
         draft = self._folder(queue) / f"{time.time_ns()}-{uuid.uuid4().hex}.draft"
-        draft.write_text(dumps(message))
-        draft.rename(draft.with_suffix(".msg"))
+        try:
+            draft.write_text(dumps(message))
+            draft.rename(draft.with_suffix(".msg"))
+        except OSError:
+            draft.unlink(missing_ok=True)  # or they would pile up on a full disk
+            raise
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
         for path in self._messages(queue):

@@ -9,12 +9,12 @@ from collections.abc import Callable
 from typing import Any
 
 from django.db import DatabaseError
-from django.db.models import F, TextField, Value
+from django.db.models import Exists, F, OuterRef, TextField, Value
 from django.db.models.functions import Concat, Now
 from django.utils.module_loading import import_string
 
 from travelsite.core.errors import InputError
-from travelsite.core.leases import FREE, MAX_ATTEMPTS, RELEASED, Lease
+from travelsite.core.leases import FREE, MAX_ATTEMPTS, RELEASED, Lease, is_disk_full
 from travelsite.core.models import Job
 from travelsite.core.queues import announce
 
@@ -40,7 +40,11 @@ def announce_waiting_jobs() -> None:
 
 
 def run_waiting_jobs() -> None:
-    queue = Job.objects.filter(status__in=Job.UNFINISHED).order_by("pk")
+    unfinished = Job.objects.filter(status__in=Job.UNFINISHED)
+    # A repeated call waits for the earlier one: side by side, both would store the same model.
+    same_call = {name: OuterRef(name) for name in ("function", "arguments")}
+    earlier = unfinished.filter(pk__lt=OuterRef("pk"), **same_call)
+    queue = unfinished.exclude(Exists(earlier)).order_by("pk")
     with Lease(Job) as lease:
         while job := lease.claim_batch(queue, 1).first():
             _run(job, lease)
@@ -64,9 +68,9 @@ def _run(job: Job, lease: Lease) -> None:
         outcome = {"status": Job.Status.DONE, "result": result}
     except InputError as error:
         outcome["error"] = str(error)
-    except DatabaseError:
-        raise  # the job is tried again when the database is back
     except Exception as error:
+        if isinstance(error, DatabaseError) or is_disk_full(error):
+            raise  # the job is tried again when the database is back, or there is room
         logger.exception("Job %s (%s) failed", job.pk, job.title)
         outcome["error"] = f"Unexpected error: {error!r}"
     mine.update(finished_at=Now(), **outcome, **RELEASED)

@@ -4,6 +4,7 @@ A worker claims rows with a conditional UPDATE and renews its lease while it wor
 result only for rows that it still holds. Rows of a dead worker are free again when the lease ends.
 """
 
+import errno
 import logging
 import threading
 import uuid
@@ -46,6 +47,15 @@ def company(attempts: int) -> int:
     return _COMPANY_BY_ATTEMPT[min(attempts, MAX_ATTEMPTS - 1)]
 
 
+def is_disk_full(error: BaseException | None) -> bool:
+    """Small writes, such as a claim, may still succeed then, where a result cannot be stored."""
+    if isinstance(error, DatabaseError):
+        cause = error.__cause__
+        code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None)
+        return code in ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "53100")
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+
+
 class Lease:
     """One task's hold on rows of the given tables, renewed in the background until it exits."""
 
@@ -59,14 +69,15 @@ class Lease:
         self._renewer.start()
         return self
 
-    def __exit__(self, kind: type[BaseException] | None, *details: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         self._ended.set()
         self._renewer.join()
-        # An error counts as an attempt, like a crash. Being told to stop does not.
-        failed = kind is not None and issubclass(kind, Exception)
-        attempts = F("attempts") - (0 if failed else 1)
+        # An error counts as an attempt, like a crash. Being told to stop does not, and neither
+        # does a full disk, for which the rows rest until the lease ends.
+        rests = is_disk_full(error)
+        attempts = F("attempts") - (0 if isinstance(error, Exception) and not rests else 1)
         for table in self._tables:
-            self.held(table).update(**RELEASED | {"attempts": attempts})
+            self.held(table).update(**({} if rests else RELEASED) | {"attempts": attempts})
 
     def claim(self, table: type[Row], keys: Iterable[Any]) -> models.QuerySet[Row]:
         """Take those of the rows that are free, and return the ones taken."""
