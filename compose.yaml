@@ -43,9 +43,12 @@ services:
   worker:
     <<: *tourscout
     command: [worker, --queues, crawl, tag]
-  scheduler:
+  jobs:
     <<: *tourscout
-    command: [worker, --queues, jobs, sweep, --scheduler]
+    command: [worker, --queues, jobs]
+  scheduler:  # exactly one; worker and jobs may be scaled
+    <<: *tourscout
+    command: [worker, --queues, sweep, --scheduler]
 
 volumes:
   database:

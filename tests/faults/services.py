@@ -5,10 +5,13 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import uuid
 from pathlib import Path
 
+import psycopg
 import pytest
 
+from tests.faults.installation import children_of
 from tests.product import eventually
 
 # PostgreSQL refuses to run as root.
@@ -30,7 +33,8 @@ class Postgres:
         self._program, self._folder, port = found, tempfile.mkdtemp(), _free_port()
         if _AS_OWNER:
             shutil.chown(self._folder, "postgres")
-        self.url = f"postgres://tourscout@127.0.0.1:{port}/postgres"
+        self._address = f"postgres://tourscout@127.0.0.1:{port}"
+        self._pid_file = Path(self._folder, "data/postmaster.pid")
         self._options = f"-h 127.0.0.1 -p {port} -k {self._folder}"
         self._control("initdb", "-o", "-U tourscout -A trust -E UTF8 --no-sync")
         self.start()
@@ -41,11 +45,26 @@ class Postgres:
             [self._program, "-s", "-D", data, "-l", log, *words], check=True, **_AS_OWNER
         )
 
+    def new_database(self, template="template0"):
+        name = f"db_{uuid.uuid4().hex}"
+        with psycopg.connect(f"{self._address}/postgres", autocommit=True) as server:
+            server.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+        return f"{self._address}/{name}"
+
     def start(self):
         self._control("start", "--wait", "-o", self._options)
 
     def crash(self):
         self._control("stop", "-m", "immediate")
+
+    def fill_disk(self):
+        """Until it is started again, none of its processes can write to a file."""
+        parent = int(self._pid_file.read_text().split()[0])
+        for pid in [parent, *children_of([parent])]:
+            subprocess.run(["prlimit", "--pid", str(pid), "--fsize=0"], **_AS_OWNER)
+
+    def is_running(self):
+        return self._pid_file.exists()
 
     def close(self):
         self.crash()

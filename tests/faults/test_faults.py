@@ -1,93 +1,30 @@
 """Each fault strikes each kind of work. Afterwards nothing is lost, doubled or stuck."""
 
-import json
 import os
+import random
 import resource
 import signal
-import threading
+import subprocess
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import pytest
 
-from recommender.invented import InventedLog
-from tests.curation.operators import kayak_operator, law_firm
+from tests.curation.operators import kayak_operator
+from tests.faults.installation import PATIENCE, children_of, python
+from tests.faults.work import Crawling, Importing, Training, TrainingOnBookings, Uploading
 from tests.product import eventually
+from travelsite.core.leases import MAX_ATTEMPTS
 
 pytestmark = pytest.mark.faults
-PATIENCE = 240  # seconds
-UNFINISHED_JOBS = "core_job WHERE status IN ('waiting', 'running')"
-
-
-class Crawling:
-    """Half of the sites are stored, and the others are in flight, when the fault strikes."""
-
-    def __init__(self, installation, website):
-        self.installation, self.release = installation, threading.Event()
-        servers = [website(self._routes(n)) for n in range(12)]
-        self.words = ["crawl", *(server.url for server in servers)]
-
-    def _routes(self, n):
-        routes = kayak_operator(f"Paddlers {n}")
-        held = {"/tours": lambda x: self.release.wait(25) and routes["/tours"]}
-        return routes | held if n % 2 else routes
-
-    def is_under_way(self):
-        return self.installation.count("crawler_page") == 12
-
-    def check(self):
-        count = self.installation.count
-        eventually(lambda: count("crawler_crawl") == count("curation_tagging") == 0, PATIENCE)
-        tables = ("crawler_site", "crawler_page", "catalog_listing", "catalog_tour")
-        assert [count(table) for table in tables] == [12, 24, 12, 36]
-
-
-class Training:
-    def __init__(self, installation, website):
-        self.installation, self.release = installation, threading.Event()
-        texts = {True: kayak_operator()["/"], False: law_firm()["/"]}
-        rows = [
-            {"text": f"{texts[n % 2 == 0]} {n}", "is_operator": n % 2 == 0} for n in range(3000)
-        ]
-        labels = installation.folder / "labels.jsonl"
-        labels.write_text("\n".join(map(json.dumps, rows)))
-        installation.run("import_labels", labels)
-        self.words = ["train_tagger"]
-
-    def is_under_way(self):
-        return self.installation.count("core_job WHERE status = 'running' AND log != ''")
-
-    def check(self):
-        count = self.installation.count
-        eventually(lambda: count(UNFINISHED_JOBS) == 0, PATIENCE)
-        assert count("core_job WHERE status = 'failed'") == 0
-        assert count("core_storedmodel") == count("core_storedmodel WHERE is_active") == 1
-
-
-class Importing:
-    ROWS = 300_000
-
-    def __init__(self, installation, website):
-        self.installation, self.release = installation, threading.Event()
-        log = InventedLog(self.ROWS, destinations=50).write(installation.folder / "log.csv")
-        self.words = ["import_bookings", log]
-
-    def is_under_way(self):
-        return self.installation.count("(SELECT 1 FROM recommender_booking LIMIT 1) AS one")
-
-    def check(self):
-        """The file is the command's to read, so a command that was cut off is run again."""
-        counted = (
-            "recommender_booking WHERE source_id IN "
-            "(SELECT id FROM recommender_bookingimport WHERE status = 'complete')"
-        )
-        assert self.installation.count(counted) in (0, self.ROWS)
-        self.installation.run(*self.words)
-        assert self.installation.count(counted) == self.ROWS
+MODES = ("embedded", "distributed")
+DONE_BY_WORKERS = (Crawling, Training, Uploading)
+ALL_KINDS = (*DONE_BY_WORKERS, Importing, TrainingOnBookings)
+in_both_modes = pytest.mark.parametrize("installation", MODES, indirect=True)
 
 
 def kill_the_workers(installation, work):
-    for pid in installation.children():
+    for pid in children_of(installation.running()):
         with suppress(ProcessLookupError):
             os.kill(pid, signal.SIGKILL)
 
@@ -97,20 +34,28 @@ def kill_the_whole_program(installation, work):
     installation.start_workers()
 
 
-def deliver_every_message_many_times(installation, work):
-    program = "from travelsite.core.queues import *; [announce(x) for x in [*TASK_BY_QUEUE] * 20]"
-    installation.run("shell", "-v0", "-c", program)
+def limit_files(installation, size):
+    """No process of the product can write to a file beyond this size, as on a full disk."""
+    parents = installation.running()
+    for pid in [*parents, *children_of(parents)]:
+        with suppress(ProcessLookupError):
+            resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
 
 
 def fill_the_disk(installation, work):
-    """For ten seconds, no process of the product can write to any file."""
-    running = [x.pid for x in installation.programs if x.poll() is None] + installation.children()
-    for size in (0, resource.RLIM_INFINITY):
-        for pid in {*running, *installation.children()}:
-            with suppress(ProcessLookupError):
-                resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
-        work.release.set()
-        time.sleep(0 if size else 10)
+    limit_files(installation, 0)
+    work.release.set()
+    time.sleep(10)
+    limit_files(installation, resource.RLIM_INFINITY)
+
+
+def fill_postgresqls_disk(installation, work):
+    """It stops when it cannot write its log, and is started again once there is room."""
+    installation.postgres.fill_disk()
+    work.release.set()
+    eventually(lambda: not installation.postgres.is_running(), PATIENCE)
+    time.sleep(5)
+    installation.postgres.start()
 
 
 def flush_redis(installation, work):
@@ -120,10 +65,10 @@ def flush_redis(installation, work):
         time.sleep(0.1)
 
 
-def restart_redis(installation, work):
+def stop_and_restart_redis(installation, work):
     installation.redis.close()
     work.release.set()
-    time.sleep(5)
+    time.sleep(8)
     installation.redis.start()
 
 
@@ -134,15 +79,27 @@ def restart_postgresql(installation, work):
     installation.postgres.start()
 
 
-ANYWHERE = (kill_the_workers, kill_the_whole_program, deliver_every_message_many_times)
-FAULTS = [
-    *(("embedded", fault) for fault in (*ANYWHERE, fill_the_disk)),
-    *(("distributed", x) for x in (*ANYWHERE, flush_redis, restart_redis, restart_postgresql)),
+OF_THE_DATA = [
+    *((mode, kill_the_whole_program) for mode in MODES),
+    ("embedded", fill_the_disk),
+    ("distributed", fill_postgresqls_disk),
+    ("distributed", restart_postgresql),
+]
+OF_THE_WORKERS = [
+    *((mode, kill_the_workers) for mode in MODES),
+    ("distributed", flush_redis),
+    ("distributed", stop_and_restart_redis),
 ]
 
 
-@pytest.mark.parametrize("kind", [Crawling, Training, Importing])
-@pytest.mark.parametrize(("installation", "fault"), FAULTS, indirect=["installation"])
+@pytest.mark.parametrize(
+    ("installation", "fault", "kind"),
+    [
+        *((*x, kind) for x in OF_THE_DATA for kind in ALL_KINDS),
+        *((*x, kind) for x in OF_THE_WORKERS for kind in DONE_BY_WORKERS),
+    ],
+    indirect=["installation"],
+)
 def test_work_survives(installation, fault, kind, website):
     work = kind(installation, website)
     installation.start_workers()
@@ -152,6 +109,108 @@ def test_work_survives(installation, fault, kind, website):
     work.release.set()
     command.wait(timeout=PATIENCE)
     work.check()
+
+    # The same workers also take new work, which only the scheduler tells them of.
+    url = website(kayak_operator("Latecomers")).url
+    installation.run(*python(ADD_SITE_SILENTLY.format(url=url)))
+    eventually(lambda: installation.count("catalog_listing WHERE name = 'Latecomers'"), PATIENCE)
+
+
+ADD_SITE_SILENTLY = """
+from unittest.mock import patch
+from crawler.sites import add_sites
+with patch("travelsite.core.queues._send"):
+    add_sites([{url!r}])
+"""
+REPEAT = """
+import select, sys
+{setup}
+print(flush=True)
+done = 0
+while not select.select([sys.stdin], [], [], 0.05)[0]:
+    {step}
+print(done)
+"""
+
+
+@contextmanager
+def meanwhile(installation, setup, step):
+    """Repeat a step in a process of its own. Gives a list that ends up holding its count `done`."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    program = installation.start(*python(REPEAT.format(setup=setup, step=step)), **pipes)
+    program.stdout.readline()
+    yield (counts := [])
+    counts.append(int(program.communicate(timeout=PATIENCE)[0]))
+
+
+def see_through(installation, work, copies=1):
+    installation.start_workers()
+    commands = [installation.start(*work.words) for _ in range(copies)]
+    eventually(work.is_under_way, PATIENCE)
+    work.release.set()
+    assert [command.wait(timeout=PATIENCE) for command in commands] == [0] * copies
+    work.check()
+
+
+@pytest.mark.parametrize("kind", [*DONE_BY_WORKERS, Importing])
+@in_both_modes
+def test_two_commands_at_once_do_the_work_once(installation, kind, website):
+    see_through(installation, kind(installation, website), copies=2)
+
+
+@pytest.mark.parametrize("kind", DONE_BY_WORKERS)
+@in_both_modes
+def test_messages_that_come_again_and_again_do_nothing_twice(installation, kind, website):
+    work = kind(installation, website)
+    installation.start_workers()  # a second set, to take the copies
+    setup = "from travelsite.core.queues import announce"
+    step = "announce(['crawl', 'tag', 'jobs', 'sweep'][(done := done + 1) % 4])"
+    with meanwhile(installation, setup, step) as sent:
+        see_through(installation, work)
+    assert sent[0] > 8
+
+
+LABELLER = """
+from crawler.models import Site
+from curation.labelling import label_site
+def label(number):
+    if sites := list(Site.objects.order_by("pk").values_list("pk", flat=True)):
+        values = {"is_operator": True, "types": [["golf", "air", "hiking"][number % 3]]}
+        label_site(sites[number * 7 % len(sites)], values, None, None)
+    return bool(sites)
+"""
+
+
+@pytest.mark.parametrize("kind", DONE_BY_WORKERS)
+@in_both_modes
+def test_labels_made_meanwhile_are_all_kept(installation, kind, website):
+    work = kind(installation, website)
+    if kind is not Crawling:
+        installation.run(
+            *python("from crawler.models import Site; Site.objects.create(url='', key='')")
+        )
+    with meanwhile(installation, LABELLER, "done += label(done)") as made:
+        see_through(installation, work)
+    labels = "classifier_label label WHERE site_id IS NOT NULL"
+    revisions = f"classifier_labelrevision WHERE label_id IN (SELECT id FROM {labels})"
+    assert installation.count(revisions) == made[0] > 0
+    overruled = "catalog_listing x WHERE x.site_id = label.site_id AND x.types != label.types ->> 0"
+    assert installation.count(f"{labels} AND EXISTS (SELECT 1 FROM {overruled})") == 0
+
+
+@pytest.mark.parametrize("installation", ["embedded"], indirect=True)
+def test_a_disk_with_room_for_leases_but_not_for_pages_loses_no_site(installation, website):
+    routes, noise = kayak_operator(), random.Random(0).randbytes(1_200_000).hex()
+
+    def large_page(request):
+        is_full = server.paths.count("/tours") <= MAX_ATTEMPTS
+        limit_files(installation, 1 << 20 if is_full else resource.RLIM_INFINITY)
+        return f"{routes['/tours']}<!-- {noise} -->"
+
+    server = website(routes | {"/tours": large_page})
+    installation.run("crawl", server.url)
+    assert installation.count("catalog_tour") == 3
+    assert server.paths.count("/tours") == MAX_ATTEMPTS + 1
 
 
 CRASH_ON_POISON = """
@@ -166,7 +225,7 @@ lexbor.LexborHTMLParser = Fragile
 """
 
 
-@pytest.mark.parametrize("installation", ["embedded", "distributed"], indirect=True)
+@in_both_modes
 def test_a_page_that_crashes_its_worker_every_time_fails_alone(installation, website):
     (installation.folder / "sitecustomize.py").write_text(CRASH_ON_POISON)
     installation.env["PYTHONPATH"] = str(installation.folder)
