@@ -12,16 +12,17 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from classifier.tours.headings import STYLED, Ancestors, Heading, ancestors_of, text_pieces
 from classifier.tours.money import PageMoney
-from classifier.tours.names import Name, read_name
+from classifier.tours.names import MAX_NAME, read_name
+from classifier.tours.plain_names import names_in
+from classifier.tours.words import kinds_in, width
 
 _MAX_NEEDLES = 40
 _MAX_TAGS = 300
 _MAX_TITLES = 25  # in one box
-_MAX_LABEL = 80
 _MAX_PLAIN_BOX = 1500  # characters in a box with no heading
+_DESCRIPTION = 50  # characters
 _RARE_SIGN = re.compile(r"[$€£¥￥₹₽฿円]|[A-Z]{3}")
 _DIGITS = re.compile(r"\d+(?:[.,]\d{3})*")
-_PLAIN_ID = re.compile(r"[\w-]{1,80}")
 # A table or a cell is a box only with a title of its own.
 _TITLE_IN = {"table": {"caption"}, "td": {"b", "strong", "h2", "h3", "h4"}}
 _UNSEEN = {"script", "style", "title", "option"}
@@ -75,17 +76,39 @@ def title_boxes(
                     settled[identity] = _pick_title(box, inside[identity], prices_in[identity])
                 elif title := _plain_title(box, money):
                     plain.append(title)
-                    settled[identity] = title.name.says_tour
+                    settled[identity] = title.name.says_tour or is_described(title)
                 else:
                     settled[identity] = False
             if settled.get(identity):
                 break
 
+    _replace_labels([h for h in headings if h.box] + plain, money)
     titled = {h.box.mem_id for h in headings if h.box}
     parts = {h for identity in titled for h in inside[identity] if not h.box}
+    tours = {h.box.mem_id for h in headings if h.box and not h.name.is_plural}
     # In a box with a heading, "Private" or "High season" is a fare and not a tour.
-    plain = [x for x in plain if x.name.says_tour or titled.isdisjoint(x.ancestors)]
+    plain = [x for x in plain if settled[x.node.mem_id] or tours.isdisjoint(x.ancestors)]
     return [heading for heading in headings if heading not in parts], plain
+
+
+def _replace_labels(titles: list[Heading], money: PageMoney) -> None:
+    """What several boxes of a list are called, such as "Day trip" or "Tour 2", is no name."""
+    alike: dict[tuple[int, str], list[tuple[Heading, LexborNode]]] = defaultdict(list)
+    sizes: Counter[int] = Counter()
+    for title in titles:
+        if title.box and (parent_node := title.box.parent):
+            sizes[parent_node.mem_id] += 1
+            words = title.name.key.rstrip("0123456789 ")
+            if not title.name.says_tour or all(map(kinds_in, words.split())):
+                alike[parent_node.mem_id, words].append((title, title.box))
+    for (parent, _), group in alike.items():
+        if len(group) < max(2, sizes[parent] / 2):
+            continue
+        choices = [names_in(box, money) for _, box in group]
+        uses = Counter(chain.from_iterable(choices))
+        for (title, _), names in zip(group, choices, strict=True):
+            own = (x for x in names if uses[x] == 1 and not x.is_only_duration)
+            title.name = next((x for x in own if x != title.name), title.name)
 
 
 def _repeated(tags: list[Ancestors]) -> set[int]:
@@ -136,43 +159,18 @@ def _is_fare(heading: Heading) -> bool:
     return not heading.name.kinds.isdisjoint(("price_each", "price_label", "not_price", "facts"))
 
 
+def is_described(title: Heading) -> bool:
+    """Whether its box has a description or a list, as a mere fare has not."""
+    pieces = text_pieces(title.block)
+    return len(pieces) > 2 and (max(map(width, pieces)) > _DESCRIPTION or bool(title.select("ul")))
+
+
 def _plain_title(box: LexborNode, money: PageMoney) -> Heading | None:
     pieces = text_pieces([box])
-    if sum(map(len, pieces)) > _MAX_PLAIN_BOX:
+    if not pieces or sum(map(len, pieces)) > _MAX_PLAIN_BOX:
         return None
-    names = [name for piece in pieces[:5] if (name := label_in(piece, money))]
-    if tab := _tab_name(box, money):
-        names = [tab]
-    # Labels such as "Nature" and "Easy" often stand above the name, which opens the description.
-    titles = {a for a, b in pairwise(pieces[:6]) if len(b) > _MAX_LABEL // 2}
-    names.sort(key=lambda x: (not x.says_tour, x.is_only_duration, x.text not in titles))
-    opening = read_name(pieces[0][:_MAX_LABEL]) if pieces else None
-    if not names or (opening and "goods" in opening.kinds and not opening.possible):
+    opening = read_name(pieces[0][:MAX_NAME])
+    if "goods" in opening.kinds and not opening.possible:
         return None
-    return Heading(box, STYLED + 1, names[0], box=box)
-
-
-def _tab_name(box: LexborNode, money: PageMoney) -> Name | None:
-    """A tab's pane has its name on the tab that opens it."""
-    around = box.parent and box.parent.parent
-    if not (around and box.id and _PLAIN_ID.fullmatch(box.id)):
-        return None
-    if "tab" not in f"{box.attrs.get('class')} {box.attrs.get('role')}":
-        return None
-    tab = around.css_first(f'[href="#{box.id}"],[aria-controls="{box.id}"],[data-tab="{box.id}"]')
-    return label_in(tab.text(separator=" ", strip=True), money) if tab else None
-
-
-def label_in(piece: str, money: PageMoney) -> Name | None:
-    """The name in a piece of plain text, if it could be a tour's."""
-    if len(piece) > 2 * _MAX_LABEL:
-        return None
-    name = read_name(money.strip_from(piece))
-    if not name.possible or len(name.text) > _MAX_LABEL or name.text[0].islower():
-        return None
-    is_slogan = name.doubtful and "part" not in name.kinds
-    return (
-        None
-        if is_slogan or not name.kinds.isdisjoint(("not_price", "fee", "duration_label"))
-        else name
-    )
+    names = names_in(box, money)
+    return Heading(box, STYLED + 1, names[0], box=box) if names else None

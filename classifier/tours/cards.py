@@ -6,6 +6,7 @@ from itertools import chain
 
 from selectolax.lexbor import LexborNode
 
+from classifier.tours.boxes import is_described
 from classifier.tours.durations import find_duration
 from classifier.tours.headings import STYLED, Heading, text_pieces
 from classifier.tours.money import Mention, Price
@@ -16,6 +17,9 @@ from classifier.tours.words import kinds_in, read_kinds
 
 _ENOUGH = 4.0  # points of evidence
 _LONG_CARD = 1200  # characters; more is rather a section that happens to hold a price
+_LABELS = 4  # pieces of a card's text
+_OF_TOURS = frozenset({"tour", "activity", "facts", "hours", "price_each"})
+_SELLS_OTHER = frozenset({"goods", "never", "facts", "not_price", "fee", "day_label"})
 _LEAST = 2.0  # of a card's own, however convincing its neighbours are
 
 
@@ -29,6 +33,10 @@ class Card:
     link: str
     points: float
     sure: bool = False
+
+    @property
+    def may_head_list(self) -> bool:
+        return not self.heading.box and len({x.price for x in self.mentions}) > 1
 
 
 def find_cards(reading: Reading, on_tour_page: bool) -> list[Card]:
@@ -49,6 +57,7 @@ def as_sighting(card: Card, reading: Reading) -> Sighting:
         heading.name,
         reading.page.url,
         link=card.link,
+        section=heading.above and heading.above.name,
         summary=first_prose(chain(paragraphs, card.pieces), heading.name),
         picture=first_picture(heading.select(PICTURES)[:8], reading.base),
         price=card.price,
@@ -73,7 +82,7 @@ def _judge(alike: list[Heading], reading: Reading, on_tour_page: bool) -> list[C
         cards = [card for card in cards if card.mentions or card.link]
     fit = [card for card in cards if card.heading.name.is_fit]
     priced = [card for card in cards if card.mentions and not card.heading.name.is_plural]
-    has_names = bool(fit) or all(_is_label(card.heading.name) for card in priced)
+    has_names = bool(fit) or all(_may_be_name(card.heading) for card in priced)
     is_price_list = has_names and len(priced) > max(1, len(alike) / 2)
     if not (fit or is_price_list):
         return []
@@ -85,12 +94,15 @@ def _judge(alike: list[Heading], reading: Reading, on_tour_page: bool) -> list[C
     # Among sure tours, a name that reads like a slogan is a tour's, too.
     if 2 * sum(card.sure and not card.heading.name.is_plural for card in fit) > len(alike):
         for card in cards:
-            card.sure |= bool(card.price or card.link) and card.points >= max(usual - 2, 3)
+            least = 0 if card.price and card.heading.box else max(usual - 2, 3)
+            card.sure |= bool(card.price or card.link) and card.points >= least
     return cards
 
 
-def _is_label(name: Name) -> bool:
-    return name.strength > 0 or not name.kinds.isdisjoint(("adjective", "vague"))
+def _may_be_name(heading: Heading) -> bool:
+    """Whether a price can make a tour's name of what reads like a slogan."""
+    name = heading.name
+    return bool(heading.box or name.strength or name.kinds & {"adjective", "vague"})
 
 
 def _candidates(alike: list[Heading], reading: Reading, on_tour_page: bool) -> list[Card]:
@@ -106,27 +118,35 @@ def _candidates(alike: list[Heading], reading: Reading, on_tour_page: bool) -> l
     if not (has_money or has_named or is_under_tours or first.heads_facts):
         return []
     section = _section_points(first)
+    are_boxes = sum(bool(heading.box) for heading in possible) > 1
+    title = first.above.name.kinds if first.above else frozenset()
+    if are_boxes and (title.isdisjoint(_SELLS_OTHER) or (is_under_tours and "goods" not in title)):
+        section = max(section, 0)  # guides, sights and reasons to book have no price each
     if section < 0 and not has_named:
         return []
     if not has_money and not _may_win_unpriced(possible, section, has_named, on_tour_page):
         return []
-    are_boxes = sum(bool(heading.box) for heading in possible) > 1
     # Themes reuse their blog and FAQ designs for tours, but only tours have a price each.
     is_aside = section < 0 or (not are_boxes and reading.outline.is_aside(first.ancestors))
     if is_aside and not (has_money and has_named):
         return []
     cards = [_read(heading, reading, max(section, 0)) for heading in possible]
-    if is_aside or 2 * sum("goods" in heading.name.kinds for heading in alike) > len(alike):
+    if is_aside or 2 * sum(_is_ware(heading.name) for heading in alike) > len(alike):
         cards = [card for card in cards if card.price or not is_aside]
         return [card for card in cards if card.heading.name.strength + bool(card.minutes) >= 2]
     return cards
+
+
+def _is_ware(name: Name) -> bool:
+    return "goods" in name.kinds and not name.minutes
 
 
 def _may_win_unpriced(
     alike: list[Heading], section: float, named: bool, on_tour_page: bool
 ) -> bool:
     first = alike[0]
-    if section < 0 or not (named or section or first.heads_facts):
+    is_list = section > 1 and len(alike) > 1
+    if section < 0 or not (named or is_list or first.heads_facts):
         return False
     return not on_tour_page or (
         len(alike) > 1 and bool(first.select("a") or _anchors_around(first))
@@ -157,12 +177,13 @@ def _read(heading: Heading, reading: Reading, section_points: float) -> Card:
     minutes = name.minutes or find_duration(pieces[:25])
     link, can_book = _links(heading, reading)
     points = name.strength + section_points + can_book + 0.75 * bool(link) + heading.heads_facts
-    points += 3 if price else 2 if len(mentions) > 1 else len(mentions)
+    points += 3 if price or len(mentions) > 1 else len(mentions)
     points += 1.5 if minutes and not name.minutes else 0
+    points += 2 if section_points and not name.strength and _is_labelled_tour(name, pieces) else 0
     points -= 1.5 if name.is_plural and not price else 0
     points -= 0.5 if heading.rank >= STYLED and not heading.box else 0
     if heading.rank > STYLED and not (
-        name.says_tour or section_points or _is_rich(heading, pieces)
+        name.says_tour or section_points or is_described(heading) or heading.select(PICTURES)
     ):
         points -= 1 if name.kinds & {"half_day", "full_day"} else 3  # a fare or an extra
     points -= 1.5 if len(pieces) < 2 and not (link or price) else 0
@@ -172,15 +193,19 @@ def _read(heading: Heading, reading: Reading, section_points: float) -> Card:
     return Card(heading, pieces, mentions, price, minutes, link, points)
 
 
+def _is_labelled_tour(name: Name, pieces: list[str]) -> bool:
+    """As a tag "Bike tour" or a button "See this trip" does for a name that does not say so."""
+    labels = (x for x in pieces[:_LABELS] if len(x) < 25 and x != name.text)
+    return any("tour" in kinds and "tours" not in kinds for kinds in map(kinds_in, labels))
+
+
 def _describes_wares(text: str) -> bool:
-    """As "Automatic, 5 seater" does, and "Bike rental included" does not."""
+    """As "Automatic, 5 seater" does, and "Six dives, gear rental" does not."""
     if "wares" not in read_kinds(text):
         return False
-    return any("wares" in x and "covered" not in x for x in map(kinds_in, text.split("\n")))
-
-
-def _is_rich(heading: Heading, pieces: list[str]) -> bool:
-    return len(pieces) > 2 and (max(map(len, pieces)) > 50 or bool(heading.select("img")))
+    lines = list(map(kinds_in, text.split("\n")))
+    wares = sum("wares" in kinds and "covered" not in kinds for kinds in lines)
+    return wares > sum("wares" not in kinds and bool(kinds & _OF_TOURS) for kinds in lines)
 
 
 def _links(heading: Heading, reading: Reading) -> tuple[str, bool]:

@@ -1,5 +1,8 @@
 """A crawled site in, its tours out."""
 
+from collections import defaultdict
+from itertools import chain
+
 from classifier.documents import Document, DocumentPage
 from classifier.tags import FoundTour
 from classifier.tours.cards import as_sighting, find_cards
@@ -7,6 +10,7 @@ from classifier.tours.currencies import SiteCurrencies
 from classifier.tours.durations import DAY
 from classifier.tours.merging import merge
 from classifier.tours.money import PageMoney
+from classifier.tours.names import Name
 from classifier.tours.options import option_tours
 from classifier.tours.page_choice import by_language, worth_reading
 from classifier.tours.price_lines import line_tours
@@ -23,18 +27,22 @@ _FEW = 3
 
 def extract_tours(document: Document, country: str | None) -> list[FoundTour]:
     """`country` is the site's main one (ISO 3166-1 alpha-2); it settles "$" and "kr"."""
-    pages = worth_reading(document.pages)
+    pages, side_pages = worth_reading(document.pages)
     if not pages:
         return []
     currencies = SiteCurrencies(country, [page.text for page in pages])
     home = Reading(pages[0], PageMoney(pages[0].text, currencies))
     tours: list[FoundTour] = []
+    best: list[Sighting] = []
     # Translations repeat the same tours, so another language is read only if the first has few.
     for version in by_language(pages):
-        found = merge(_read_pages(version, home))
-        tours = max(tours, found, key=len)
+        sightings = _read_pages(version, home)
+        if len(found := merge(sightings)) > len(tours):
+            tours, best = found, sightings
         if len(tours) >= _FEW:
             break
+    if not any(tour.price for tour in tours) and (aside := _priced_aside(side_pages, home)):
+        tours = merge(best + aside)
     # A site that sells a single tour describes it on its home page.
     if not tours and (only := page_tour(home, home.page)) and only.price and only.name.strength:
         only.sure = True
@@ -63,6 +71,17 @@ def _read_pages(pages: list[DocumentPage], home: Reading) -> list[Sighting]:
     return sightings + [seen for seen in options if seen.price not in prices]
 
 
+def _priced_aside(pages: list[DocumentPage], home: Reading) -> list[Sighting]:
+    """A small site may give its only prices on its contact or rental page."""
+    found: list[Sighting] = []
+    for page in pages:
+        found += option_tours(page, home.money.currencies)
+        if (money := PageMoney(page.text, home.money.currencies)).mentions:
+            seen = _read(Reading(page, money), home.page)
+            found += [x for x in seen if x.price and x.name.says_tour and "tour" in x.name.kinds]
+    return found
+
+
 def _read(reading: Reading, home: DocumentPage) -> list[Sighting]:
     page = reading.page
     marked = list(marked_up_tours(page, reading.money.currencies))
@@ -73,12 +92,30 @@ def _read(reading: Reading, home: DocumentPage) -> list[Sighting]:
     is_tour_page = is_marked_page or bool(own and own.sure and not own.name.is_plural)
 
     cards = find_cards(reading, is_tour_page)
-    listed = [*(as_sighting(card, reading) for card in cards), *table_tours(reading)]
+    rows = list(table_tours(reading, is_tour_page))
     if not is_marked_page:
-        explained = {node.mem_id for card in cards if card.sure for node in card.heading.block}
-        prices = {seen.price for seen in listed if seen.sure}
-        listed += line_tours(reading, explained, prices, is_tour_page)
+        settled = [card for card in cards if card.sure and (is_tour_page or not card.may_head_list)]
+        explained = {node.mem_id for card in settled for node in card.heading.block}
+        prices = {seen.price for seen in (*settled, *rows)}
+        rows += line_tours(reading, explained, prices, is_tour_page)
+    listed = _cards_or_rows([as_sighting(card, reading) for card in cards], rows)
     return marked + (_with_own_tour(own, listed, is_tour_page) if own else listed)
+
+
+def _cards_or_rows(cards: list[Sighting], rows: list[Sighting]) -> list[Sighting]:
+    """A heading over a price list is either the list's title, or a tour with its fares."""
+    under: dict[Name | None, list[Sighting]] = defaultdict(list)
+    for row in rows:
+        under[row.section].append(row)
+    kept = []
+    for card in cards:
+        entries = under[card.name] if card.sure else []
+        named = [x for x in entries if x.summary or x.link or "tour" in x.name.kinds]
+        is_title = card.name.is_plural or not ("tour" in card.name.kinds or card.is_boxed)
+        if len(named) < 2 and not (is_title and len(entries) > 1):
+            kept.append(card)
+            entries[:] = [x for x in entries if x.name.says_tour and x.price != card.price]
+    return kept + list(chain.from_iterable(under.values()))
 
 
 def _is_whole_page(own: Sighting, reading: Reading) -> bool:
@@ -97,6 +134,15 @@ def _with_own_tour(own: Sighting, listed: list[Sighting], is_tour_page: bool) ->
     sure = [seen for seen in others if seen.sure]
     if sure and not is_tour_page:
         return others
+    # A list of tours may be named like a tour, and its first price is then not its own.
+    linked = [seen.price for seen in sure if seen.price and seen.link]
+    if (
+        len(linked) > 1
+        and own.price == linked[0]
+        and len(linked) == len(sure)
+        and not own.name.minutes
+    ):
+        own.price, own.sure = None, False
     offers = [seen for seen in sure if seen.price and not seen.link]
     named = [x for x in offers if x.name.strength or x.minutes or x.source == Source.CARD]
     if len({x.name.key for x in named}) > (1 if len({x.price for x in named}) > 1 else 2):
@@ -113,6 +159,13 @@ def _with_own_tour(own: Sighting, listed: list[Sighting], is_tour_page: bool) ->
     if len({box.price for box in boxes}) == 1:
         own.price = own.price or boxes[0].price
         own.sure |= boxes[0].sure
+        if (
+            len(boxes) == 1
+            and boxes[0].price == own.price
+            and own.name.strength < 2
+            and boxes[0].name.says_tour
+        ):
+            own.name = max(own.name, boxes[0].name, key=lambda name: name.strength)
     return [*(seen for seen in others if seen.link), own]
 
 

@@ -15,8 +15,9 @@ _MAX_HEADING_TEXT = 200_000  # in all; headings left open would each be read to 
 _MAX_CLIMB = 14
 _MAX_SIBLINGS = 60
 _MAX_TEXT = 6000
+_TITLE_EXTRAS = 30  # characters beside a name, such as its duration, that make no card yet
 _RANKS = {f"h{rank}": rank for rank in range(1, 7)}
-TITLES = "h1,h2,h3,h4,h5,h6,[class*=title],[class*=name]"
+TITLES = "h1,h2,h3,h4,h5,h6,[class*=itle],[class*=name]"
 _STYLED_TAGS = {"div", "span", "p", "a", "strong", "b", "dt", "summary"}
 _LANGUAGE_MARKS = frozenset({"lang", "data-lang"})
 _TRIMMING = re.compile("icon|symbols|badge|sub|sr-only|hidden")
@@ -84,7 +85,7 @@ class Heading:
                 break
             top = node
         nodes = [top]
-        if top is self.node or len(top.text(strip=True)) <= len(self.name.text) + 12:
+        if top is self.node or len(top.text(strip=True)) <= len(self.name.text) + _TITLE_EXTRAS:
             sibling = top.next
             while sibling and sibling.mem_id not in after and len(nodes) < _MAX_SIBLINGS:
                 nodes.append(sibling)
@@ -134,7 +135,8 @@ def _title_text(node: LexborNode) -> str:
     translations = [x.mem_id for x in parts if not _LANGUAGE_MARKS.isdisjoint(x.attributes)]
     for part in parts:
         is_trimming = part.tag == "small" or _TRIMMING.search(part.attrs.get("class") or "")
-        if is_trimming or part.mem_id in translations[1:]:
+        is_hidden = "display:none" in (part.attrs.get("style") or "").replace(" ", "")
+        if is_trimming or is_hidden or part.mem_id in translations[1:]:
             text = text.replace(part.text(separator=" ", strip=True), "", 1).strip() or text
     pieces = [x for x in text_pieces([node]) if x in text]
     if len(pieces) > 1 and is_subtitle(pieces[-1], text.removesuffix(pieces[-1]).strip()):

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from classifier.tags import FoundTour
 from classifier.tours.money import Price
-from classifier.tours.names import Name
+from classifier.tours.names import Name, read_name
 from classifier.tours.sightings import Sighting, Source, page_key
 from classifier.tours.trimming import trimmed
 from classifier.tours.words import kinds_in
@@ -16,6 +16,7 @@ Group = list[Sighting]
 
 
 def merge(sightings: list[Sighting]) -> list[FoundTour]:
+    _name_by_section(sightings)
     _forget_shared_links(sightings)
     believed = [kept for group in _group(sightings) if (kept := _believed(group))]
     groups = _join_longer_names(believed)
@@ -29,6 +30,29 @@ def merge(sightings: list[Sighting]) -> list[FoundTour]:
     ]
 
 
+def _name_by_section(sightings: list[Sighting]) -> None:
+    """A name that has another price under each heading needs that heading.
+
+    "Half day" under "Inshore" and under "Offshore" is two tours; "Budget" under two is a fare.
+    """
+    alike: dict[tuple[str, str], list[tuple[Sighting, Name]]] = defaultdict(list)
+    for x in sightings:
+        if x.price and x.section and x.section.is_fit and not x.link:
+            if x.name.is_only_duration:
+                alike["", x.name.key].append((x, x.section))
+            elif not (x.name.strength or x.section.is_plural):
+                alike[x.page, x.name.key].append((x, x.section))
+    first_fares: dict[Name, Sighting] = {}
+    for group in alike.values():
+        if len({x.price for x, _ in group}) > 1 and len({title for _, title in group}) > 1:
+            for x, title in group:
+                if x.name.is_only_duration:
+                    x.name = read_name(f"{title.text}: {x.name.text}")
+                else:
+                    x.name = title
+                    x.price = first_fares.setdefault(title, x).price
+
+
 def _forget_shared_links(sightings: list[Sighting]) -> None:
     """A page that several tours of one list lead to is the page of none of them."""
     tours: dict[tuple[str, Source, str], set[object]] = defaultdict(set)
@@ -40,24 +64,36 @@ def _forget_shared_links(sightings: list[Sighting]) -> None:
     shared = {link for (_, _, link), different in tours.items() if len(different) > 1}
     for sighting in sightings:
         if sighting.link and sighting.source != Source.PAGE and page_key(sighting.link) in shared:
-            sighting.page, sighting.link = sighting.link, ""
+            sighting.shared_link, sighting.link = sighting.link, ""
 
 
 def _group(sightings: list[Sighting]) -> list[Group]:
     groups: list[Group] = []
     by_link: dict[str, Group] = {}
-    by_name: dict[frozenset[str], Group] = {}
+    by_name: dict[frozenset[str], list[Group]] = defaultdict(list)
     # Those with a page come first, so that a name can then join any of that page's names.
     for sighting in sorted(sightings, key=lambda sighting: not sighting.link):
         link, words = page_key(sighting.link), _telling_words(sighting.name.key)
-        group = by_link.get(link) or by_name.get(words)
+        namesakes = by_name[words]
+        group = by_link.get(link) or next((x for x in namesakes if _may_join(sighting, x)), None)
         if group is None:
             groups.append(group := [])
         group.append(sighting)
-        by_name.setdefault(words, group)
+        if len(namesakes) < _MAX_RIVALS and not any(x is group for x in namesakes):
+            namesakes.append(group)
         if link:
             by_link.setdefault(link, group)
     return groups
+
+
+def _may_join(new: Sighting, group: Group) -> bool:
+    """Like names at two prices are two tours if each has a page, or one list has both."""
+    for old in group[:_MAX_RIVALS] if new.price else ():
+        is_neighbour = (old.page, old.source) == (new.page, new.source)
+        is_other = old.name.key != new.name.key and (is_neighbour or bool(old.link and new.link))
+        if is_other and old.price and old.price != new.price:
+            return False
+    return True
 
 
 def _join_longer_names(groups: list[Group]) -> list[Group]:
@@ -103,7 +139,7 @@ def _believed(group: Group) -> Group:
     group = [x for x in group if x.sure or x is page or (page and _agree(x.name, page.name))]
     if any(sighting.sure for sighting in group):
         return group
-    is_likely = len(group) > 1 and all(x.name.says_tour and not x.name.is_plural for x in group)
+    is_likely = len(group) > 1 and not any(x.name.is_plural for x in group)
     return group if is_likely else []
 
 
@@ -135,7 +171,7 @@ def _tour(group: Group, name: str) -> FoundTour:
     links = [sighting.link for sighting in group if sighting.link]
     return FoundTour(
         name=name,
-        url=(own_pages or links or [group[0].page])[0],
+        url=(own_pages or links or [group[0].shared_link or group[0].page])[0],
         summary=next((x.summary for x in sorted(group, key=_is_passing) if x.summary), ""),
         picture=next((sighting.picture for sighting in group if sighting.picture), ""),
         price=price.amount if price else None,

@@ -15,7 +15,7 @@ _NUMBER = re.compile(
     r"[0-9０-９](?:\d{0,2}(?:[ \xa0\u202f'’]\d{3}){1,3}(?![\d])(?:[.,]\d\d?)?|\d*(?:[.,]\d+)*)"
 )
 _MULTIPLIERS = {"k": 1e3, "rb": 1e3, "ribu": 1e3, "mil": 1e3, "万": 1e4, "jt": 1e6, "juta": 1e6}
-_SYMBOLS = "$€£¥￥₡₾₪₹₩₸₦₱₽฿₺₴₫"
+_SYMBOLS = "$€£¥￥₡₾₪₹₩₸₦₱₽฿₺₴₫৳֏"
 # Matched on the reversed text, so that it is anchored at the number.
 _SIGN_BEFORE = re.compile(
     rf"\s?\.?\s?([{_SYMBOLS}]\s?[A-Z]{{1,3}}\b|[{_SYMBOLS}]|/[Ss]\b|[^\W\d_]+(?:\$[Uu])?)"
@@ -83,7 +83,7 @@ def _mention(
         return None  # the 2 in "for 2 $40"
     elif (
         "\n" in text[end : end + 1]
-        and text[end + 1 + len(trailing) : end + 3 + len(trailing)].strip().isdigit()
+        and text[end + 1 + len(trailing) : end + 3 + len(trailing)].strip()[:1].isdigit()
     ):
         return None  # a count, above an amount with its sign in front
     if not leading and (low := _RANGE_START.search(text, max(taken, start - 12), start)):

@@ -5,10 +5,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from classifier.tours.durations import DAY, duration_in_name
-from classifier.tours.words import UNSPACED, Match, fold, matches
+from classifier.tours.words import UNSPACED, Match, fold, kinds_in, matches
 
 MAX_NAME = 200
-_MAX_WORDS = 18
+_MAX_WORDS = 22
 _MAX_UNSPACED = 45
 
 _DECORATION = re.compile(
@@ -18,13 +18,14 @@ _DECORATION = re.compile(
 _SPACED_OUT = re.compile("(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff](?: |$))")
 _NUMBERING = re.compile(r"\d{1,2}[.)] |0\d [-–—·/] ")
 _EDGES = " :|-–—•·*>»«/,;=~：_"
-_NO_NAME = re.compile(r"[?¿？@{}。%]|^\d\d?:\d\d|\d\+$|^\(|第.{1,2}[天日]|日目")
+_NO_NAME = re.compile(r"[?¿？@{}。]|(?<!100)%|^\d\d?:\d\d|\d\+$|^\(|第.{1,2}[天日]|日目")
 _SENTENCE = re.compile(r"[.!！…”\"]$|[a-z]{4}[.!] \w|\d:\d\d")
 _TITLE_PARTS = re.compile(r" [|–—·•»-] |[|｜]| :: ")
-_REMARK = re.compile(r" \(| [|–—-] ")
-_LETTERED = re.compile(r" [a-d1-9]$")
+_REMARK = re.compile(r" \(| [|–—-] |, ")
+_LETTERED = re.compile(r" (?:[a-d]|\d\d?)$")
 _COMMON = frozenset({"filler", "adjective", "vague", "tours"})
 _BADGES = frozenset({"badge", "filler"})
+_FARES = frozenset({"fare", "filler", "detail", "price_each", "price_label"})
 TIME_WORDS = frozenset({"half_day", "full_day", "hours", "days", "nights", "weeks", "minutes"})
 
 
@@ -51,11 +52,18 @@ class Name(NamedTuple):
 @lru_cache(maxsize=4096)
 def read_name(heading: str) -> Name:
     name = _judge(_tidy(heading))
+    if not name.is_fit and "price_label" in name.kinds:
+        name = unwrapped(name)
     # A remark does not spoil a name: "Reef trip (hotel pickup)", "Reef trip - you will love it!".
     remark = None if name.is_fit else _REMARK.search(name.text)
-    if remark and (name.possible or remark[0] == " ("):
+    if remark and "?" not in name.text:
         head = _judge(name.text[: remark.start()])
-        if head.is_fit and head.strength >= 1.5 and not head.is_plural and " " in head.key:
+        is_named = head.strength >= 1.5 and not head.is_plural and " " in head.key
+        is_aside = remark[0] == " (" or (
+            "tour" in head.kinds and "never" in name.kinds and remark[0] == ", "
+        )
+        is_tail = name.possible and remark[0] != ", "
+        if head.is_fit and is_named and (is_tail or is_aside):
             return head
     return name
 
@@ -67,6 +75,7 @@ def _judge(text: str) -> Name:
     if (
         "never" in kinds
         or ("badge" in kinds and not has_words_beyond(_BADGES, key, found))
+        or ("fare" in kinds and not has_words_beyond(_FARES, key, found))
         or not _has_shape_of_name(text, key)
         or ("day_label" in kinds and _is_itinerary_step(key, found))
     ):
@@ -77,6 +86,8 @@ def _judge(text: str) -> Name:
     is_bland = bool(found) and not has_words_beyond(_COMMON, key, found)
     # "Standard" and "Tour 2" may be tours; "The tour" and "Popular packages" head sections.
     is_numbered = "vague" in kinds and bool(_LETTERED.search(key))
+    if is_plural and key[0].isdigit() and len(nouns) == 1 and key.count(" ") == 1:  # "10 dives"
+        return Name(text, key, kinds, possible=True, doubtful=True)
     if is_bland and (is_plural or not ("adjective" in kinds or is_numbered)):
         return Name(text, key, kinds)
     if "goods" in kinds and _goods_are_thrown_in(text, kinds, found):
@@ -97,6 +108,28 @@ def _judge(text: str) -> Name:
     return Name(
         text, key, kinds, True, doubtful, min(3, strength), minutes, is_plural, only_duration
     )
+
+
+def is_fare(name: Name) -> bool:
+    """Whether it says only who pays or when: "2 adults", "High season", "Sat 3 May"."""
+    return not has_words_beyond(_FARES, name.key, matches(name.key))
+
+
+def is_charge(name: Name) -> bool:
+    """Such as "Park fee" and "Extra hour", but not a "Kids' surf lesson"."""
+    return "fee" in name.kinds or ("not_price" in name.kinds and not name.says_tour)
+
+
+def unwrapped(name: Name) -> Name:
+    """Make "Reef trip" of "Book our reef trip" and "Reef trip details"."""
+    if "wrapping" not in name.kinds or "?" in name.text:
+        return name
+    words = name.text.rstrip("!.").split()
+    for edge in (0, -1):
+        while words and ("wrapping" in kinds_in(words[edge]) or words[edge] in _EDGES + "&"):
+            del words[edge]
+    core = _judge(" ".join(words))
+    return core if core.says_tour and " " in core.key and not core.is_plural else name
 
 
 def title_parts(title: str) -> list[Name]:
@@ -145,6 +178,10 @@ def _is_tour_with_goods(found: list[Match], minutes: int | None) -> bool:
     tour_ends = {end for _, end, kinds in found if "tour" in kinds}
     goods = [(start, end) for start, end, kinds in found if "goods" in kinds]
     if any(start + 1 in tour_ends and end >= max(tour_ends) for start, end in goods):
+        return False
+    if any(
+        {"goods", "wares"} <= kinds and end >= max(tour_ends, default=0) for _, end, kinds in found
+    ):
         return False
     return bool(tour_ends) or (minutes or 0) > 24 * 60
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from classifier.documents import DocumentPage
-from classifier.tours.boxes import label_in
 from classifier.tours.currencies import SiteCurrencies
 from classifier.tours.money import PageMoney
+from classifier.tours.plain_names import label_in
 from classifier.tours.prices import choose_price
 from classifier.tours.sightings import Sighting, Source
 from classifier.tours.words import read_kinds

@@ -15,10 +15,15 @@ _LANGUAGE_MARK = re.compile(
 _ABOUT_TOURS = frozenset({"tour", "tours", "days", "price_label"})
 
 
-def worth_reading(pages: list[DocumentPage]) -> list[DocumentPage]:
-    """All but blog posts, legal pages and the like. The home page is always read."""
+def worth_reading(pages: list[DocumentPage]) -> tuple[list[DocumentPage], list[DocumentPage]]:
+    """The pages that may be about tours, home first; and the contact, rental and like pages."""
     pages = [page for page in pages[:MAX_PAGES] if page.html]
-    return pages[:1] + [page for page in pages[1:] if not _is_other(path_steps(page, pages[0]))]
+    likely, unlikely = pages[:1], []
+    for page in pages[1:]:
+        kinds = _page_kinds(path_steps(page, pages[0]))
+        if "skipped_page" not in kinds:
+            (unlikely if "other_page" in kinds else likely).append(page)
+    return likely, unlikely
 
 
 def by_language(pages: list[DocumentPage]) -> list[list[DocumentPage]]:
@@ -43,12 +48,9 @@ def path_steps(page: DocumentPage, home: DocumentPage) -> list[str]:
     return [step[:120] for step in unquote(path.partition("?")[0]).split("/")[:8] if step]
 
 
-def _is_other(steps: list[str]) -> bool:
-    if len(steps) > 2 and len(steps[0]) == 4 and steps[0].isdigit():
-        return True  # a post, filed by its date
-    for step in steps:
-        kinds = kinds_in(step)
-        is_post = step.lower().startswith("blog")
-        if is_post or ("other_page" in kinds and kinds.isdisjoint(_ABOUT_TOURS)):
-            return True
-    return False
+def _page_kinds(steps: list[str]) -> frozenset[str]:
+    """The kinds of word in an address, where it does not speak of tours."""
+    is_dated = len(steps) > 2 and len(steps[0]) == 4 and steps[0].isdigit()
+    if is_dated or any(step.lower().startswith("blog") for step in steps):
+        return frozenset({"skipped_page"})
+    return frozenset().union(*[x for x in map(kinds_in, steps) if x.isdisjoint(_ABOUT_TOURS)])

@@ -17,6 +17,7 @@ from classifier.tours.words import kinds_in
 
 _MAYBE_STRUCK = "del,s,strike,span[class],span[style],p[class],div[class*=price]"
 _STRUCK_STYLE = re.compile(r"\b(?:old|was|original|strike|line-through|previous|tachado|barr[eé])")
+_OTHER_PAGES = frozenset({"other_page", "skipped_page"})
 _FILES = (".jpg", ".jpeg", ".png", ".webp", ".pdf")
 
 
@@ -74,7 +75,7 @@ class Reading:
         if not path or path == self._key or host_of(target) != host_of(self.page.url):
             return ""
         last = kinds_in(path.partition("?")[0].rpartition("/")[2][:80])
-        is_other = "book" in last or ("other_page" in last and "tour" not in last)
+        is_other = "book" in last or (bool(last & _OTHER_PAGES) and "tour" not in last)
         return "" if is_other or path.lower().endswith(_FILES) else target
 
 

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborNode
 
 from classifier.tours.money import Price
 from classifier.tours.names import Name
-from classifier.tours.words import UNSPACED, fold
+from classifier.tours.words import UNSPACED, fold, width
 from crawler.urls import resolve
 
 MAX_SUMMARY = 400
@@ -36,6 +36,8 @@ class Sighting:
     name: Name
     page: str  # where it was seen
     link: str = ""  # the tour's own page, as far as can be told
+    shared_link: str = ""  # a page that it and other tours lead to
+    section: Name | None = None  # the heading over it
     summary: str = ""
     picture: str = ""
     price: Price | None = None
@@ -73,10 +75,10 @@ def shortened(text: str) -> str:
 
 def first_prose(paragraphs: Iterable[str], name: Name) -> str:
     for paragraph in paragraphs:
-        least = _SHORTEST_SUMMARY // 3 if UNSPACED.search(paragraph, 0, 20) else _SHORTEST_SUMMARY
-        if len(paragraph) >= least:
+        if width(paragraph) >= _SHORTEST_SUMMARY:
             summary = shortened(paragraph)
-            if len(summary) >= least and "{{" not in summary and not _is_name(summary, name):
+            is_prose = width(summary) >= _SHORTEST_SUMMARY and "{{" not in summary
+            if is_prose and not _is_name(summary, name):
                 return summary
     return ""
 

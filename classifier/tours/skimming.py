@@ -8,6 +8,7 @@ from classifier.tours.money import PageMoney
 from classifier.tours.names import title_parts
 from classifier.tours.page_choice import path_steps
 from classifier.tours.sightings import Sighting, Source, page_key
+from classifier.tours.tables import has_price_column
 from classifier.tours.words import count_kinds, read_kinds
 
 _HEADING = re.compile(
@@ -52,7 +53,7 @@ class Skimmer:
         if page_key(page.url) in self._listed:
             return True
         path = read_kinds(" ".join(path_steps(page, self._home)))
-        if money.mentions:
+        if money.mentions or has_price_column(page):
             return not path.isdisjoint(("tour", "tours")) or not self._is_about_goods(page)
         if self._names_tours(page, path):
             return True

@@ -7,7 +7,7 @@ from classifier.documents import DocumentPage
 from classifier.tours.durations import DAY, find_duration
 from classifier.tours.headings import STYLED, Heading, read_headings
 from classifier.tours.money import PageMoney
-from classifier.tours.names import MAX_NAME, Name, title_parts
+from classifier.tours.names import MAX_NAME, Name, read_name, title_parts, unwrapped
 from classifier.tours.page_choice import path_steps
 from classifier.tours.prices import choose_price
 from classifier.tours.reading import Reading
@@ -26,6 +26,7 @@ _HINT = 1.5  # enough if a likely card leads here, too
 _MAX_TEXT = 12_000
 _HEADLINE = 200  # characters from the name, within which a price is the tour's own
 _MAX_LINES = 120
+_OPENING = 8  # lines
 _LABEL_LENGTH = 30
 _LOGO = re.compile("logo|brand|site-?(?:title|name)")
 _SPAN_OF_STEPS = re.compile(r"\n[^\W\d]{3,6} \d\d? ?[-–&] ?\d\d?\b")  # "Days 3-4"
@@ -36,7 +37,7 @@ def page_tour(reading: Reading, home: DocumentPage) -> Sighting | None:
     page = reading.page
     name = _page_name(reading, home)
     steps = path_steps(page, home)
-    if name is None or (steps and "book" in kinds_in(steps[-1])):
+    if name is None or (steps and "book" in kinds_in(steps[-1]) and name.strength < 2):
         return None
     start, end = _own_part(reading, name)
     lines = page.text[start:end].split("\n", _MAX_LINES)[:_MAX_LINES]
@@ -45,7 +46,7 @@ def page_tour(reading: Reading, home: DocumentPage) -> Sighting | None:
     price = reading.price(page.text, headline, reading.near_prices)
     price = price or reading.price(page.text, mentions, reading.near_prices)
     in_folder = any(not kinds_in(step).isdisjoint(("tour", "tours")) for step in steps[:-1])
-    if not (name.strength or in_folder or price):
+    if not (name.strength or in_folder or mentions):
         return None
     minutes = (
         name.minutes
@@ -55,8 +56,10 @@ def page_tour(reading: Reading, home: DocumentPage) -> Sighting | None:
     labels = [line for line in dict.fromkeys(lines) if len(line) < _LABEL_LENGTH]
 
     details = min(2, 0.75 * count_kinds("\n".join(labels))["facts"]) + 1.5 * in_folder
-    details += 1.5 if price else 1 if mentions else 0
+    details += 1.5 if price or len(mentions) > 1 else len(mentions)
     details += 0.75 if minutes and not name.minutes else 0
+    # A page that is named after something with a price is about that thing.
+    details += 1.5 if mentions and not name.strength and _is_titled(page, home, name) else 0
     points = name.strength + details - (1.5 if name.is_plural and not in_folder else 0)
     points += 0.5 if steps and not kinds_in(steps[-1]).isdisjoint(("tour", "activity")) else 0
     if points < _HINT:
@@ -70,16 +73,21 @@ def page_tour(reading: Reading, home: DocumentPage) -> Sighting | None:
         picture=_picture(page, reading.base),
         price=price,
         minutes=minutes,
-        sure=points >= _ENOUGH and details > 0 and (name.strength > 0 or in_folder or details >= 4),
+        sure=details > 0 and points >= (_ENOUGH - 0.5 if mentions else _ENOUGH),
     )
+
+
+def _is_titled(page: DocumentPage, home: DocumentPage, name: Name) -> bool:
+    return page.title != home.title and name.text in page.title and f"{name.text}\n" in page.text
 
 
 def completed(card: Sighting, page: DocumentPage, money: PageMoney, home: DocumentPage) -> Sighting:
     """What a listed tour's own page adds to its card. Only a missing part makes it parse."""
     lines = page.text[:_MAX_TEXT].split("\n", _MAX_LINES)[:_MAX_LINES]
+    fuller = (read_name(x) for x in lines[:_OPENING] if x.startswith(card.name.text + " "))
     return Sighting(
         Source.PAGE,
-        card.name,
+        next((name for name in fuller if name.says_tour), card.name),
         page.url,
         link=page.url,
         summary=card.summary or _summary(page, home, lines, card.name),
@@ -100,11 +108,19 @@ def _page_name(reading: Reading, home: DocumentPage) -> Name | None:
     names = [heading.name for heading in main[:2]] + [x for x in title if x.key not in site_names][
         :2
     ]
+    if reading.money.mentions:
+        names = [name if name.is_fit else unwrapped(name) for name in names]
+        # "Northern highlights" is a part of a tour, unless a whole page is named so.
+        if names and names[0] in title and names[0].kinds.isdisjoint(("pitch", "pronoun")):
+            names[0] = names[0]._replace(doubtful=False)
     if not names or (not names[0].is_fit and not names[0].kinds.isdisjoint(("goods", "tours"))):
         return None
     fit = [name for name in names if name.is_fit]
     if not fit:
         return None
+    # What both the title and the text say beats a main heading that is only the firm's name.
+    if not fit[0].strength and fit[0].text not in page.title:
+        fit.sort(key=lambda name: f"\n{name.text}\n" not in page.text or name not in title)
     # A heading that the title repeats is the name, whatever its words.
     words = set(fit[0].key.split())
     if fit[0].is_plural or any(len(words - set(x.key.split())) < len(words) / 3 for x in fit[1:]):
@@ -125,7 +141,8 @@ def _main_headings(reading: Reading, site_names: set[str]) -> list[Heading]:
     outline = reading.outline
     headings = own(outline.headings)
     lesser = (h for h in headings[:3] if h.rank > 1 and not outline.is_aside(h.ancestors))
-    return largest(headings) or list(islice(lesser, 1))
+    first = list(islice(lesser, 1))
+    return largest(headings) or ([] if first and first[0].box else first)
 
 
 def _is_logo(heading: Heading) -> bool:

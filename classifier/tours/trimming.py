@@ -7,9 +7,10 @@ from classifier.tours.names import TIME_WORDS, has_words_beyond, read_name
 from classifier.tours.words import fold, kinds_in, matches
 
 _SEPARATOR = re.compile(r"( [|·•–—-] |[|｜]|: |, | ?[(（\[])")
-_SERIAL = re.compile(r"(\w{3,12}) (?:[#№] ?)?(?:\d\d?|[A-F]) ?[:.–—-] ")
-_FACTS = TIME_WORDS | {"badge", "detail", "price_each", "price_from", "duration_label"}
-_SUBTITLE = 4  # words
+_LABEL = re.compile(r"(\w{3,12}(?: \w{4})?)(?: (?:[#№] ?)?(?:\d\d?|[A-F]) ?[:.–—-]|:) ")
+_LABELS = frozenset({"vague"})
+_FACTS = TIME_WORDS | {"badge", "fare", "detail", "price_each", "price_from", "duration_label"}
+_SUBTITLE = 3  # words
 _LONG_SUBTITLE = 5
 
 
@@ -28,9 +29,9 @@ def is_subtitle(text: str, name: str) -> bool:
 
 def trimmed(name: str) -> str:
     """Make "Reef dive" of "Tour 2: Reef dive (3 hours, max 6 people)"."""
-    serial = _SERIAL.match(name)
-    if serial and "vague" in kinds_in(serial[1]) and " " in name[serial.end() :]:
-        name = name[serial.end() :]
+    label = _LABEL.match(name)
+    if label and " " in name[label.end() :] and _is_made_of(_LABELS, label[1]):
+        name = name[label.end() :]
     parts = _SEPARATOR.split(name)  # with the separators between them
     while len(parts) > 2 and _is_dispensable("".join(parts[:-2]), *parts[-2:]):
         del parts[-2:]
@@ -55,6 +56,10 @@ def _is_only_facts(text: str) -> bool:
     key = fold(text)
     if key[:1].isdigit() and len(key) <= 6 and parse_duration(text):
         return True  # "2h30" and "4D/3N" are no words
-    found = matches(key)
-    has_fact = any(not kinds.isdisjoint(_FACTS) for _, _, kinds in found)
-    return has_fact and not has_words_beyond(_FACTS | {"filler"}, key, found)
+    return _is_made_of(_FACTS, text)
+
+
+def _is_made_of(wanted: frozenset[str], text: str) -> bool:
+    found = matches(key := fold(text))
+    is_present = any(not kinds.isdisjoint(wanted) for _, _, kinds in found)
+    return is_present and not has_words_beyond(wanted | {"filler"}, key, found)

@@ -34,6 +34,11 @@ def fold(text: str) -> str:
     return " ".join(_WORD.findall(unicodedata.normalize("NFC", bare)))
 
 
+def width(text: str) -> int:
+    """About how many letters it would take in English."""
+    return len(text) * (3 if UNSPACED.search(text, 0, 20) else 1)
+
+
 def entries(listed: str) -> list[str]:
     return [entry.strip() for entry in listed.split(",")]
 
