@@ -115,5 +115,5 @@ class Uploading(Importing):
     def check(self):
         imports = "core_job WHERE function LIKE '%import_upload' AND status"
         eventually(lambda: self.count(f"{imports} IN ('waiting', 'running')") == 0, PATIENCE)
-        assert self.count(f"{imports} = 'failed'") == self.count("recommender_uploadpart") == 0
+        assert self.count(f"{imports} = 'failed'") == self.count("core_uploadpart") == 0
         assert self.count(COUNTED_BOOKINGS) == self.ROWS

@@ -50,6 +50,11 @@ def run_waiting_jobs() -> None:
             _run(job, lease)
 
 
+def is_retried(error: Exception) -> bool:
+    """Whether a job that raised it runs again: when the database is back, or there is room."""
+    return isinstance(error, DatabaseError) or is_disk_full(error)
+
+
 def _run(job: Job, lease: Lease) -> None:
     mine = lease.held(Job).filter(pk=job.pk)
 
@@ -69,8 +74,8 @@ def _run(job: Job, lease: Lease) -> None:
     except InputError as error:
         outcome["error"] = str(error)
     except Exception as error:
-        if isinstance(error, DatabaseError) or is_disk_full(error):
-            raise  # the job is tried again when the database is back, or there is room
+        if is_retried(error):
+            raise
         logger.exception("Job %s (%s) failed", job.pk, job.title)
         outcome["error"] = f"Unexpected error: {error!r}"
     mine.update(finished_at=Now(), **outcome, **RELEASED)

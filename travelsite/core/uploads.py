@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import TypedDict
 
 from django.core.files import File
-from django.db import DatabaseError
 from django.utils import timezone
 
 from travelsite.core.errors import InputError
+from travelsite.core.jobs import is_retried
 from travelsite.core.models import UploadPart
 
 _PART_BYTES = 4 << 20
@@ -46,7 +46,7 @@ def fetched(upload: Upload) -> Iterator[Path]:
                 raise InputError(f"{upload['name']} is no longer stored. Upload it again.")
             yield Path(file.name)
         except Exception as error:
-            if not isinstance(error, DatabaseError):
+            if not is_retried(error):
                 parts.delete()
             raise
     parts.delete()
