@@ -8,9 +8,10 @@ from typing import Any
 
 from classifier.label_files.cells import guarded, items_of
 from classifier.label_files.places import place_fields, place_text
-from classifier.models import Label, Statement
+from classifier.models import Label, LabelRevision
 from classifier.topics.types import built_in_types
 from classifier.tour_types import TourTypes
+from travelsite.core.batches import batches
 
 Json = dict[str, Any]
 
@@ -18,15 +19,18 @@ CSV_COLUMNS = (
     *("url", "text", "is_operator", "types", "places", "less_trusted"),
     *("source", "origin", "author", "made_at", "type_definitions"),
 )
+_STATED = (
+    *("is_operator", "types", "places", "less_trusted"),
+    *("source", "origin", "author__username", "made_at", "content_hash"),
+)
 
 
 def label_rows() -> Iterator[Json]:
     """Each carries the definitions of the curators' own types that it uses."""
     types, built_in = TourTypes(), {definition.slug for definition in built_in_types()}
-    labels = Label.objects.select_related("site", "author").prefetch_related("history__author")
-    for label in labels.order_by("pk").iterator(500):
-        row = {"url": label.site.url} if label.site else {"text": label.text}
-        history = [_stated(revision, types) for revision in label.history.all()][::-1]
+    for label, revisions in _labels_with_history():
+        row = {"url": label["site__url"]} if label["site__url"] else {"text": label["text"]}
+        history = [_stated(revision, types) for revision in revisions]
         current = _stated(label, types)
         used = {slug for stated in (current, *history) for slug in stated["types"]} - built_in
         definitions = [
@@ -52,17 +56,22 @@ def write_csv(rows: Iterable[Json], file: Any) -> None:
         writer.writerow([guarded(cells.get(name) or "") for name in CSV_COLUMNS])
 
 
-def _stated(statement: Statement, types: TourTypes) -> Json:
-    return {
-        "is_operator": statement.is_operator,
-        "types": types.current(statement.types),
-        "places": statement.places,
-        "less_trusted": sorted(statement.less_trusted),
-        "source": statement.source,
-        "origin": statement.origin,
-        "author": statement.author.get_username() if statement.author else None,
-        "made_at": statement.made_at.isoformat(),
-        "content_hash": statement.content_hash,
+def _labels_with_history() -> Iterator[tuple[Any, list[Any]]]:
+    """As plain values, which cost a fraction of model instances."""
+    labels = Label.objects.order_by("pk").values("pk", "site__url", "text", *_STATED)
+    for batch in batches(labels.iterator(500), 500):
+        by_label: dict[int, list[Any]] = {label["pk"]: [] for label in batch}
+        revisions = LabelRevision.objects.filter(label__in=by_label).order_by("revision")
+        for revision in revisions.values("label", *_STATED):
+            by_label[revision["label"]].append(revision)
+        yield from zip(batch, by_label.values(), strict=True)
+
+
+def _stated(statement: Json, types: TourTypes) -> Json:
+    return {name.removesuffix("__username"): statement[name] for name in _STATED} | {
+        "types": types.current(statement["types"]),
+        "less_trusted": sorted(statement["less_trusted"]),
+        "made_at": statement["made_at"].isoformat(),
     }
 
 
