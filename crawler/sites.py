@@ -1,6 +1,6 @@
 """Add sites, and put them in the queue for crawling."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from django.db import transaction
@@ -17,6 +17,7 @@ from travelsite.core.queues import announce
 _UNREAD = (Status.WAITING, Status.DEFERRED, Status.FAILED, Status.REFUSED)
 _UNFINISHED = Q(status__in=_UNREAD) | Q(is_glimpse=True)
 _RECRAWLS_A_SWEEP = 5000
+_FEW_PATTERNS = 20
 # What a site says of itself once it has no pages.
 NO_CONTENT = {"page_count": 0, "content_hash": "", "home_key": "", "duplicate_of": None}
 
@@ -103,11 +104,18 @@ def current_blocklist() -> Blocklist:
 
 
 @transaction.atomic
-def apply_blocklist() -> list[int]:
-    """Block the sites that the list now covers, and return them. Queue those it no longer does."""
-    blocklist = current_blocklist()
+def apply_blocklist(changed_patterns: Collection[str] = ()) -> list[int]:
+    """Block the sites that the list now covers, and return them. Queue those it no longer does.
+
+    Naming the patterns that were added or removed spares it a look at every site.
+    """
+    blocklist, concerned = current_blocklist(), Q()
+    for pattern in changed_patterns if len(changed_patterns) <= _FEW_PATTERNS else ():
+        host = pattern.partition("/")[0]
+        concerned |= Q(url__contains=host) | Q(home__contains=host)
+    sites = Site.objects.filter(concerned)
     to_block, to_free = [], []
-    for pk, url, home, status in Site.objects.values_list("pk", "url", "home", "status").iterator():
+    for pk, url, home, status in sites.values_list("pk", "url", "home", "status").iterator():
         covered = url in blocklist or home in blocklist
         if covered and status != Status.BLOCKED:
             to_block.append(pk)

@@ -107,9 +107,9 @@ def publish_decided(site_ids: Iterable[int]) -> None:
 
 
 @transaction.atomic
-def enforce_blocklist() -> int:
+def enforce_blocklist(changed_patterns: Collection[str] = ()) -> int:
     """After the blocklist has changed. Blocked sites leave the directory at once."""
-    blocked = apply_blocklist()
+    blocked = apply_blocklist(changed_patterns)
     publish(blocked)
     queue_tagging(blocked)  # drops their predictions, and frees their duplicates
     return len(blocked)

@@ -10,13 +10,14 @@ from crawler.models import Block, Site
 from crawler.sites import NO_CONTENT
 from curation.pipeline import enforce_blocklist, queue_tagging
 from travelsite.core.batches import batches
+from travelsite.core.jobs import Log
 
 
 @transaction.atomic
 def block_sites(urls: Iterable[str], note: str) -> int:
     entries = [Block(pattern=x, note=note[:300]) for x in sorted(set(map(block_pattern, urls)))]
     Block.objects.bulk_create(entries, ignore_conflicts=True, batch_size=1000)
-    return enforce_blocklist()
+    return enforce_blocklist([entry.pattern for entry in entries])
 
 
 def delete_sites(site_ids: Iterable[int]) -> None:
@@ -29,3 +30,9 @@ def delete_sites(site_ids: Iterable[int]) -> None:
             sites.update(**NO_CONTENT)
             publish(ids)  # withdraws them
             sites.delete()
+
+
+def delete_many_sites(log: Log, site_ids: list[int]) -> None:
+    """A job."""
+    delete_sites(site_ids)
+    log(f"Deleted {len(site_ids):,} sites.")

@@ -8,6 +8,7 @@ from django.utils import timezone
 from benchmarks.installation import Installation
 from benchmarks.measuring import Measured
 from classifier.evaluation import compare_methods
+from crawler.models import Site
 from curation.bulk import apply_change, undo_change
 from curation.clusters import cluster_sites
 from curation.disputes import find_disputes
@@ -15,6 +16,7 @@ from curation.labelling import republish
 from curation.models import BulkChange, BulkItem
 from curation.previews import preview_version
 from curation.queues import without_label
+from curation.sites import delete_many_sites
 from travelsite.core.jobs import start_job
 
 _WORKER = "from travelsite.core.jobs import run_waiting_jobs; run_waiting_jobs()"
@@ -27,6 +29,7 @@ def time_jobs(product: Installation, user: Any) -> Iterator[tuple[str, Measured]
     operators = without_label().filter(is_operator=True)
     BulkItem.objects.bulk_create(BulkItem(change=change, site_id=x.pk) for x in operators)
     in_bulk = {"change_id": change.pk, "user_id": user.pk}
+    discovered = Site.objects.exclude(found_on="")
     calls: list[tuple[Any, dict[str, Any]]] = [
         (cluster_sites, {"scope": "all", "count": None}),
         (find_disputes, {}),
@@ -35,6 +38,7 @@ def time_jobs(product: Installation, user: Any) -> Iterator[tuple[str, Measured]
         (republish, {}),
         (apply_change, in_bulk),
         (undo_change, in_bulk),
+        (delete_many_sites, {"site_ids": list(discovered.values_list("pk", flat=True))}),
     ]
     for function, arguments in calls:
         job = start_job(function.__name__, function, user, **arguments)

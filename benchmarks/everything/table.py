@@ -30,8 +30,9 @@ def markdown(by_sites: dict[int, Results], database: str) -> str:
             f"The smaller size has {contents[0]}; the larger has {contents[1]}.",
             "",
             "A command or job runs once. Its CPU and sampled peak memory are those of its process "
-            "tree, without a database server. A request's times are medians, with the CPU of a "
-            "local PostgreSQL; its memory is what it allocates at its peak. Posts are rolled back.",
+            "tree, without a database server; sampling may miss the peak of one that ends at once. "
+            "A request's times are medians, with the CPU of a local PostgreSQL; its memory is "
+            "what it allocates at its peak. Posts are rolled back.",
             "",
             "Not timed:",
             "",

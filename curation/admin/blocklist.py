@@ -29,11 +29,12 @@ class BlockAdmin(ModelAdmin):
 
     def save_model(self, request: HttpRequest, obj: Block, form: Any, change: bool) -> None:
         obj.save()
-        self.message_user(request, f"{counted(enforce_blocklist(), 'site')} newly blocked.")
+        blocked = enforce_blocklist([obj.pattern, form.initial.get("pattern", obj.pattern)])
+        self.message_user(request, f"{counted(blocked, 'site')} newly blocked.")
 
     def delete_model(self, request: HttpRequest, obj: Block) -> None:
         obj.delete()
-        enforce_blocklist()
+        enforce_blocklist([obj.pattern])
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Block]) -> None:
         queryset.delete()

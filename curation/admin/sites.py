@@ -18,10 +18,11 @@ from curation.admin.bulk import look_and_label
 from curation.admin.label_form import edit_label
 from curation.admin.pages import RecordAdmin, page, show, watch_job
 from curation.admin.searching import search_sites
+from curation.bulk import AT_ONCE
 from curation.clusters import cluster_sites
 from curation.labelling import label_site
 from curation.progress import counted
-from curation.sites import block_sites, delete_sites
+from curation.sites import block_sites, delete_many_sites, delete_sites
 
 _NAMED = 20  # sites named in a question about many
 
@@ -40,7 +41,7 @@ class SiteAdmin(RecordAdmin):
     ]
     search_fields = ["url", "title"]
     search_help_text = "Address, title, summary or place"
-    actions = ["label_all", "cluster", "crawl_again", "block"]
+    actions = ["label_all", "cluster", "crawl_again", "block", "delete_selected"]
     list_before_template = "curation/parts/site_list_tools.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Site]:
@@ -123,16 +124,28 @@ class SiteAdmin(RecordAdmin):
         messages.success(request, f"{counted(blocked, 'site')} blocked.")
         return None
 
+    @admin.action(description="Delete", permissions=["delete"])
+    def delete_selected(self, request: HttpRequest, sites: QuerySet[Site]) -> HttpResponse | None:
+        """In place of Django's, whose form loads every site and has a field for each."""
+        ids = list(sites.values_list("pk", flat=True))
+        title = f"Delete {counted(len(ids), 'site')}"
+        if "confirmed" not in request.POST:
+            intro = "Their pages, tours and labels go with them."
+            named = sites.values_list("url", flat=True)[:_NAMED]
+            return show(request, "form", f"{title}?", intro=intro, named=named, submit="Delete")
+        if len(ids) > AT_ONCE:
+            return watch_job(request, title, delete_many_sites, site_ids=ids)
+        self.log_deletions(request, sites)
+        delete_sites(ids)
+        messages.success(request, f"{counted(len(ids), 'site')} deleted.")
+        return None
+
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Django would load and list every page and tour."""
-        named = [f"{site}, with its pages, tours and label" for site in objs[:_NAMED]]
-        return named, {"sites": len(objs)}, set(), []
+        return [f"{site}, with its pages, tours and label" for site in objs], {}, set(), []
 
     def delete_model(self, request: HttpRequest, obj: Site) -> None:
         delete_sites([obj.pk])
-
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Site]) -> None:
-        delete_sites(list(queryset.values_list("pk", flat=True)))
 
     def record_page(self, request: HttpRequest, site: Site) -> HttpResponse:
         label = getattr(site, "label", None)

@@ -5,6 +5,7 @@ from catalog.models import Listing
 from classifier.models import Label
 from crawler.models import Block, Crawl, Site
 from curation.models import Tagging
+from travelsite.core.jobs import run_waiting_jobs
 
 SITES = "/admin/crawler/site/"
 
@@ -98,5 +99,32 @@ def test_deleting_a_site_frees_its_duplicates(admin_client, tagged_site):
     original = tagged_site("paddlers")
     copy = tagged_site("mirror", duplicate_of=original)
     assert act(admin_client, "delete_selected", original).status_code == 200
-    act(admin_client, "delete_selected", original, post="yes")
+    act(admin_client, "delete_selected", original, confirmed=1)
     assert Site.objects.get() == Tagging.objects.get().site == copy
+
+
+def test_all_that_a_search_finds_is_deleted_by_a_job(admin_client, tagged_site):
+    kept = tagged_site("paddlers")
+    spam = Site.objects.bulk_create(
+        Site(url=f"https://spam-{n}.example/", key=n) for n in range(101)
+    )
+    chosen = {"action": "delete_selected", "select_across": 1, "_selected_action": spam[0].pk}
+    question = admin_client.post(f"{SITES}?q=spam", chosen).text
+    assert "Delete 101 sites?" in question
+    assert question.count('name="_selected_action"') == 1
+    admin_client.post(f"{SITES}?q=spam", chosen | {"confirmed": 1})
+    assert Site.objects.count() == 102
+    run_waiting_jobs()
+    assert Site.objects.get() == kept
+
+
+def test_editing_a_blocklist_entry_frees_one_site_and_blocks_another(admin_client, tagged_site):
+    first, moved = tagged_site("paddlers"), tagged_site("riders")
+    Site.objects.filter(pk=moved.pk).update(home="https://www.stables.example/en/")
+    admin_client.post("/admin/crawler/block/add/", {"pattern": "paddlers.example"})
+    page = f"/admin/crawler/block/{Block.objects.get().pk}/change/"
+    admin_client.post(page, {"pattern": "stables.example/en"})
+    assert dict(Site.objects.values_list("pk", "status")) == {
+        first.pk: "waiting",
+        moved.pk: "blocked",
+    }
