@@ -7,7 +7,7 @@ from django.db import transaction
 from catalog.publishing import publish
 from crawler.blocklist import block_pattern
 from crawler.models import Block, Site
-from crawler.sites import NO_CONTENT
+from crawler.sites import NO_CONTENT, queue_crawls
 from curation.pipeline import enforce_blocklist, queue_tagging
 from travelsite.core.batches import batches
 from travelsite.core.jobs import Log
@@ -36,3 +36,9 @@ def delete_many_sites(log: Log, site_ids: list[int]) -> None:
     """A job."""
     delete_sites(site_ids)
     log(f"Deleted {len(site_ids):,} sites.")
+
+
+def queue_many_sites(log: Log, site_ids: list[int]) -> None:
+    """A job."""
+    queued = sum(queue_crawls(Site.objects.filter(pk__in=ids)) for ids in batches(site_ids))
+    log(f"{queued:,} sites queued for crawling.")

@@ -1,16 +1,15 @@
 from typing import Any
 
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
 from catalog.models import SuggestedSite
-from crawler.sites import queue_crawls
 from curation import audits, dashboard
 from curation.admin.pages import LABEL, page, show
+from curation.admin.sites import queue_again
 from curation.copies import undecided_copies
-from curation.progress import counted
 from curation.queues import QUEUES
 from travelsite.core.models import Job
 
@@ -63,5 +62,4 @@ def retry(request: HttpRequest) -> HttpResponse:
     sites = dashboard.failed_sites()
     if "reason" in request.POST:
         sites = sites.filter(reason=request.POST["reason"].replace("\0", ""))
-    messages.success(request, f"{counted(queue_crawls(sites), 'site')} queued for crawling.")
-    return redirect("admin:index")
+    return queue_again(request, sites) or redirect("admin:index")

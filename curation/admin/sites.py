@@ -22,9 +22,10 @@ from curation.bulk import AT_ONCE
 from curation.clusters import cluster_sites
 from curation.labelling import label_site
 from curation.progress import counted
-from curation.sites import block_sites, delete_many_sites, delete_sites
+from curation.sites import block_sites, delete_many_sites, delete_sites, queue_many_sites
 
 _NAMED = 20  # sites named in a question about many
+_QUEUED_AT_ONCE = 5000  # more are left to a job
 
 
 @admin.register(Site)
@@ -110,8 +111,8 @@ class SiteAdmin(RecordAdmin):
         )
 
     @admin.action(description="Crawl again", permissions=["crawl"])
-    def crawl_again(self, request: HttpRequest, sites: QuerySet[Site]) -> None:
-        messages.success(request, f"{counted(queue_crawls(sites), 'site')} queued for crawling.")
+    def crawl_again(self, request: HttpRequest, sites: QuerySet[Site]) -> HttpResponse | None:
+        return queue_again(request, sites)
 
     @admin.action(description="Block", permissions=["block"])
     def block(self, request: HttpRequest, sites: QuerySet[Site]) -> HttpResponse | None:
@@ -161,6 +162,15 @@ class SiteAdmin(RecordAdmin):
             pages=site.pages.only("site", "url", "title"),
             label=label,
         )
+
+
+def queue_again(request: HttpRequest, sites: QuerySet[Site]) -> HttpResponse | None:
+    """Returns the job's page, if it takes a job."""
+    if len(ids := list(sites.values_list("pk", flat=True))) > _QUEUED_AT_ONCE:
+        title = f"Queue {counted(len(ids), 'site')} for crawling"
+        return watch_job(request, title, queue_many_sites, site_ids=ids)
+    messages.success(request, f"{counted(queue_crawls(sites), 'site')} queued for crawling.")
+    return None
 
 
 def _selection(request: HttpRequest) -> str:

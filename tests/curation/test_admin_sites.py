@@ -95,6 +95,14 @@ def test_crawl_again_queues_the_site(admin_client, tagged_site):
     assert Crawl.objects.count() == 1
 
 
+def test_many_sites_are_queued_by_a_job(admin_client, tagged_site, monkeypatch):
+    monkeypatch.setattr("curation.admin.sites._QUEUED_AT_ONCE", 1)
+    act(admin_client, "crawl_again", tagged_site("paddlers"), tagged_site("riders"))
+    assert not Crawl.objects.exists()
+    run_waiting_jobs()
+    assert Crawl.objects.count() == 2
+
+
 def test_deleting_a_site_frees_its_duplicates(admin_client, tagged_site):
     original = tagged_site("paddlers")
     copy = tagged_site("mirror", duplicate_of=original)
