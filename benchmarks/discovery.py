@@ -98,11 +98,12 @@ def main() -> None:
     if options.breadth_first_from:
         _discover_breadth_first(options.breadth_first_from, options.budget)
         return
-    settings = {"TOURSCOUT_CRAWL_DELAY": "0", "DJANGO_SETTINGS_MODULE": "travelsite.settings"}
     with serve(_SITES, Web(options.seed, options.telling).page, latency=0) as urls:
         operators = {url for site, url in enumerate(urls) if _is_operator(site)}
         for order in ("most promising first", "breadth-first"):
-            with installation(**settings) as product:
+            with installation(
+                TOURSCOUT_CRAWL_DELAY="0", DJANGO_SETTINGS_MODULE="travelsite.settings"
+            ) as product:
                 if order == "breadth-first":
                     words = ("--breadth-first-from", urls[0], "--budget", options.budget)
                     run = measure(sys.executable, "-m", __spec__.name, *words, env=product.env)
