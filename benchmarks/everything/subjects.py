@@ -39,7 +39,9 @@ class Subjects:
             "cluster": Cluster.objects.all(),
             "copy": undecided_copies(),
             "suggestion": SuggestedSite.objects.all(),
-            "thumbnail": Thumbnail.objects.filter(is_ready=True),
+            "thumbnail": Thumbnail.objects.filter(
+                is_ready=True, pk__in=Tour.objects.values("thumbnail")
+            ),
             "version": versions(),
         } | {x._meta.db_table: x._default_manager.all() for x in admin.site._registry}
         self._keys = {name: list(x.values_list("pk", flat=True)) for name, x in keys.items()}
