@@ -1,0 +1,67 @@
+"""The homes and backups of all releases open whole. `make.py` keeps one of each."""
+
+import gzip
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+from django.conf import settings
+from django.core.management import call_command
+
+from tests.releases.observing import CODE_WORDS, observe
+from travelsite.core.backups import load_backup, write_backup
+
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/seen.json"))
+pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+
+
+def as_then(now, then):
+    """`now` without the keys that have been added since."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: as_then(now[key], then[key]) for key in then.keys() & now.keys()}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(as_then, now, then))
+    return now
+
+
+def check_is_whole(seen, release):
+    then = json.loads((release / "seen.json").read_text())
+    assert as_then(seen, then) == then
+    assert all(seen.values())
+    assert seen["learned"] == list(CODE_WORDS.values())
+    assert seen["personal stays"]["personalised"]
+
+
+def test_its_home_opens(release, product, tmp_path):
+    (home := tmp_path / "old").mkdir()
+    (home / "cache").symlink_to(settings.SHARED_CACHE)
+    database = gzip.decompress((release / "tourscout.sqlite3.gz").read_bytes())
+    (home / "tourscout.sqlite3").write_bytes(database)
+    code = "import json, tests.releases.observing as x; print(json.dumps(x.observe()))"
+    done = product.run("shell", "-v0", "-c", code, TOURSCOUT_HOME=str(home), DATABASE_URL="")
+    check_is_whole(json.loads(done.stdout), release)
+
+
+def tables_of(backup):
+    with zipfile.ZipFile(backup) as archive:
+        return {
+            table: [
+                dict(zip(columns, row, strict=True))
+                for line in archive.open(f"{table}.jsonl")
+                for row in json.loads(line)
+            ]
+            for table, columns in json.loads(archive.read("manifest.json"))["tables"].items()
+        }
+
+
+def test_its_backup_restores_row_for_row(release, live_db, tmp_path):
+    """The backup was made on SQLite, so on PostgreSQL this is the move between the two."""
+    load_backup(release / "backup.zip")
+    write_backup(tmp_path / "again.zip")
+    now = tables_of(tmp_path / "again.zip")
+    for table, rows in tables_of(release / "backup.zip").items():
+        for row in rows:  # in any order: the databases sort text keys differently
+            assert any(row.items() <= kept.items() for kept in now[table]), (table, row)
+    call_command("rebuild_directory")
+    check_is_whole(observe(), release)
