@@ -57,7 +57,7 @@ def as_sighting(card: Card, reading: Reading) -> Sighting:
         heading.name,
         reading.page.url,
         link=card.link,
-        section=heading.above and heading.above.name,
+        section=heading.above.name if heading.above else None,
         summary=first_prose(chain(paragraphs, card.pieces), heading.name),
         picture=first_picture(heading.select(PICTURES)[:8], reading.base),
         price=card.price,

@@ -20,9 +20,11 @@ from classifier.tours.skimming import Skimmer
 from classifier.tours.structured import marked_up_tours
 from classifier.tours.tables import table_tours
 from classifier.tours.tour_pages import completed, page_tour
+from classifier.tours.words import read_kinds
 
 MAX_TOURS = 200
 _FEW = 3
+_NEAR = 400  # characters from a name to its price
 
 
 def extract_tours(document: Document, country: str | None) -> list[FoundTour]:
@@ -76,7 +78,11 @@ def _priced_aside(pages: list[DocumentPage], home: Reading) -> list[Sighting]:
     found: list[Sighting] = []
     for page in pages:
         found += option_tours(page, home.money.currencies)
-        if (money := PageMoney(page.text, home.money.currencies)).mentions:
+        money = PageMoney(page.text, home.money.currencies)
+        if any(
+            "tour" in read_kinds(page.text[max(0, x.start - _NEAR) : x.end])
+            for x in money.mentions[:20]
+        ):
             seen = _read(Reading(page, money), home.page)
             found += [x for x in seen if x.price and x.name.says_tour and "tour" in x.name.kinds]
     return found
@@ -96,7 +102,7 @@ def _read(reading: Reading, home: DocumentPage) -> list[Sighting]:
     if not is_marked_page:
         settled = [card for card in cards if card.sure and (is_tour_page or not card.may_head_list)]
         explained = {node.mem_id for card in settled for node in card.heading.block}
-        prices = {seen.price for seen in (*settled, *rows)}
+        prices = {card.price for card in settled} | {row.price for row in rows}
         rows += line_tours(reading, explained, prices, is_tour_page)
     listed = _cards_or_rows([as_sighting(card, reading) for card in cards], rows)
     return marked + (_with_own_tour(own, listed, is_tour_page) if own else listed)

@@ -17,8 +17,9 @@ _DECORATION = re.compile(
 )
 _SPACED_OUT = re.compile("(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff](?: |$))")
 _NUMBERING = re.compile(r"\d{1,2}[.)] |0\d [-–—·/] ")
-_EDGES = " :|-–—•·*>»«/,;=~：_"
-_NO_NAME = re.compile(r"[?¿？@{}。]|(?<!100)%|^\d\d?:\d\d|\d\+$|^\(|第.{1,2}[天日]|日目")
+_EDGES = " :|-–—•·*>/,;=~：_"
+_NO_NAME = re.compile(r"[?¿？@{}。]|%(?<!100%)|\+$(?<=\d\+)|第.{1,2}[天日]|日目")
+_NO_OPENING = re.compile(r"\d\d?:\d\d|\(")
 _SENTENCE = re.compile(r"[.!！…”\"]$|[a-z]{4}[.!] \w|\d:\d\d")
 _TITLE_PARTS = re.compile(r" [|–—·•»-] |[|｜]| :: ")
 _REMARK = re.compile(r" \(| [|–—-] |, ")
@@ -154,11 +155,14 @@ def _tidy(heading: str) -> str:
     else:
         text = _SPACED_OUT.sub("", " ".join(_DECORATION.sub(" ", heading).split()))
     numbering = _NUMBERING.match(text)
-    return text[numbering.end() if numbering else 0 :].strip(_EDGES)
+    text = text[numbering.end() if numbering else 0 :].strip(_EDGES)
+    return text if "«" in text and "»" in text else text.strip("«»" + _EDGES)
 
 
 def _has_shape_of_name(text: str, key: str) -> bool:
-    if not 2 <= len(text) <= MAX_NAME or key.count(" ") >= _MAX_WORDS or _NO_NAME.search(text):
+    if not 2 <= len(text) <= MAX_NAME or key.count(" ") >= _MAX_WORDS:
+        return False
+    if _NO_OPENING.match(text) or _NO_NAME.search(text):
         return False
     if not key.isascii() and (unspaced := UNSPACED.findall(key)):
         return len(unspaced) <= _MAX_UNSPACED

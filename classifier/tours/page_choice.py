@@ -18,7 +18,8 @@ _ABOUT_TOURS = frozenset({"tour", "tours", "days", "price_label"})
 def worth_reading(pages: list[DocumentPage]) -> tuple[list[DocumentPage], list[DocumentPage]]:
     """The pages that may be about tours, home first; and the contact, rental and like pages."""
     pages = [page for page in pages[:MAX_PAGES] if page.html]
-    likely, unlikely = pages[:1], []
+    likely = pages[:1]
+    unlikely: list[DocumentPage] = []
     for page in pages[1:]:
         kinds = _page_kinds(path_steps(page, pages[0]))
         if "skipped_page" not in kinds:

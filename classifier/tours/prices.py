@@ -26,7 +26,7 @@ def choose_price(
         if mention.price in struck or (n and _RANGE_END.fullmatch(text, floor, mention.start)):
             continue
         kinds = _context(text, floor, mention, ceiling)
-        if "not_price" not in kinds and (kinds & _TELLING or not _is_in_prose(text, mention)):
+        if "not_price" not in kinds and (kinds & _TELLING or not is_in_prose(text, mention)):
             offers.append((mention.price, kinds))
     # A second currency repeats the first.
     offers = [offer for offer in offers if offer[0].currency == offers[0][0].currency]
@@ -41,7 +41,7 @@ def choose_price(
     return None
 
 
-def _is_in_prose(text: str, mention: Mention) -> bool:
+def is_in_prose(text: str, mention: Mention) -> bool:
     before = text[max(0, mention.start - _PROSE) : mention.start].rpartition("\n")[2]
     after = text[mention.end : mention.end + _PROSE].partition("\n")[0]
     return len(before) + len(after) >= _PROSE

@@ -17,6 +17,7 @@ _HEADING = re.compile(
 _MARKED_UP = re.compile(rb'"(?:TouristTrip|Trip|price|lowPrice)"')
 _TOUR_WORDS = frozenset({"tour", "tours", "activity"})
 _MAX_HEADINGS = 80
+_PATIENCE = 5  # blank pages in a row, after which only a price or a list leads to another
 _OPENING = 600  # characters
 _FEW_PRICES = 3  # such as an adult's, a child's and a crossed-out one
 
@@ -27,10 +28,12 @@ class Skimmer:
     def __init__(self, home: DocumentPage) -> None:
         self._home = home
         self._headings: set[bytes] = set()
+        self._blanks = 0  # pages in a row that were parsed and held nothing
         self._listed: dict[str, list[Sighting]] = {}  # by the page that they lead to
 
     def note(self, sightings: list[Sighting]) -> None:
         """Take in what a page was found to hold."""
+        self._blanks = 0 if any(seen.sure for seen in sightings) else self._blanks + 1
         for seen in sightings:
             if seen.link and seen.source != Source.PAGE:
                 self._listed.setdefault(page_key(seen.link), []).append(seen)
@@ -55,7 +58,7 @@ class Skimmer:
         path = read_kinds(" ".join(path_steps(page, self._home)))
         if money.mentions or has_price_column(page):
             return not path.isdisjoint(("tour", "tours")) or not self._is_about_goods(page)
-        if self._names_tours(page, path):
+        if self._blanks < _PATIENCE and self._names_tours(page, path):
             return True
         return b"ld+json" in page.html and bool(_MARKED_UP.search(page.html))
 

@@ -42,7 +42,7 @@ def table_tours(reading: Reading, on_tour_page: bool) -> Iterator[Sighting]:
 
 def has_price_column(page: DocumentPage) -> bool:
     """Whether a table may give bare numbers under a title such as "Price (EUR)"."""
-    return b"<table" in page.html and bool(_UNIT.search(page.text))
+    return bool(_UNIT.search(page.text)) and b"<table" in page.html
 
 
 def _tours_in(

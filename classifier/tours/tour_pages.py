@@ -9,7 +9,7 @@ from classifier.tours.headings import STYLED, Heading, read_headings
 from classifier.tours.money import PageMoney
 from classifier.tours.names import MAX_NAME, Name, read_name, title_parts, unwrapped
 from classifier.tours.page_choice import path_steps
-from classifier.tours.prices import choose_price
+from classifier.tours.prices import choose_price, is_in_prose
 from classifier.tours.reading import Reading
 from classifier.tours.sightings import (
     PICTURES,
@@ -59,7 +59,8 @@ def page_tour(reading: Reading, home: DocumentPage) -> Sighting | None:
     details += 1.5 if price or len(mentions) > 1 else len(mentions)
     details += 0.75 if minutes and not name.minutes else 0
     # A page that is named after something with a price is about that thing.
-    details += 1.5 if mentions and not name.strength and _is_titled(page, home, name) else 0
+    is_priced = price or not all(is_in_prose(page.text, mention) for mention in mentions)
+    details += 1.5 if is_priced and not name.strength and _is_titled(page, home, name) else 0
     points = name.strength + details - (1.5 if name.is_plural and not in_folder else 0)
     points += 0.5 if steps and not kinds_in(steps[-1]).isdisjoint(("tour", "activity")) else 0
     if points < _HINT:

@@ -29,7 +29,7 @@ Match = tuple[int, int, frozenset[str]]
 def fold(text: str) -> str:
     """Lower-case words without accents or punctuation, a space apart."""
     if text.isascii() or not _FOREIGN.search(text):
-        return " ".join(text.encode().translate(_ASCII_WORDS).decode().split())
+        return b" ".join(text.encode().translate(_ASCII_WORDS).split()).decode()
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
     return " ".join(_WORD.findall(unicodedata.normalize("NFC", bare)))
 

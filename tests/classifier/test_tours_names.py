@@ -108,6 +108,13 @@ def test_a_rental_page_is_read_only_when_no_other_has_a_price():
     assert priced(tours_of(page(card("Reef trip", 20)), rentals)) == {"Reef trip": 20}
 
 
+def test_after_many_blank_pages_only_priced_ones_are_parsed():
+    blanks = [page(f"<h1>Why tour with us {n}?</h1>", f"tours/{n}") for n in range(8)]
+    found = tours_of(page(HOME), *blanks, page(card("Reef trip", 20), "reef"))
+    assert priced(found) == {"Reef trip": 20}
+    assert ["tree" in vars(x) for x in (blanks[0], blanks[-1])] == [True, False]
+
+
 def test_a_tag_says_that_a_card_with_no_price_is_a_tour():
     names = ["Misty Lakes", "Old Harbour"]
     cards = "".join(f"<div><span>Bike tour</span><h3>{name}</h3></div>" for name in names)
