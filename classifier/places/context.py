@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -13,13 +14,16 @@ from classifier.hosts import own_hosts
 from classifier.places import knowledge
 from classifier.places.gazetteer import Gazetteer
 from classifier.places.meanings import Meanings
-from classifier.places.places import COUNTRY
+from classifier.places.places import COUNTRY, REGION
+from classifier.places.reading import is_placeholder
 from classifier.tags import Evidence, PlaceTag
 
 # Each is the base-10 logarithm of a factor on the odds of every place in the country.
 DOMAIN = 0.7
 TELEPHONE = 0.7
 CURRENCY = 0.5
+EUROS = 1.0  # quoted everywhere, but in these languages they tell Iberia from Latin America
+_EURO_HOMES = {"es": [b"ES"], "pt": [b"PT"]}
 LANGUAGE = 0.5  # also makes up for a name being a common word in its own language
 ABROAD = -1.2  # for a place outside the home countries that is obscure, or has a namesake in them
 FAMOUS, KNOWN_AT_HOME = 3.0, 2.0  # fame
@@ -69,7 +73,9 @@ class Hints:
             has_namesake = (
                 np.bincount(owners, at_home & (places["fame"] > KNOWN_AT_HOME))[owners] > 0
             )
-            cues += ABROAD * (~at_home & (~known | has_namesake) & (places["level"] != COUNTRY))
+            has_state = np.bincount(owners, at_home & (places["level"] == REGION))[owners] > 0
+            doubted = np.where(places["level"] == COUNTRY, has_state, ~known | has_namesake)
+            cues += ABROAD * (~at_home & doubted)
         meanings.odds *= 10**cues
 
 
@@ -86,8 +92,8 @@ class CountryHints:
         links = _contact_links(page)
         dialled = {
             country: Evidence(f"Telephone number with the code +{code}", page.url)
-            for code in _dialling_codes(text + page.text[-_SEARCHED_CHARACTERS:], links)
-            for country in self._phones.get(code, ())
+            for code in self._dialling_codes(text + page.text[-_SEARCHED_CHARACTERS:], links)
+            for country in self._phones[code]
         }
         registered = {
             country: Evidence(f"Address under the domain {ending}", page.url)
@@ -98,15 +104,23 @@ class CountryHints:
         currencies = set(_CURRENCY_CODE.findall(opening))
         currencies |= {code for sign, code in self._known["signs"].items() if sign in opening}
         spoken = self._known["languages"].get(language, [language])
+        in_euros = _EURO_HOMES.get(language, []) if "€" in opening else []
         cues: Counter[bytes] = Counter()
         for cue, countries in (
             (TELEPHONE, dialled),
             (DOMAIN, registered),
             (CURRENCY, [one for code in currencies for one in self._currencies.get(code, ())]),
+            (EUROS, in_euros),
             (LANGUAGE, [one for code in spoken for one in self._languages.get(code, ())]),
         ):
             cues.update(dict.fromkeys(countries, cue))
         return Hints(cues, registered | dialled)
+
+    def _dialling_codes(self, text: str, links: list[str]) -> Iterator[str]:
+        """The longest code of each number: +1 876 is Jamaica, and not the United States."""
+        for number in _phone_numbers(text, links):
+            codes = (number[:size] for size in (4, 3, 2, 1))
+            yield from islice(filter(self._phones.__contains__, codes), 1)
 
 
 def _countries_by(gazetteer: Gazetteer, fact: str, ignored: list[str]) -> dict[str, list[bytes]]:
@@ -123,12 +137,13 @@ def _contact_links(page: DocumentPage) -> list[str]:
     return [(node.attrs.get("href") or "")[:100] for node in nodes]
 
 
-def _dialling_codes(text: str, links: list[str]) -> list[str]:
-    """Every beginning of a number that could be a country's code."""
-    numbers = _DIALLED.findall(text)[:_MOST_CONTACTS] + _DIALLING_LINK.findall(" ".join(links))
-    if not numbers and _NORTH_AMERICAN_NUMBER.search(text):
-        return ["1"]
-    return [re.sub(r"\D", "", number)[:size] for number in numbers for size in (1, 2, 3, 4)]
+def _phone_numbers(text: str, links: list[str]) -> list[str]:
+    """The digits of each, from the country's code on."""
+    written = [x for x in _DIALLED.findall(text)[:_MOST_CONTACTS] if not is_placeholder(x)]
+    numbers = written + _DIALLING_LINK.findall(" ".join(links))
+    if not numbers and (local := _NORTH_AMERICAN_NUMBER.search(text)):
+        return ["1" + re.sub(r"\D", "", text[max(local.start() - 9, 0) : local.start()])[-6:]]
+    return [re.sub(r"\D", "", number) for number in numbers]
 
 
 def _domain_endings(document: Document, links: list[str]) -> list[str]:
@@ -156,6 +171,6 @@ def _positions(page: DocumentPage) -> Iterator[tuple[object, object]]:
             yield thing["latitude"], thing.get("longitude")
     frames = [node.attrs.get("src") or "" for node in page.tree.tags("iframe")]
     for address in frames + page.links:
-        for pattern in _MAP_POSITIONS if "map" in address else ():
+        for pattern in _MAP_POSITIONS if "map" in address and not is_placeholder(address) else ():
             if found := pattern.search(address[:2000]):
                 yield found["lat"], found["lon"]

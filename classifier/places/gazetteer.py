@@ -23,6 +23,7 @@ __all__ = ["Gazetteer", "country_name"]
 
 LONGEST_QUERY = 200  # characters
 _WHOLE_NAME_BONUS = 1.5  # fame; Bergen comes before Bergen op Zoom, and Paris before Par
+_ALIAS_SHARE = 0.5  # of fame; "san" is not Shanghai (Sanghaj), yet "münch" is still Munich
 _MOST_MATCHES = 2000
 _SAME_PLACE_KM = 25
 _NAME_LEEWAY = 0.8  # Zipf; a word that is commoner than its fame by more has other meanings
@@ -123,11 +124,10 @@ class Gazetteer:
 
     def _matches(self, name: str, areas: list[str], whole: bool = False) -> Indexes:
         _, named, fames = self.names.meanings(name_keys([name]))
-        begun = self._beginning_with("" if whole else name)
-        scores = np.append(fames + _WHOLE_NAME_BONUS, self.places["fame"][begun])
-        rows: Indexes = np.append(named, begun).astype(np.intp)[
-            np.argsort(-scores, kind="stable")[:_MOST_MATCHES]
-        ]
+        begun, by_alias = self._beginning_with("" if whole else name)
+        begun_fames = self.places["fame"][begun] * np.where(by_alias, _ALIAS_SHARE, 1)
+        order = np.argsort(-np.append(fames + _WHOLE_NAME_BONUS, begun_fames), kind="stable")
+        rows: Indexes = np.append(named, begun).astype(np.intp)[order[:_MOST_MATCHES]]
         rows = rows[np.sort(np.unique(rows, return_index=True)[1])]
         for area in filter(None, map(str.strip, areas)):
             around = self.places[self._matches(area, [])]
@@ -137,8 +137,10 @@ class Gazetteer:
             rows = rows[contains(around, places).any(axis=0) | in_country]
         return rows
 
-    def _beginning_with(self, name: str) -> NDArray[np.int32]:
+    def _beginning_with(self, name: str) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
+        """The places, and whether it is another name than the one shown that begins so."""
         forms = self.arrays["search_forms"]
         form = index.search_form(name)[0][: index.SEARCH_BYTES - 1]
         first, last = forms.searchsorted(np.array([form, form + b"\xff"], forms.dtype))
-        return self.arrays["search_places"][first : last if form else first]
+        found = slice(first, last if form else first)
+        return self.arrays["search_places"][found], self.arrays["search_is_alias"][found]

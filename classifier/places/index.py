@@ -74,6 +74,7 @@ def _build() -> Arrays:
         "title_starts": np.cumsum([0, *map(len, titles)], dtype=np.int32),
         "search_forms": forms[order],
         "search_places": np.append(np.arange(len(titles)), places[known])[order].astype(np.int32),
+        "search_is_alias": order >= len(titles),
         "adjective_keys": np.unique(name_keys(sources.adjectives)),
         "postal_keys": np.unique(name_keys(sources.postal_codes)),
         "towns_by_latitude": towns.astype(np.int32),

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import filterfalse
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -91,6 +92,8 @@ def read(document: Document, depth: int = 1) -> Reading:
             ),
             Passage(_unseen_lines(page.text, length, seen), 0.6 * weight, page.url),
         ]
+    if is_placeholder("\n".join(passage.text for passage in passages)):
+        passages = list(map(_without_placeholders, passages))
     return Reading(passage for passage in passages if passage.text)
 
 
@@ -126,6 +129,15 @@ def _unseen_lines(text: str, most: int, seen: set[str]) -> str:
     kept = "\n".join(lines)[:most]
     seen.update(kept.split("\n"))
     return kept
+
+
+def is_placeholder(text: str) -> bool:
+    """Whether it holds what a template came with, such as "123 Street, New York"."""
+    return any(map(text.__contains__, knowledge.settings("cues")["context"]["placeholders"]))
+
+
+def _without_placeholders(passage: Passage) -> Passage:
+    return passage._replace(text="\n".join(filterfalse(is_placeholder, passage.text.split("\n"))))
 
 
 def _page_weight(page: DocumentPage) -> float:

@@ -34,6 +34,7 @@ CLEAR_ODDS = 3  # and one that is alone in its country must clearly be one
 SUREST, EVEN_LEAD = 0.97, 1.5  # the highest confidence, and the lead that gives half of it
 # A site sends its guests abroad if the places that it stresses there have far more votes.
 STRESSED, OUTBOUND, OFFICE = 1.1, 1.8, 0.1  # votes; their ratio; the factor on those at home
+SEVERAL, LONE_ABROAD = 3, 0.5  # places at home; then the factor on a lone one abroad
 NO_PLACE = 0.2  # votes for the document's being about none of them
 
 
@@ -88,6 +89,7 @@ class Election:
         total = local + FROM_ABOVE * (votes @ holds)
         if self._sends_abroad():
             total *= np.where(self._at_home, OFFICE, 1)
+        total *= np.where(self._lone_abroad(same), LONE_ABROAD, 1)
         ranks = total * own**OWN_VOTES * np.where(levels == SIGHT, 0.7, 1)
         ranks *= 1 + votes / votes.max() / 1000  # of one place's names, the one most used
 
@@ -118,6 +120,16 @@ class Election:
         """An agency's own town can outvote each of its destinations, but not all of them."""
         stressed = ~self._at_home & (self._votes > STRESSED)
         return bool(self._votes[stressed].sum() > OUTBOUND * self._votes[self._at_home].sum())
+
+    def _lone_abroad(self, same: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """A foreign place with no other of its country, as in the name of "Kyoto Tours Peru"."""
+        likely = self._chances > 0.7
+        if (likely & self._at_home).sum() < SEVERAL:
+            return np.zeros(len(likely), bool)
+        countries = self._places["country"].view("u2")
+        company = ((countries[:, None] == countries) & ~same) @ likely
+        lone: NDArray[np.bool_] = ~self._at_home & ~company & (self._places["level"] != COUNTRY)
+        return lone
 
     def _strays(self, main: int) -> NDArray[np.bool_]:
         """Places that are likelier to be a namesake, a person or a guest's home than a tour's."""

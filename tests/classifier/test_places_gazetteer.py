@@ -39,6 +39,11 @@ def test_search_finds_nothing_for_nonsense(query):
     assert gazetteer().search(query, 5) == []
 
 
+def test_search_prefers_a_name_to_an_alias_unless_the_name_is_obscure():
+    assert all(place.name.startswith(("San", "Sã")) for place in gazetteer().search("san", 8))
+    assert gazetteer().search("münch", 1)[0].name == "Munich"
+
+
 def test_search_keeps_to_its_limit():
     assert len(gazetteer().search("san", 7)) == 7
 

@@ -32,6 +32,7 @@ def places(document):
         ("屋久島のトレッキングツアーをご案内します", "Yakushima", "JP"),
         ("我们提供张家界的徒步旅游", "Zhangjiajie", "CN"),
         ("Diving in Cura\u0063\u0327ao", "Curaçao", "CW"),
+        ("Float the Missouri River in Montana", "Missouri River", "US"),
         ("Ski the Alps with us in Austria", "Austria", "AT"),
         ("Tours of Peru: Lima, Cusco, Iquitos, Arequipa and Trujillo", "Peru", "PE"),
     ],
@@ -134,6 +135,25 @@ def test_many_destinations_together_outvote_the_office():
     trips = {land: f"<title>{land}</title><p>Two weeks in {land}" for land in lands}
     home = "<title>Wild Roads of Bristol</title><p>Visit us in Bristol or call +44 117 496 0000"
     assert places(site(home=home, **trips))[0].name in lands
+
+
+def test_a_lone_foreign_place_in_the_firms_name_loses_to_several_at_home():
+    home = """<title>Kyoto Tours</title><p>Call +51 984 000 000
+        <h2>Lima</h2><h2>Cusco</h2><h2>Arequipa</h2>"""
+    assert places(site(home=home))[0].country == "PE"
+
+
+@pytest.mark.parametrize(
+    ("home", "country"),
+    [
+        ("<p>Trout trips in Georgia<p>Call (706) 555-0100", "US"),
+        ("<p>Swim with turtles from our catamaran<p>Call 246-555-0100", "BB"),
+        ("<p>123 Street, New York, USA<p>Camel treks from Zagora", "MA"),
+        ("<p>Visitas guiadas por la Judería de Córdoba, por 15 € cada una", "ES"),
+    ],
+)
+def test_small_hints_settle_a_thin_site(home, country):
+    assert places(site(home=home))[0].country == country
 
 
 def test_a_further_place_is_no_namesake_of_one_near_the_main_place():
