@@ -89,7 +89,8 @@ else:
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {}
+# Kombu would wait for ever on a Redis that hangs, and so would each page that announces work.
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"socket_timeout": 3, "socket_connect_timeout": 3}
 REDIS_URL = setting("REDIS_URL", str, "")
 CELERY_BROKER_URL = REDIS_URL or "localhost"
 if not REDIS_URL:

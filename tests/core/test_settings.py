@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import socket
 import stat
 import subprocess
 import sys
@@ -22,7 +23,7 @@ print(json.dumps([s.DEBUG, s.SECRET_KEY, s.ALLOWED_HOSTS, loopback, s.CRAWL_DELA
 def run(home, *words, **settings):
     env = {"PATH": os.environ["PATH"], "TOURSCOUT_HOME": str(home), **settings}
     return subprocess.run(
-        [sys.executable, *words], env=env, cwd=ROOT, capture_output=True, text=True
+        [sys.executable, *words], env=env, cwd=ROOT, capture_output=True, text=True, timeout=120
     )
 
 
@@ -54,6 +55,13 @@ def test_a_deployment_behind_a_proxy_passes_djangos_check(tmp_path):
     words = ("manage.py", "check", "--deploy", "--fail-level", "WARNING")
     done = run(tmp_path, *words, TOURSCOUT_PUBLIC_URL="https://tours.example")
     assert done.returncode == 0, done.stderr
+
+
+def test_a_redis_that_never_answers_is_given_up_on(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"redis://127.0.0.1:{silent.getsockname()[1]}/0"
+        done = run(tmp_path, "manage.py", "doctor", REDIS_URL=url)
+    assert "The broker does not answer" in done.stdout
 
 
 def test_logs_can_be_json(tmp_path):
