@@ -72,6 +72,10 @@ class Columns:
                 counts[word] += count
         return counts
 
+    def between(self, values: Numbers, above: float, up_to: float) -> Mask:
+        """The tours with such a value, and the operators that have such a tour."""
+        return self.with_operators((values > above) & (values <= up_to) & self.is_tour)
+
     def with_operators(self, mask: Mask) -> Mask:
         """The rows, and the operators of the tours among them."""
         widened = mask.copy()

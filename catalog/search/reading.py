@@ -11,6 +11,7 @@ from catalog.search.areas import Area, Spot, area_of
 from catalog.search.columns import Mask
 from catalog.search.criteria import Criteria
 from catalog.search.index import search_index
+from catalog.search.lengths import find_length
 from catalog.search.snapshot import Snapshot
 from catalog.search.spelling import near_words
 from catalog.search.terms import asked_terms, in_name, place_term, words_of
@@ -110,6 +111,9 @@ def _read(criteria: Criteria, snapshot: Snapshot) -> Reading:
     reading.phrase = " ".join(token for token in tokens if _telling_words([token]))
     rows = rows_holding(snapshot, [[word] for word in words + place_words])
     reading.words = dict(zip(words, rows, strict=False))
+    if length := find_length(words):
+        lasting = snapshot.columns.between(snapshot.columns["minutes"], length.above, length.up_to)
+        reading.words |= {word: reading.words[word] | lasting for word in length.words}
     reading.in_names = rows_holding(snapshot, [[word] for word in words], names=True)
     if place_words:
         reading.mentions = np.logical_and.reduce(rows[len(words) :])

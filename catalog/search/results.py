@@ -81,12 +81,12 @@ class Search:
     def lasting(self, band: str) -> Mask:
         limits = [0, *(minutes for _, minutes in DURATIONS.values())]
         at = list(DURATIONS).index(band)
-        return self._between(self.columns["minutes"], limits[at], limits[at + 1])
+        return self.columns.between(self.columns["minutes"], limits[at], limits[at + 1])
 
     def costing(self, price: str) -> Mask:
         above, up_to, currency = price.split("-")
         prices = self.snapshot.prices_in(currency)
-        return self._between(prices, float(above or 0), float(up_to or "inf"))
+        return self.columns.between(prices, float(above or 0), float(up_to or "inf"))
 
     @cached_property
     def distances(self) -> Numbers | None:
@@ -141,8 +141,3 @@ class Search:
         if words := words_of(asked.theme)[:MOST_THEME_WORDS]:
             [conditions["theme"]] = rows_holding(self.snapshot, [words])
         return conditions
-
-    def _between(self, values: Numbers, above: float, up_to: float) -> Mask:
-        """The tours with such a value, and the operators that have such a tour."""
-        tours = (values > above) & (values <= up_to) & self.columns.is_tour
-        return self.columns.with_operators(tours)

@@ -47,6 +47,14 @@ def test_types_are_understood(directory, search, found):
     assert search("snorkelling")["understood"]["broadened"] == {"snorkelling": "water"}
 
 
+def test_a_length_in_days_finds_the_tours_that_last_so_long(directory, found):
+    assert set(found("day trips from Bergen")) >= {"Sunset kayaking", "Ridge walk"}
+    assert found("half-day kayak") == ["River paddle"]
+    assert found("full day kayak") == ["Øygarden kayak day"]
+    assert found("7 days kayak") == ["Arctic kayak week"]
+    assert found("day yacht") == ["Yacht regatta"]
+
+
 def test_operators_are_found_even_without_tours(directory, search, found):
     assert search("quiet anglers")["kind"] == "operators"
     assert found("regatta", kind="operators") == ["Jadran Sails"]

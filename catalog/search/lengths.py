@@ -1,0 +1,23 @@
+"""Find how long a tour should last in what a traveller typed: "half day", "3-day", "day trip"."""
+
+import re
+from typing import NamedTuple
+
+from catalog.search.criteria import DAY, HOUR
+
+_DAYS = re.compile(r"\b(?:(half|full|[1-9][0-9]?) days?|day)\b")
+_PARTS_OF_A_DAY = {None: (0, DAY), "half": (3 * HOUR, 6 * HOUR), "full": (6 * HOUR, DAY)}
+
+
+class Length(NamedTuple):
+    words: list[str]  # that state it
+    above: int  # minutes
+    up_to: int
+
+
+def find_length(words: list[str]) -> Length | None:
+    if not (found := _DAYS.search(" ".join(words))):
+        return None
+    amount = found[1]
+    minutes = _PARTS_OF_A_DAY.get(amount) or ((int(amount) - 1) * DAY, int(amount) * DAY)
+    return Length(found[0].split(), *minutes)
