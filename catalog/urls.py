@@ -2,7 +2,7 @@ from django.urls import path, re_path
 from django.views.generic import TemplateView
 
 from catalog.api.reference import reference
-from catalog.api.root import api
+from catalog.api.root import api, unknown_path
 from catalog.pages import browsing, details, files, searching, stays, suggesting
 
 _ENTRY = r"(?P<number>[0-9]{1,15})/(?:(?P<slug>[^/]+)/)?$"
@@ -24,6 +24,7 @@ urlpatterns = [
     re_path(r"^thumbnails/(?P<key>[0-9a-f]{32})\.webp$", files.thumbnail, name="thumbnail"),
     path("api/", reference, name="api"),
     path("api/v1/", api.urls),
+    re_path(r"^api/v1/.", unknown_path),
     path("robots.txt", files.robots),
     path("sitemap.xml", files.sitemaps, name="sitemaps"),
     re_path(

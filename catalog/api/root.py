@@ -1,5 +1,7 @@
 from typing import Any
 
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 from ninja.openapi.schema import OpenAPISchema
 
@@ -39,3 +41,9 @@ api = _Api(
 )
 for module in (searching, listings, stays, submitting):
     api.add_router("", module.router)
+
+
+@csrf_exempt
+def unknown_path(request: HttpRequest) -> JsonResponse:
+    """A program expects JSON, not the website's page for a wrong address."""
+    return JsonResponse({"detail": "The API has no such path. /api/ lists them."}, status=404)

@@ -80,6 +80,12 @@ def test_types_and_places_are_there_too(directory, client):
     assert len(get(f"tours?operator={directory['Jadran Sails'].pk}")["results"]) == 2
 
 
+@pytest.mark.parametrize("path", ["nothing", "search/"])
+def test_an_unknown_path_is_refused_in_json(db, client, path):
+    answer = client.get(f"/api/v1/{path}")
+    assert answer.status_code == 404 and "no such path" in answer.json()["detail"]
+
+
 def test_bad_requests_are_refused_plainly(directory, client):
     statuses = {
         "search?cursor=x": 400,
