@@ -10,8 +10,10 @@ from django.conf import settings
 
 from crawler.models import Crawl, Host, Site
 from crawler.urls import site_key
+from curation.management.commands.demo import demo_networks
 from tests.curation.operators import kayak_operator
 from tests.product import eventually, group_is_gone
+from travelsite.core.networks import Networks
 
 
 def read_until(command, ending):
@@ -70,3 +72,10 @@ def test_the_demo_crawls_its_sample_sites_into_a_home_of_its_own(product, tmp_pa
     token = {"csrfmiddlewaretoken": visitor.cookies["csrftoken"]}
     assert visitor.post(address + "admin/login/", login | token).url == address + "admin/"
     press_ctrl_c(command)
+
+
+@pytest.mark.parametrize(("configured", "is_public"), [("public", True), ("127.0.0.0/8", False)])
+def test_the_demo_opens_only_its_sample_sites_beyond_the_setting(configured, is_public):
+    networks = demo_networks(Networks.parse(configured), ["127.77.0.1/32"])
+    assert networks.public == is_public
+    assert networks.allow("127.77.0.1") and not networks.allow("127.0.0.1")

@@ -35,7 +35,7 @@ class Command(ProductCommand):
                 listener = serving.listen("127.0.0.1", 0)
             stack.enter_context(listener)
             web = _start_sample_web(stack)
-            settings.CRAWL_NETWORKS = Networks.parse(",".join(["public", *web.networks]))
+            settings.CRAWL_NETWORKS = demo_networks(settings.CRAWL_NETWORKS, web.networks)
 
             self.say(f"Crawling {len(web.urls)} sample websites. They are invented.")
             call_command("crawl", *web.urls, stderr=self.stderr)
@@ -50,6 +50,11 @@ class Command(ProductCommand):
             )
             processes = serving.web_server(listener) | serving.background_work()
             serving.run_until_stopped(processes, lambda: self.say(welcome))
+
+
+def demo_networks(configured: Networks, samples: list[str]) -> Networks:
+    """The sample sites, and the public internet unless the user has ruled it out."""
+    return Networks(configured.public, Networks.parse(",".join(samples)).listed)
 
 
 def _start_sample_web(stack: ExitStack) -> SampleWeb:
