@@ -32,7 +32,7 @@ class TourForm(forms.ModelForm):  # type: ignore[type-arg]
         required=False,
         min_value=1,
         max_value=1000 * DAY,
-        help_text="A day is 1440.",
+        help_text="A day out is 480. A tour of several days counts 1440 for each.",
         widget=widgets.UnfoldAdminIntegerFieldWidget,
     )
     main_type = forms.ChoiceField(required=False, widget=widgets.UnfoldAdminSelectWidget)
