@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
+from classifier.clustering.boilerplate import are_boilerplate
 from classifier.clustering.naming import named
 from classifier.clustering.result import Clustering
 from classifier.clustering.spherical import Vectors, best_centres, k_means, unit
@@ -40,14 +41,16 @@ def cluster(
     texts = [text[:CHARACTERS] for text in texts]
     terms = _telling_terms(texts, gazetteer)
     words = unit_tf_idf(terms.counts.log1p())
+    naming = np.flatnonzero(~are_boilerplate(terms.words))
+    name_vectors, name_words = words[:, naming], [terms.words[n] for n in naming]
     most = min(count or min(MOST_CHOSEN, max(2, round(len(texts) ** 0.5 * 0.7))), len(texts))
     if most == 1:
-        return named(np.zeros(len(texts), np.intp), words, terms.words)
+        return named(np.zeros(len(texts), np.intp), name_vectors, name_words)
     themes = _themes(words, max(THEMES, 2 * min(most, MOST_CHOSEN)))
     vectors = unit(np.hstack([_type_scores(texts, topics), WORD_WEIGHT * themes]))
     centres = best_centres(vectors, range(most if count else 2, most + 1))
     assignments = k_means(vectors, most if count else len(centres), STARTS, centres)
-    return named(assignments, words, terms.words, LEAST_SUPPORT)
+    return named(assignments, name_vectors, name_words, LEAST_SUPPORT)
 
 
 def _type_scores(texts: Sequence[str], topics: TopicTagger) -> Vectors:

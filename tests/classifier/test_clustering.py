@@ -47,6 +47,22 @@ def test_the_default_chooses_the_number(kinds):
     assert sorted(map(sorted, groups(found.assignments))) == [[n] for n in range(len(kinds))]
 
 
+@pytest.mark.parametrize(
+    "boilerplate",
+    [
+        "Home. Contact. Duration: 3 hours. Price per person. View details. Book now",
+        "Startseite. Kontakt. Dauer: 3 Stunden. Preis pro Person. Mehr erfahren. Jetzt buchen",
+        "ホーム 所要時間 料金 予約する",
+    ],
+)
+def test_the_default_names_no_cluster_after_menus_and_buttons(boilerplate):
+    texts = [f"{text}. {boilerplate}" for text in texts_of(["pottery"])] + texts_of(["stars"])
+    found = cluster_texts(texts, 2)
+    name = found.terms[found.assignments[0]]
+    assert len(name) >= 3
+    assert set(name) <= set(WORDS["pottery"].split())
+
+
 def test_the_default_joins_one_kind_of_tour_across_languages():
     bikes = ["Guided bike tours", "Rutas en bicicleta", "Geführte Radtouren", "サイクリングツアー"]
     fishing = ["Fishing charters", "Salidas de pesca", "Angeltouren", "Рыбалка с гидом"]
