@@ -115,7 +115,9 @@ def _heading(search: Search) -> str:
     heading = search.kind.capitalize()
     if len(slugs) == 1 and (kind := search.types.find(slugs[0])):
         heading = kind.name
-    if words:
+    if heading == "Tours" and search.reading.is_only_a_length:
+        heading = words.capitalize()
+    elif words:
         heading += f" for “{words}”"
     if area:
         where = "near" if area.is_point or search.reading.km else "in"

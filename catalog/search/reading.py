@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from catalog.search.lengths import find_length
 from catalog.search.snapshot import Snapshot
 from catalog.search.spelling import near_words
 from catalog.search.terms import asked_terms, in_name, place_term, words_of
-from catalog.search.vocabulary import FILLER
+from catalog.search.vocabulary import FILLER, OUTINGS
 from catalog.search.whereabouts import AROUND_KM, NEAR_KM, find_place, position
 from classifier.places.words import name_keys
 from classifier.tagging import active_tagger, gazetteer
@@ -33,6 +34,7 @@ _TOKEN = re.compile(r"[^\s,;]+")
 class Reading:
     words: dict[str, Mask] = field(default_factory=dict)  # the rows that hold each
     phrase: str = ""  # the same words as they were typed
+    is_only_a_length: bool = False  # with its noun, as in "day trips"
     in_names: list[Mask] = field(default_factory=list)
     area: Area | None = None
     place_tokens: list[str] = field(default_factory=list)  # by which the query named it
@@ -108,12 +110,14 @@ def _read(criteria: Criteria, snapshot: Snapshot) -> Reading:
         tokens = tokens + searched if where else searched
 
     words = _telling_words(tokens)
-    reading.phrase = " ".join(token for token in tokens if _telling_words([token]))
+    reading.phrase = _phrase(tokens)
     rows = rows_holding(snapshot, [[word] for word in words + place_words])
     reading.words = dict(zip(words, rows, strict=False))
     if length := find_length(words):
         lasting = snapshot.columns.between(snapshot.columns["minutes"], length.above, length.up_to)
         reading.words |= {word: reading.words[word] | lasting for word in length.words}
+        has_noun = not OUTINGS.isdisjoint(words_of(reading.phrase))
+        reading.is_only_a_length = has_noun and length.words == words
     reading.in_names = rows_holding(snapshot, [[word] for word in words], names=True)
     if place_words:
         reading.mentions = np.logical_and.reduce(rows[len(words) :])
@@ -159,6 +163,15 @@ def _tokens(text: str) -> list[str]:
 def _telling_words(tokens: list[str]) -> list[str]:
     words = dict.fromkeys(words_of(" ".join(tokens)))
     return [word for word in words if word not in FILLER][:MOST_WORDS]
+
+
+def _phrase(tokens: list[str]) -> str:
+    """The telling tokens. A length keeps its noun, as "day" alone reads badly."""
+    return " ".join(
+        token
+        for before, token in pairwise(["", *tokens])
+        if _telling_words([token]) or (token.lower() in OUTINGS and find_length(words_of(before)))
+    )
 
 
 def _terms(snapshot: Snapshot, words: Sequence[str]) -> list[str]:

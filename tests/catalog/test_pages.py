@@ -100,6 +100,16 @@ def test_an_empty_result_offers_ways_out_that_work(directory, page):
     assert "Wine tasting" in empty.css_first(".shelf").text()
 
 
+def test_a_heading_keeps_a_length_with_its_noun(directory, page):
+    def heading(query):
+        return page(f"/search/?q={query}").css_first("h1").text().strip()
+
+    assert heading("day+trips+from+Bergen") == "Day trips near Bergen, Norway"
+    assert heading("half-day+tours") == "Half-day tours"
+    assert heading("kayak+day+trips") == "Tours for “kayak day trips”"
+    assert heading("kayak+trips") == "Tours for “kayak”"
+
+
 def test_a_damaged_link_keeps_what_can_be_used(directory, page):
     shown = page("/search/?q=wine&km=nan&sort=sideways&page=99")
     assert len(shown.css(".rows .card")) == 2

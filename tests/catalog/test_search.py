@@ -18,6 +18,10 @@ def test_a_word_in_the_name_comes_first(directory, found):
     assert found("kayak")[-1] == "River paddle"
 
 
+def test_words_of_praise_or_thrift_exclude_nothing(directory, found):
+    assert found("cheap kayak tours") == found("best kayak tours") == found("kayak") != []
+
+
 def test_places_are_understood(directory, found):
     assert set(found("kayak near Bergen")) == BERGEN_KAYAKS
     assert set(found("kayak", near="Bergen, Norway", km=100)) == BERGEN_KAYAKS
