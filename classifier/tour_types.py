@@ -18,6 +18,10 @@ class TourTypes:
     def find(self, slug: str) -> TypeDefinition | None:
         return self._by_slug.get(slug)
 
+    def name(self, slug: str) -> str:
+        """A type that no longer exists is known only by its slug."""
+        return found.name if (found := self.find(slug)) else slug
+
     def current(self, slugs: Iterable[str]) -> list[str]:
         """The slugs as they are called today, each once, in the same order."""
         return list(dict.fromkeys(found.slug for slug in slugs if (found := self.find(slug))))

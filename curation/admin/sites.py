@@ -57,6 +57,7 @@ class SiteAdmin(RecordAdmin):
         changelist, types = super().get_changelist_instance(request), TourTypes()
         for site in changelist.result_list:
             site.decided = decide(site, types)
+            site.type_names = [types.name(tag["slug"]) for tag in site.decided.types]
         return changelist
 
     @admin.display(ordering="key")
@@ -85,7 +86,7 @@ class SiteAdmin(RecordAdmin):
     def tags(self, site: Any) -> str:
         return format_html(
             "{}<small>{}</small>",
-            ", ".join(tag["slug"] for tag in site.decided.types),
+            ", ".join(site.type_names),
             ", ".join(tag.get("name") or "" for tag in site.decided.places[:3]),
         )
 
@@ -161,6 +162,7 @@ class SiteAdmin(RecordAdmin):
             form=form,
             pages=site.pages.only("site", "url", "title"),
             label=label,
+            tour_types=TourTypes(),
         )
 
 

@@ -1,8 +1,10 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from catalog.models import Listing
-from classifier.models import Label
+from classifier.models import Label, TourType
 from crawler.models import Block, Crawl, Site
 from curation.models import Tagging
 from travelsite.core.jobs import run_waiting_jobs
@@ -55,6 +57,27 @@ def test_a_label_wins_and_is_published_at_once(admin_client, tagged_site):
     assert Label.objects.get().places[0]["country"] == "PT"
     assert listed(admin_client, "type=golf&operator=yes&published=yes&q=padd") == {"paddlers"}
     assert listed(admin_client, "type=water") == set()
+
+
+def test_types_are_shown_by_name(admin_client, tagged_site):
+    TourType.objects.filter(slug="water").update(name="Afloat")
+    TourType.objects.filter(slug="golf").update(name="On the green")
+    path = f"{SITES}{tagged_site('paddlers').pk}/change/"
+    assert "Afloat<small>Bergen" in admin_client.get(SITES).text
+    admin_client.post(path, {"is_operator": True, "main_type": "golf", "revision": 0})
+    text = admin_client.get(path).text
+    assert "<th>Afloat</th>" in text and "Operator · On the green" in text
+
+
+def test_more_rows_take_no_more_queries(admin_client, tagged_site):
+    def queries_with(*names):
+        for name in names:
+            tagged_site(name)
+        with CaptureQueriesContext(connection) as queries:
+            admin_client.get(SITES)
+        return len(queries)
+
+    assert queries_with("first") >= queries_with("second", "third")
 
 
 def test_a_label_changed_meanwhile_is_not_overwritten(admin_client, tagged_site):
