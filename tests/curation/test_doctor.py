@@ -35,6 +35,12 @@ def test_the_doctor_names_services_that_do_not_answer(product):
     assert "secret" not in done.stdout + done.stderr
 
 
+def test_a_fresh_sqlite_home_gets_advice_and_no_fault(product, tmp_path):
+    home = tmp_path / "fresh"
+    done = product.run("doctor", TOURSCOUT_HOME=str(home), DATABASE_URL="", REDIS_URL="")
+    assert "advice The database is new" in done.stdout
+
+
 def test_probes_answer_under_any_host_name_and_readiness_needs_the_migrations(db, client):
     def statuses():
         return [

@@ -5,6 +5,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from travelsite.core.queues import celery_app
 
+OUT_OF_DATE = "The database is not up to date. Run `migrate`."
 _BROKER_SECONDS = 2
 
 
@@ -15,7 +16,7 @@ def is_migrated() -> bool:
 
 def database_problem() -> str:
     try:
-        return "" if is_migrated() else "The database is not up to date. Run `migrate`."
+        return "" if is_migrated() else OUT_OF_DATE
     except DatabaseError as error:
         return f"The database does not answer: {' '.join(str(error).split())}"
 

@@ -14,7 +14,7 @@ from crawler.models import Crawl, Site
 from crawler.outcomes import Status
 from curation.heartbeat import live_workers
 from curation.models import Tagging
-from travelsite.core.health import broker_problem, database_problem
+from travelsite.core.health import OUT_OF_DATE, broker_problem, database_problem
 from travelsite.core.models import Job
 from travelsite.core.queues import TASK_BY_QUEUE
 
@@ -59,6 +59,9 @@ def _settings() -> Iterator[Finding]:
 def _services() -> Iterator[Finding]:
     broker, database = broker_problem(), database_problem()
     yield (_FAULT, broker) if broker else (_FINE, "The broker answers.")
+    if database == OUT_OF_DATE and connection.vendor == "sqlite":
+        yield _ADVICE, "The database is new or behind. `migrate`, `crawl` or `serve` prepares it."
+        return
     if database:
         yield _FAULT, database
         return
