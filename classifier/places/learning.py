@@ -1,6 +1,7 @@
 """What labels teach: new names, which namesake a name means, and which names mislead."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from classifier.examples import Example, Learned
 from classifier.places import names
 from classifier.places.distance import EARTH_RADIUS_KM, to_points
 from classifier.places.gazetteer import Gazetteer
+from classifier.places.meanings import WORD_FAME
 from classifier.places.mentions import Scan
 from classifier.places.places import PLACE, contains, distances_km
 from classifier.places.reading import read
@@ -17,13 +19,17 @@ from classifier.places.words import (
     CAPITAL,
     Indexes,
     Keys,
+    look_up,
+    name_keys,
     name_keys_and_beginnings,
 )
 from classifier.tags import PlaceTag
+from classifier.topics.knowledge import load_knowledge
 
 AGREE_KM = 150
 LEAST_AGREEMENT = 0.6  # of the labelled sites that use a word, the share that must be in one place
-WORD_FAME = 1.5  # of a word that one label ties to a place; it grows with each further label
+EVERYDAY_ZIPF = 2.3  # a word this common may owe its capital to a heading
+EVERYDAY_WITNESSES = 1.5  # the weight of agreeing labels that such a word must exceed
 LABEL_NAME_FAME = 3.4
 LONG_TEXT = 300  # words; one long site has too many chance words to teach any alone
 MOST_WORDS = 400  # that are kept of one example
@@ -37,6 +43,7 @@ def train(gazetteer: Gazetteer, examples: Iterable[Example]) -> Learned:
     labels = _Labels(gazetteer)
     groups: dict[str | int, int] = {}
     uses, checks = [np.zeros(0, _USE)], [np.zeros(0, _USE)]
+    everyday = [np.zeros(0, np.uint64)]
     for number, example in enumerate(examples):
         numbers = [labels.number(tag) for tag in example.places]
         if not numbers or example.weight <= 0:
@@ -48,9 +55,14 @@ def train(gazetteer: Gazetteer, examples: Iterable[Example]) -> Learned:
         fitting = _fitting(gazetteer, keys, np.array([labels.places[n] for n in numbers], PLACE))
         checks.append(_uses(keys, group, fitting, example.weight))
         weight = example.weight / len(numbers) / (1 + (len(scan.words.keys) > LONG_TEXT))
-        words = np.union1d(_proper_words(scan), keys[fitting])
+        capitalised = _capitalised_words(scan)
+        is_common = gazetteer.frequencies.zipf(capitalised, scan.language) >= EVERYDAY_ZIPF
+        is_common |= look_up(_trade_words(), capitalised)[1]
+        everyday.append(np.setdiff1d(capitalised[is_common], keys[fitting]))
+        words = np.union1d(capitalised, keys[fitting])
         uses.append(_uses(words, group, numbers[0], weight))
-    return _taught_names(labels, _once_a_group(uses)) | _doubts(_once_a_group(checks))
+    taught = _taught_names(labels, _once_a_group(uses), np.concatenate(everyday))
+    return taught | _doubts(_once_a_group(checks))
 
 
 class _Labels:
@@ -83,9 +95,16 @@ def _fitting(gazetteer: Gazetteer, keys: Keys, labelled: NDArray[Any]) -> NDArra
     return np.bincount(owners, (fits | (distances < AGREE_KM)).any(axis=1), len(keys)) > 0
 
 
-def _proper_words(scan: Scan) -> Keys:
+def _capitalised_words(scan: Scan) -> Keys:
     words = scan.words
     return words.keys.compress((words.kind == CAPITAL) & (words.length > 3))[:MOST_WORDS]
+
+
+@cache
+def _trade_words() -> Keys:
+    """Everyday words on tour sites, though some are rare elsewhere: "canyoning"."""
+    spellings = map(str.strip, load_knowledge().phrase_of)
+    return np.unique(name_keys([word for word in spellings if " " not in word]))
 
 
 def _uses(keys: Keys, group: int, label: Any, weight: float) -> NDArray[Any]:
@@ -102,9 +121,14 @@ def _once_a_group(parts: list[NDArray[Any]]) -> NDArray[Any]:
     return np.delete(uses, np.flatnonzero(repeated) + 1)
 
 
-def _taught_names(labels: _Labels, uses: NDArray[Any]) -> Learned:
+def _taught_names(labels: _Labels, uses: NDArray[Any], everyday: Keys) -> Learned:
     places = np.array(labels.places, PLACE)
     keys, anchors, agreeing = _concentrated(uses, to_points(places["lat"], places["lon"]))
+    # An everyday word needs several witnesses, and even then it stays a guess.
+    is_everyday = np.isin(keys, everyday)
+    kept = ~is_everyday | (agreeing > EVERYDAY_WITNESSES)
+    agreeing = np.where(is_everyday, 1, agreeing)
+    keys, anchors, agreeing = keys[kept], anchors[kept], agreeing[kept]
     fames = WORD_FAME + 2 * np.log10(agreeing)
 
     # Where the gazetteer has a namesake at that spot, the labels have only picked it out.

@@ -14,6 +14,7 @@ from classifier.places.words import Indexes, Keys, look_up
 from classifier.tags import PlaceTag
 
 TRAVEL_TEXT = 0.3  # Zipf; places come up more often on travel sites than in everyday language
+WORD_FAME = 1.5  # of a word that one label ties to a place; it grows with each further label
 
 
 @dataclass(slots=True)
@@ -24,9 +25,16 @@ class Meanings:
     rows: NDArray[Any]  # which place: see Lexicon.place
     places: NDArray[Any]
     odds: NDArray[Any]  # that the name means this place, against its meaning none
+    guessed: NDArray[np.bool_]  # labels tie the word to this place only loosely
 
     def only(self, kept: Indexes) -> "Meanings":
-        return Meanings(self.owners[kept], self.rows[kept], self.places[kept], self.odds[kept])
+        return Meanings(
+            self.owners[kept],
+            self.rows[kept],
+            self.places[kept],
+            self.odds[kept],
+            self.guessed[kept],
+        )
 
     def joined(self, other: "Meanings") -> "Meanings":
         return Meanings(
@@ -34,6 +42,7 @@ class Meanings:
             np.append(self.rows, other.rows),
             np.append(self.places, other.places),
             np.append(self.odds, other.odds),
+            np.append(self.guessed, other.guessed),
         )
 
 
@@ -47,18 +56,20 @@ class Lexicon:
         """`cues` holds, for each name, all that is known of it but its meanings' fame."""
         cues = cues + TRAVEL_TEXT
         owners, rows, fames = self._gazetteer.names.meanings(keys)
-        found = Meanings(owners, rows, self._gazetteer.places[rows], 10 ** (fames + cues[owners]))
+        found = self._known(owners, rows, 10 ** (fames + cues[owners]))
         for names in self.taught_names:
             at, doubted = look_up(self._learned["doubted_keys"], keys)
             found.odds /= 10 ** (self._learned["doubts"][at] * doubted)[found.owners]
             owners, rows, fames = names.meanings(keys)
-            places = self._learned["places"][rows]
-            found = found.joined(Meanings(owners, ~rows, places, 10 ** (fames + cues[owners])))
+            places, odds = self._learned["places"][rows], 10 ** (fames + cues[owners])
+            found = found.joined(Meanings(owners, ~rows, places, odds, fames <= WORD_FAME))
         return found
 
     def single(self, owner: int, row: int, odds: float) -> Meanings:
-        rows = np.array([row])
-        return Meanings(np.array([owner]), rows, self._gazetteer.places[rows], np.array([odds]))
+        return self._known(np.array([owner]), np.array([row]), np.array([odds]))
+
+    def _known(self, owners: Indexes, rows: NDArray[Any], odds: NDArray[Any]) -> Meanings:
+        return Meanings(owners, rows, self._gazetteer.places[rows], odds, np.zeros(len(rows), bool))
 
     def place(self, row: int) -> PlaceTag:
         """The gazetteer's rows count up from 0, and taught places' down from -1."""

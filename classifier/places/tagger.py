@@ -9,6 +9,7 @@ from classifier.documents import Document
 from classifier.examples import Learned
 from classifier.places.context import CountryHints, Hints, map_position
 from classifier.places.gazetteer import Gazetteer
+from classifier.places.guesses import without_weak_guesses
 from classifier.places.learning import train
 from classifier.places.meanings import Lexicon, Meanings
 from classifier.places.mentions import Mentions, Scan
@@ -94,6 +95,7 @@ class PlaceTagger:
             row = self._gazetteer.nearest_row(*position[:2])
             meanings = meanings.joined(self._lexicon.single(len(keys), row, MAP_ODDS))
             strengths = np.append(strengths, MAP_STRENGTH)
+        meanings = without_weak_guesses(meanings, strengths)
         hints = self._hints.of(document, reading.text, scan.language)
         if not len(meanings.owners):
             return self._home_country(hints)

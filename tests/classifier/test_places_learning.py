@@ -1,6 +1,7 @@
 import io
 
 import numpy as np
+import pytest
 
 from classifier.documents import Document
 from classifier.examples import Example
@@ -17,11 +18,15 @@ def example(text, place, **fields):
     return Example(Document.from_text(text), places=(place,), **fields)
 
 
-def main_place(text, examples=()):
+def places(text, examples):
     stored = io.BytesIO()
     np.savez(stored, allow_pickle=False, **train(gazetteer(), examples))
     stored.seek(0)
-    found = PlaceTagger(gazetteer(), dict(np.load(stored))).tag([Document.from_text(text)])[0]
+    return PlaceTagger(gazetteer(), dict(np.load(stored))).tag([Document.from_text(text)])[0]
+
+
+def main_place(text, examples=()):
+    found = places(text, examples)
     return (found[0].name, found[0].country) if found else None
 
 
@@ -67,3 +72,38 @@ def test_one_wrong_label_does_not_move_a_known_place():
 def test_one_group_is_one_witness():
     examples = [example("Tours in Paris", LIMA, group="same operator")] * 100
     assert main_place("Tours in Paris", examples) == ("Paris", "FR")
+
+
+@pytest.mark.parametrize("text", ["Paper Lantern Overnight Junk Cruises", "Canyoning"])
+def test_one_site_s_everyday_words_do_not_become_names(text):
+    assert main_place(text, [example(text, BERGEN, group="one site")] * 3) is None
+
+
+def test_everyday_words_of_several_sites_stay_a_faint_guess():
+    text = "Paper Lantern Overnight Junk Cruises"
+    [guess] = places(text, [example(text, BERGEN)] * 5)
+    assert guess.confidence < 0.1
+
+
+def test_the_words_of_one_label_count_as_one():
+    text = "Hike Vidvangtind, Skarvlinuten and Brattgjelet"
+    examples = [example(text, BERGEN)]
+    [one], [three] = places("Hike Vidvangtind", examples), places(text, examples)
+    assert one.name == three.name == "Bergen"
+    assert three.confidence == pytest.approx(one.confidence, abs=0.05)
+
+
+def test_the_words_of_one_label_give_way_to_a_known_name():
+    examples = [example("Zipzorb Quillwort Junk Cruises", BERGEN)]
+    text = "Zipzorb Quillwort. Zipzorb Junk Cruises. Small-boat Overnight Cruise in Ha Long Bay"
+    assert [place.country for place in places(text, examples)] == ["VN"]
+
+
+def test_a_word_of_one_label_narrows_down_a_country():
+    examples = [example("Hike up Vidvangtind", BERGEN)]
+    assert main_place("Sunrise on Vidvangtind in Norway", examples) == ("Bergen", "NO")
+
+
+def test_a_label_s_own_name_may_be_made_of_everyday_words():
+    examples = [example("Boats", PlaceTag("Our Own Cove", "NO", 60.4, 5.3, "sight"))]
+    assert main_place("Kayak trips in Our Own Cove", examples) == ("Our Own Cove", "NO")
