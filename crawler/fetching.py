@@ -6,6 +6,7 @@ import ssl
 import string
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from enum import Enum
@@ -15,17 +16,16 @@ from urllib.parse import quote
 
 import aiohttp
 import certifi
-from isal import isal_zlib
 from w3lib.encoding import html_to_unicode
 from yarl import URL
 
+from crawler.bodies import Body
 from crawler.limits import Limits
 from crawler.outcomes import CrawlError, NoConnectionError, Reply, Status, pack
 from travelsite.core.networks import AddressRefusedError, Networks
 
-aiohttp.set_zlib_backend(isal_zlib)  # unpacks twice as fast as zlib
-
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
+_ACCEPTED = {"Accept": "text/html,*/*;q=0.5", "Accept-Encoding": "gzip"}
 _FILE_SIGNATURES = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"PK\x03\x04", b"RIFF")
 _SMALL_BODY = 256 << 10  # also the most that is read of an error page
 _LARGE_BODIES_AT_ONCE = 16
@@ -68,7 +68,8 @@ class Connection:
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(socket_factory=client.open_socket, keepalive_timeout=20),
             cookie_jar=aiohttp.CookieJar(unsafe=True),  # "unsafe" admits hosts given by number
-            headers={"User-Agent": client.user_agent, "Accept": "text/html,*/*;q=0.5"},
+            headers={"User-Agent": client.user_agent} | _ACCEPTED,
+            auto_decompress=False,
             timeout=aiohttp.ClientTimeout(total=None),
             max_line_size=_LONGEST_HEADER,
             max_field_size=_LONGEST_HEADER,
@@ -90,50 +91,50 @@ class Connection:
                     ssl=_tls_context() if url.startswith("https") else True,
                 ) as response,
             ):
-                return _reply(response, await self._body(response, url, kind))
+                body = Body(response)
+                try:
+                    content = await self._content(response, body, url, kind)
+                finally:
+                    self.bytes_read += body.size
+                return _reply(response, content, body)
         except (aiohttp.ClientError, OSError, ValueError) as error:
             raise _in_plain_words(error, seconds) from error
 
-    async def _body(self, response: aiohttp.ClientResponse, url: str, kind: Kind) -> bytes:
+    async def _content(
+        self, response: aiohttp.ClientResponse, body: Body, url: str, kind: Kind
+    ) -> bytes:
         limits = self._client.limits
         content_type = response.headers.get("Content-Type", "")
         if not 200 <= response.status < 300:
             # Reading a redirect's short body keeps the connection; an error's may be a challenge.
-            short = response.status >= 400 or (response.content_length or _SMALL_BODY) < 4096
-            body = await self._read(response, _SMALL_BODY) if short else b""
+            if response.status >= 400 or (response.content_length or _SMALL_BODY) < 4096:
+                with suppress(aiohttp.ClientPayloadError):  # the status is the answer
+                    await body.read_up_to(_SMALL_BODY)
+            content = body.content
         elif kind is Kind.PAGE or kind is Kind.PICTURE:
             expected = _HTML_TYPES if kind is Kind.PAGE else "image/"
             if content_type and not content_type.lower().startswith(expected):
                 return b""
             too_large = (response.content_length or 0) > limits.page_bytes
-            body = b"" if too_large else await self._read(response, limits.page_bytes + 1)
-            if too_large or len(body) > limits.page_bytes:
+            content = b"" if too_large else await self._read(body, limits.page_bytes + 1)
+            if too_large or body.size > limits.page_bytes:
                 size = f"{limits.page_bytes / (1 << 20):g} MB"
                 raise CrawlError(Status.FAILED, f"The page is larger than the limit of {size}.")
         else:
             limit = limits.robots_bytes if kind is Kind.ROBOTS else limits.sitemap_bytes
-            body = await self._read(response, limit)
+            content = await self._read(body, limit)
         if kind is Kind.SITEMAP or kind is Kind.PICTURE:
-            return body
-        if not body or body.startswith(_FILE_SIGNATURES):
+            return content
+        if not content or content.startswith(_FILE_SIGNATURES):
             return b""
-        return html_to_unicode(content_type, body, url=url)[1].replace("\0", "").encode()
+        return html_to_unicode(content_type, content, url=url)[1].replace("\0", "").encode()
 
-    async def _read(self, response: aiohttp.ClientResponse, limit: int) -> bytes:
-        body = await self._read_more(response, min(limit, _SMALL_BODY))
-        if len(body) < limit and not response.content.at_eof():
+    async def _read(self, body: Body, limit: int) -> bytes:
+        await body.read_up_to(min(limit, _SMALL_BODY))
+        if body.size < limit and body.has_more:
             async with self._client.large_bodies:
-                body += await self._read_more(response, limit - len(body))
-        return body[:limit]
-
-    async def _read_more(self, response: aiohttp.ClientResponse, size: int) -> bytes:
-        """At least `size` bytes, unless the body ends first."""
-        chunks = []
-        while size > 0 and not response.content.at_eof():
-            chunks.append(chunk := await response.content.readany())
-            size -= len(chunk)
-            self.bytes_read += len(chunk)
-        return b"".join(chunks)
+                await body.read_up_to(limit)
+        return body.content[:limit]
 
 
 @cache
@@ -143,13 +144,13 @@ def _tls_context() -> ssl.SSLContext:
     return context
 
 
-def _reply(response: aiohttp.ClientResponse, body: bytes) -> Reply:
+def _reply(response: aiohttp.ClientResponse, content: bytes, body: Body) -> Reply:
     headers = response.headers
     location = headers.get("Location", "").encode(errors="surrogateescape")
     return Reply(
         status=response.status,
-        packed=pack(body) if body else b"",
-        unread=body,
+        packed=content and (body.packed_as_sent(content) or pack(content)),
+        unread=content,
         location=quote(location, safe=string.punctuation) if location else "",
         etag=_plain(headers.get("ETag", "")),
         last_modified=_plain(headers.get("Last-Modified", "")),

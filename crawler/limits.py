@@ -51,12 +51,12 @@ def markup_excess(html: bytes) -> str:
     An HTML parser's work grows with the square of the nesting, and it opens every unclosed
     formatting tag again in each later block. Both are estimated here, in one pass.
     """
-    if len(html) < _HARMLESS_BYTES:
-        tags = html.count(b"<")
-        if tags < _FEW_TAGS:
-            return ""
-        if tags < _HARMLESS_TAGS and len(_FORMATTING_TAG.findall(html)) * tags < _MAX_REOPENED:
-            return ""
+    tags = html.count(b"<")
+    has_few_tags = tags < _FEW_TAGS or (
+        tags < _HARMLESS_TAGS and len(_FORMATTING_TAG.findall(html)) * tags < _MAX_REOPENED
+    )
+    if has_few_tags and (len(html) < _HARMLESS_BYTES or not _LONG_TAG.search(html)):
+        return ""
     return _excess(_RAW_TEXT.sub(b"", html))
 
 

@@ -64,7 +64,7 @@ class Page(models.Model):
     robots_tag = models.TextField(blank=True)
     text = models.TextField()
     links = models.TextField(blank=True)  # one a line: the address, a tab, the anchor text
-    html = models.BinaryField()  # UTF-8, packed with Zstandard
+    html = models.BinaryField()  # UTF-8, gzipped
 
     class Meta:
         ordering = ["site_id", "position"]

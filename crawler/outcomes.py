@@ -3,9 +3,9 @@
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 
-import zstandard
+from isal import isal_zlib
 
-_compress = zstandard.ZstdCompressor(level=1).compress
+_GZIP = 31  # zlib's `wbits` for it
 
 
 class Status(StrEnum):
@@ -45,19 +45,17 @@ class PauseError(Exception):
 
 
 def pack(content: bytes) -> bytes:
-    """For the crawling thread only: a compressor is not thread-safe."""
-    # A copy, since zstandard's result keeps the memory of the unpacked size.
-    return bytes(memoryview(_compress(content)))
+    return isal_zlib.compress(content, 1, _GZIP)
 
 
 def unpack(packed: bytes | memoryview) -> bytes:
-    return zstandard.decompress(packed) if packed else b""
+    return isal_zlib.decompress(packed, _GZIP) if packed else b""
 
 
 @dataclass(slots=True)
 class Reply:
     status: int
-    packed: bytes = b""  # the body, as UTF-8 if it is text; empty if it was not worth reading
+    packed: bytes = b""  # the body, gzipped, as UTF-8 if text; empty if it was not worth reading
     location: str = ""
     etag: str = ""
     last_modified: str = ""

@@ -23,11 +23,9 @@ _BLOCKS = rb"div|p[\s>]|li[\s>]|h[1-6]|br|tr|d[td][\s>]|section|article|footer|b
 # Lower case is tried apart, since ignoring case slows the search for every tag.
 _BLOCK_TAG = re.compile(rb"<(?=%s|/(?:%s)|/?(?=[A-Z])(?i:%s))" % (_BLOCKS, _BLOCKS, _BLOCKS))
 _SIDE_BY_SIDE = "td,th,button,label,*+a,*+span"
-# Selectors for cookie banners, by a word without which they cannot match.
-_FURNITURE = {
-    b"ookie": "[id*=cookie i],[class*=cookie i]",
-    b"onsent": "[id*=consent i],[class*=consent i]",
-}
+_MENUS = "nav,[role=navigation]"
+_COOKIE_BANNERS = ",[id*=cookie i],[class*=cookie i]"
+_CONSENT_BANNERS = ",[id*=consent i],[class*=consent i]"
 _REFRESH = re.compile(r"\s*(\d{1,6})[\d.]*\s*[;,]?\s*(?:url\s*=\s*)?['\"]?([^'\"]*)", re.IGNORECASE)
 _LONGEST_SIGNPOST_WAIT = 30  # seconds; a slower refresh keeps a page current, it is not a signpost
 
@@ -53,21 +51,21 @@ def parse_page(html: bytes, url: str, anchors: dict[str, str] | None = None) -> 
     marked = _BLOCK_TAG.sub(b"\f<", html)
     tree = LexborHTMLParser(marked)
     base, title, refresh, directives = url, "", "", set[str]()
-    for node in reversed(tree.css("title,base[href],meta[name=robots i],meta[http-equiv]")):
-        attributes = node.attributes
-        if node.tag == "base":
-            base = resolve(url, attributes["href"] or "") or url
-        elif node.tag == "title":
-            title = node.text() if node.parent and node.parent.tag in ("head", "body") else title
-        elif "name" in attributes:
+    for node in reversed(tree.tags("title")):  # so that the first wins
+        title = node.text() if node.parent and node.parent.tag in ("head", "body") else title
+    for node in reversed(tree.tags("base")):
+        if "href" in node.attrs:
+            base = resolve(url, node.attrs["href"] or "") or url
+    for meta in tree.tags("meta"):
+        attributes = meta.attributes
+        if (attributes.get("name") or "").lower() == "robots":
             directives |= robots_directives(attributes.get("content") or "")
-        else:
-            refresh = _refresh_target(node) or refresh
+        elif "http-equiv" in attributes:
+            refresh = refresh or _refresh_target(meta)
 
     links = _links(tree, base, {} if anchors is None else anchors)
     language = (tree.root.attrs.get("lang") or "") if tree.root else ""
-    furniture = [selector for word, selector in _FURNITURE.items() if word in html]
-    text = _visible_text(tree, ",".join(["nav,[role=navigation]", *furniture]))
+    text = _visible_text(tree, _furniture(html))
     frames: list[LexborNode] = []
     has_scripts = False
     if len(text) < THIN_TEXT:  # rare enough for a second look at the whole page
@@ -111,10 +109,18 @@ def _links(tree: LexborHTMLParser, base: str, anchors: dict[str, str]) -> dict[s
     targets = resolve_all(base, [node.attrs["href"] or "" for node in nodes])
     if len(anchors) > MAX_LINKS:
         anchors.clear()
-    for node, target in zip(nodes, targets, strict=True):
-        if target and not anchors.get(target):
-            anchors[target] = one_line(node.text(separator=" ")[:1000])[:MAX_ANCHOR_TEXT]
+    if new := set(targets).difference(anchors, [None]):
+        for node, target in zip(nodes, targets, strict=True):
+            if target and target in new and not anchors.get(target):
+                anchors[target] = one_line(node.text(separator=" ")[:1000])[:MAX_ANCHOR_TEXT]
     return {target: anchors[target] for target in targets if target}
+
+
+def _furniture(html: bytes) -> str:
+    """Selectors for what surrounds the content, without those that cannot match."""
+    if b"ookie" not in html:
+        return _MENUS
+    return _MENUS + _COOKIE_BANNERS + (_CONSENT_BANNERS if b"onsent" in html else "")
 
 
 def _visible_text(tree: LexborHTMLParser, furniture: str = "") -> str:

@@ -9,7 +9,9 @@ from ada_url import join_url
 MAX_URL_LENGTH = 2000
 
 _PARTS = re.compile(r"(https?)://((\[[^\]]*\]|[^/:]*)[^/]*)([^?]*)\??(.*)")
-_SCHEME_ALONE = re.compile(r"(?i)https?:(?!/)")  # "http:?page=2" is relative to the page
+_LONGEST_REMEMBERED = 300
+_FROM_ANY_PAGE = ("/", "https://", "http://", "mailto:", "tel:")
+_FROM_FOLDER = re.compile(r"(?i)(?!https?:)[\w.]")  # "http:?page=2" is relative to the page
 _LOGIN = re.compile(r"^(https?://)[^/]*@")
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/?]*", re.IGNORECASE)
 # Parameters that say who is visiting, not which page.
@@ -47,11 +49,11 @@ def resolve_all(base: str, hrefs: Iterable[str]) -> list[str | None]:
     origin, target = split(base)
     root, folder = origin + "/", origin + target.partition("?")[0].rpartition("/")[0] + "/"
     return [
-        _remembered(root if href[0] == "/" else folder, href)
-        if (href[:1] == "/" or href[:1].isalnum())
-        and len(href) < 300
-        and not _SCHEME_ALONE.match(href)
-        else resolve(base, href)
+        resolve(base, href)
+        if len(href) > _LONGEST_REMEMBERED
+        else _remembered(root, href)
+        if href.startswith(_FROM_ANY_PAGE)
+        else _remembered(folder if _FROM_FOLDER.match(href) else base, href)
         for href in hrefs
     ]
 

@@ -9,6 +9,7 @@ import zlib
 import pytest
 
 from crawler.limits import markup_excess
+from crawler.outcomes import unpack
 from crawler.pictures import fetch_pictures
 from crawler.sitemaps import read_sitemap
 from tests.crawler.conftest import stored_paths
@@ -42,6 +43,12 @@ def bomb(handler):
     handler.wfile.write(start + block * 1000)  # four gigabytes
 
 
+def endless_nothing(handler):
+    handler.wfile.write(HEAD + b"Content-Encoding: gzip\r\n\r\n" + gzip.compress(b"")[:10])
+    for _ in range(2000):
+        handler.wfile.write(b"\0\0\0\xff\xff" * 20_000)  # empty blocks
+
+
 @pytest.mark.parametrize("start", [HEAD + b"\r\n", HEAD + b"X-Slow: "], ids=["body", "header"])
 def test_a_dripping_reply_meets_its_deadline_and_delays_nobody(crawl, website, limits, start):
     limits(request_seconds=1)
@@ -59,7 +66,7 @@ def test_a_slow_site_keeps_what_it_gave_before_its_deadline(crawl, website, limi
     assert len(server.paths) <= 5
 
 
-@pytest.mark.parametrize("route", [endless, bomb])
+@pytest.mark.parametrize("route", [endless, bomb, endless_nothing])
 def test_a_huge_reply_is_refused_in_bounded_memory(crawl, website, route):
     server = website({"/": route})
     tracemalloc.start()
@@ -106,6 +113,7 @@ def test_untidy_real_markup_is_not_refused():
         HEAD + b"Content-Length: 500\r\n\r\nshort",
         HEAD + b"Content-Encoding: gzip\r\nContent-Length: 15\r\n\r\nonly plain text",
         b"HTTP/1.1 302 Found\r\nLocation: ftp://\xff\xfe/\r\nContent-Length: 0\r\n\r\n",
+        HEAD + b"Content-Encoding: br\r\nContent-Length: 9\r\n\r\nnot asked",
         b"HTTP/1.1 302 Found\r\nContent-Length: 0\r\n\r\n",
         b"HTTP/1.1 999 Odd\r\nContent-Length: 0\r\n\r\n",
     ],
@@ -114,6 +122,31 @@ def test_a_broken_reply_gets_a_plain_reason(crawl, website, reply):
     site = crawl(website({"/": lambda x: x.wfile.write(reply) and None}).url)
     assert site.status in ("failed", "deferred")
     assert site.reason.startswith(("The server", "It redirects"))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "packer"),
+    [
+        ("gzip", gzip.compress),
+        ("X-Gzip", gzip.compress),
+        ("deflate", zlib.compress),
+        ("gzip", lambda html: gzip.compress(html) + b"\n<!-- cached -->"),
+        ("gzip", lambda html: gzip.compress(html)[:-8]),
+        ("none", bytes),
+    ],
+    ids=["gzip", "x-gzip", "deflate", "trailing comment", "no trailer", "plain"],
+)
+@pytest.mark.parametrize("charset", ["utf-8", "cp1252"])
+def test_a_packed_page_is_stored_whole(crawl, website, encoding, packer, charset):
+    html = "<title>Café</title>" + "<p>Kayak tours by the café.</p>" * 20_000
+    headers = {"Content-Encoding": encoding, "Content-Type": f"text/html; charset={charset}"}
+    site = crawl(website({"/": Answer(packer(html.encode(charset)), headers=headers)}).url)
+    assert unpack(site.pages.get().html).decode() == html
+
+
+def test_a_redirect_is_followed_though_its_body_is_broken(crawl, website):
+    moved = Answer(b"Moved for good", 301, {"Location": "/home", "Content-Encoding": "gzip"})
+    assert stored_paths(crawl(website({"/": moved, "/home": page("Home")}).url)) == ["/home"]
 
 
 def test_odd_headers_do_no_harm(crawl, website):

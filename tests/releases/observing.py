@@ -10,9 +10,9 @@ from django.test import Client
 
 from catalog.models import ApiToken, SuggestedSite, TourCorrection
 from classifier.documents import Document
-from classifier.tagging import active_tagger
+from classifier.tagging import active_tagger, stored_documents
 from classifier.tour_types import TourTypes
-from crawler.models import Block
+from crawler.models import Block, Site
 from curation.models import Audit, Guidance
 from recommender.models import Booking
 from recommender.suggestions import Search, suggest, suggest_for_user
@@ -35,12 +35,14 @@ def _stays(answer):
 def observe():
     labels = _printed("export_labels")  # like every command, it first upgrades an older home
     tags = active_tagger().tag([Document.from_text(word) for word in CODE_WORDS])
+    documents = stored_documents(list(Site.objects.values_list("pk", flat=True)))
     booking = Booking.objects.order_by("pk").first()
     destination = booking.srch_destination_id
     found = Client(SERVER_NAME="localhost").get("/api/v1/search", {"q": "midnight"}).json()
     seen = {
         "labels": labels,
         "pages": [[x["url"], x["text"]] for x in _printed("export_pages")],
+        "html": [x.html.decode() for pk in sorted(documents) for x in documents[pk].pages],
         "tours": [[x["id"], x["name"], x["price"]] for x in _printed("export_tours")],
         "found": sorted(x["name"] for x in found["results"]),
         "corrections": list(TourCorrection.objects.order_by("pk").values("changes", "is_hidden")),
