@@ -21,6 +21,8 @@ _BUSINESS = re.compile(r"Organization|Business|TravelAgency|WebSite")
 _LONGEST_NAME = 80
 _SUMMARY = range(60, 320)
 _LANGUAGE_SAMPLE = 600
+_ONLY_ENGLISH = frozenset("the and with you our your from that this".split())
+_ENGLISH_SHARE = 0.08
 
 
 @dataclass
@@ -72,13 +74,22 @@ def _shortened(text: str, length: int) -> str:
 
 def _language(document: Document) -> str:
     """From the text, since templates leave lang="en" on pages in any language."""
-    import py3langid
-
     lines = [line for page in document.pages[:3] for line in page.text.split("\n")[:200]]
     sample = " ".join(sorted(lines, key=len, reverse=True)[:8])[:_LANGUAGE_SAMPLE]
-    found = str(py3langid.classify(sample)[0])[:3] if len(sample) >= _SUMMARY.start else ""
+    found = _identify(sample) if len(sample) >= _SUMMARY.start else ""
     if found in ("", "la", "zxx"):  # too little text, or a template's lorem ipsum
         root = document.pages[0].tree.root
         declared = ((root and root.attrs.get("lang")) or "")[:2].lower()
         return declared if declared.isascii() and declared.isalpha() else ""
     return found
+
+
+def _identify(sample: str) -> str:
+    """Plain English needs no model, which is slow to load and to ask."""
+    words = sample.lower().split()
+    # Scripts without spaces have few words, so the share is of the usual number.
+    if sum(word in _ONLY_ENGLISH for word in words) >= _ENGLISH_SHARE * len(sample) / 6:
+        return "en"
+    import py3langid
+
+    return str(py3langid.classify(sample)[0])[:3]

@@ -9,6 +9,7 @@ from classifier.topics.folding import UNSPACED
 from classifier.topics.knowledge import LIKELY, OWN_ROLES, Knowledge, Topic
 
 LONGEST_ENDING = 20
+_COMMON_LETTERS = " etaoinsrlcdumhpgbfyvwkxjzq\n0123456789$оеаинтсрвлкмдпуяыьгзбчхжшюцщэф"
 
 
 @dataclass(eq=False, slots=True)
@@ -29,7 +30,11 @@ class CueFinder:
     def __init__(self, types: Mapping[str, Topic], knowledge: Knowledge) -> None:
         type_cues, role_cues = _cues(types, knowledge), _cues(knowledge.roles, knowledge)
         self._automaton = ahocorasick.Automaton()
-        for spelling in type_cues | role_cues:
+        # A node's branches are searched one by one, and the root has thousands. Words that never
+        # match put the letters of most texts first.
+        for letter in _COMMON_LETTERS:
+            self._automaton.add_word(letter + "\0", None)
+        for spelling in sorted(type_cues | role_cues):
             # Offsets from the match's last character, which leave out the bounding spaces.
             start = 1 - len(spelling) + (spelling[0] == " ")
             end = spelling[-1] != " "
