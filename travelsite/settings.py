@@ -100,7 +100,9 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # workers outwait a broker that is 
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # the sweep sends again what was lost
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+# A worker reads no message while it runs a task, so it needs no limit. With one, a message that it
+# could not acknowledge while Redis was down would take up its only place for ever.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "curation.tasks.sweep", "schedule": 5, "options": {"expires": 30}},
 }

@@ -12,7 +12,14 @@ import pytest
 
 from tests.curation.operators import kayak_operator
 from tests.faults.installation import PATIENCE, children_of, python
-from tests.faults.work import Crawling, Importing, Training, TrainingOnBookings, Uploading
+from tests.faults.work import (
+    Crawling,
+    Importing,
+    Submitting,
+    Training,
+    TrainingOnBookings,
+    Uploading,
+)
 from tests.product import eventually
 from travelsite.core.leases import MAX_ATTEMPTS
 
@@ -72,6 +79,15 @@ def stop_and_restart_redis(installation, work):
     installation.redis.start()
 
 
+def restart_redis_briefly(installation, work):
+    """So briefly that a busy worker learns of it only by failing to acknowledge its message."""
+    installation.redis.close()
+    work.release.set()
+    eventually(lambda: installation.count("crawler_crawl") == 0, PATIENCE)
+    time.sleep(1)
+    installation.redis.start()
+
+
 def restart_postgresql(installation, work):
     installation.postgres.crash()
     work.release.set()
@@ -97,6 +113,7 @@ OF_THE_WORKERS = [
     [
         *((*x, kind) for x in OF_THE_DATA for kind in ALL_KINDS),
         *((*x, kind) for x in OF_THE_WORKERS for kind in DONE_BY_WORKERS),
+        ("distributed", restart_redis_briefly, Submitting),
     ],
     indirect=["installation"],
 )

@@ -49,6 +49,14 @@ class Crawling(Work):
         assert [self.count(table) for table in tables] == [12, 24, 12, 36]
 
 
+class Submitting(Crawling):
+    """With no workers of a command beside them, the lasting ones have the sites in hand."""
+
+    def prepare(self, website):
+        _, *urls = super().prepare(website)
+        return python(f"from crawler.sites import add_sites; add_sites({urls})")
+
+
 class Training(Work):
     """The scheduler finds training due as well, so two jobs race to store the same model."""
 
