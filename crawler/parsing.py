@@ -109,9 +109,9 @@ def _links(tree: LexborHTMLParser, base: str, anchors: dict[str, str]) -> dict[s
     targets = resolve_all(base, [node.attrs["href"] or "" for node in nodes])
     if len(anchors) > MAX_LINKS:
         anchors.clear()
-    if new := set(targets).difference(anchors, [None]):
+    if new := set(targets).difference(anchors, [""]):
         for node, target in zip(nodes, targets, strict=True):
-            if target and target in new and not anchors.get(target):
+            if target in new and not anchors.get(target):
                 anchors[target] = one_line(node.text(separator=" ")[:1000])[:MAX_ANCHOR_TEXT]
     return {target: anchors[target] for target in targets if target}
 

@@ -9,7 +9,7 @@ from ada_url import join_url
 MAX_URL_LENGTH = 2000
 
 _PARTS = re.compile(r"(https?)://((\[[^\]]*\]|[^/:]*)[^/]*)([^?]*)\??(.*)")
-_LONGEST_REMEMBERED = 300
+_LONGEST_REMEMBERED, _MOST_REMEMBERED = 400, 200
 _FROM_ANY_PAGE = ("/", "https://", "http://", "mailto:", "tel:")
 _FROM_FOLDER = re.compile(r"(?i)(?!https?:)[\w.]")  # "http:?page=2" is relative to the page
 _LOGIN = re.compile(r"^(https?://)[^/]*@")
@@ -44,21 +44,29 @@ def resolve(base: str, href: str) -> str | None:
     return url if len(url) <= MAX_URL_LENGTH else None
 
 
-def resolve_all(base: str, hrefs: Iterable[str]) -> list[str | None]:
-    """A site's pages repeat their links, so each is remembered under the least base it needs."""
+def resolve_all(base: str, hrefs: Iterable[str]) -> list[str]:
+    """Empty for a link to no web page. Each is remembered under the least base that it needs."""
     origin, target = split(base)
-    root, folder = origin + "/", origin + target.partition("?")[0].rpartition("/")[0] + "/"
+    folder = origin + target.partition("?")[0].rpartition("/")[0] + "/"
+    on_site, in_folder = _remembered(origin), _remembered(folder)
+
+    def learn(href: str) -> str:
+        found = resolve(base, href) or ""
+        memory = on_site if href.startswith(_FROM_ANY_PAGE) else in_folder
+        has_room = len(href) + len(found) < _LONGEST_REMEMBERED and len(memory) < _MOST_REMEMBERED
+        if has_room and (memory is on_site or _FROM_FOLDER.match(href)):
+            memory[href] = found
+        return found
+
     return [
-        resolve(base, href)
-        if len(href) > _LONGEST_REMEMBERED
-        else _remembered(root, href)
-        if href.startswith(_FROM_ANY_PAGE)
-        else _remembered(folder if _FROM_FOLDER.match(href) else base, href)
+        on_site[href] if href in on_site else in_folder[href] if href in in_folder else learn(href)
         for href in hrefs
     ]
 
 
-_remembered = lru_cache(maxsize=30_000)(resolve)
+@lru_cache(maxsize=1000)
+def _remembered(base: str) -> dict[str, str]:
+    return {}
 
 
 def split(url: str) -> tuple[str, str]:

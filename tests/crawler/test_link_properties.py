@@ -14,7 +14,7 @@ BASES = st.sampled_from(["http://fjord.example/", "https://fjord.example:8443/a/
 
 @given(BASES, st.lists(addresses, max_size=4))
 def test_remembering_links_changes_none(base, hrefs):
-    assert resolve_all(base, hrefs) == [resolve(base, href) for href in hrefs]
+    assert resolve_all(base, hrefs) == [resolve(base, href) or "" for href in hrefs]
 
 
 @given(BASES, st.lists(addresses.filter(lambda x: "\0" not in x and x[:1] != "#"), max_size=4))

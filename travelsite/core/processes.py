@@ -88,7 +88,7 @@ def _run_child(function: Callable[[], None], parent: int) -> None:
     # Workers make millions of short-lived objects and few cycles; by default the collector would
     # walk all of Django again and again.
     gc.freeze()
-    gc.set_threshold(20_000, 10, 10)
+    gc.set_threshold(100_000, 10, 10)
     function()
 
 
