@@ -111,7 +111,7 @@ class Connection:
             if response.status >= 400 or (response.content_length or _SMALL_BODY) < 4096:
                 with suppress(aiohttp.ClientPayloadError):  # the status is the answer
                     await body.read_up_to(_SMALL_BODY)
-            content = body.content
+            content = body.content if kind is Kind.PAGE and response.status != 404 else b""
         elif kind is Kind.PAGE or kind is Kind.PICTURE:
             expected = _HTML_TYPES if kind is Kind.PAGE else "image/"
             if content_type and not content_type.lower().startswith(expected):
