@@ -16,6 +16,8 @@ from travelsite.home import make_home, private_file, stored_secret
 
 T = TypeVar("T")
 env = environ.Env()
+# The matrices here are small: more threads only spin, and take cores from the other processes.
+env.ENVIRON.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def setting(name: str, read: Callable[[str], T], default: str) -> T:
