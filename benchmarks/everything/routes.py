@@ -23,6 +23,7 @@ SKIPPED = {
     "admin/r/": "Django's redirect to a tour's public page",
     "admin/(?P<url>": "Django's answer to an unknown address",
     "admin/logout/": "it would end the session that the other requests use",
+    "api/v1/.": "the answer to an unknown address",
 }
 
 
