@@ -5,7 +5,6 @@ import socket
 import ssl
 import string
 import time
-from codecs import BOM_UTF8
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -128,7 +127,7 @@ class Connection:
             return content
         if not content or content.startswith(_FILE_SIGNATURES):
             return b""
-        return _as_utf8(content, content_type, url)
+        return html_to_unicode(content_type, content, url=url)[1].replace("\0", "").encode()
 
     async def _read(self, body: Body, limit: int) -> bytes:
         await body.read_up_to(min(limit, _SMALL_BODY))
@@ -136,12 +135,6 @@ class Connection:
             async with self._client.large_bodies:
                 await body.read_up_to(limit)
         return body.content[:limit]
-
-
-def _as_utf8(content: bytes, content_type: str, url: str) -> bytes:
-    encoding, text = html_to_unicode(content_type, content, url=url)
-    is_unchanged = encoding == "utf-8" and "\ufffd" not in text and not content.startswith(BOM_UTF8)
-    return (content if is_unchanged else text.encode()).replace(b"\0", b"")
 
 
 @cache

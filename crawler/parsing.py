@@ -23,9 +23,11 @@ _BLOCKS = rb"div|p[\s>]|li[\s>]|h[1-6]|br|tr|d[td][\s>]|section|article|footer|b
 # Lower case is tried apart, since ignoring case slows the search for every tag.
 _BLOCK_TAG = re.compile(rb"<(?=%s|/(?:%s)|/?(?=[A-Z])(?i:%s))" % (_BLOCKS, _BLOCKS, _BLOCKS))
 _SIDE_BY_SIDE = "td,th,button,label,*+a,*+span"
-_MENUS = "nav,[role=navigation]"
-_COOKIE_BANNERS = ",[id*=cookie i],[class*=cookie i]"
-_CONSENT_BANNERS = ",[id*=consent i],[class*=consent i]"
+# Selectors for cookie banners, by a word without which they cannot match.
+_FURNITURE = {
+    b"ookie": "[id*=cookie i],[class*=cookie i]",
+    b"onsent": "[id*=consent i],[class*=consent i]",
+}
 _REFRESH = re.compile(r"\s*(\d{1,6})[\d.]*\s*[;,]?\s*(?:url\s*=\s*)?['\"]?([^'\"]*)", re.IGNORECASE)
 _LONGEST_SIGNPOST_WAIT = 30  # seconds; a slower refresh keeps a page current, it is not a signpost
 
@@ -65,7 +67,8 @@ def parse_page(html: bytes, url: str, anchors: dict[str, str] | None = None) -> 
 
     links = _links(tree, base, {} if anchors is None else anchors)
     language = (tree.root.attrs.get("lang") or "") if tree.root else ""
-    text = _visible_text(tree, _furniture(html))
+    furniture = [selector for word, selector in _FURNITURE.items() if word in html]
+    text = _visible_text(tree, ",".join(["nav,[role=navigation]", *furniture]))
     frames: list[LexborNode] = []
     has_scripts = False
     if len(text) < THIN_TEXT:  # rare enough for a second look at the whole page
@@ -114,13 +117,6 @@ def _links(tree: LexborHTMLParser, base: str, anchors: dict[str, str]) -> dict[s
             if target in new and not anchors.get(target):
                 anchors[target] = one_line(node.text(separator=" ")[:1000])[:MAX_ANCHOR_TEXT]
     return {target: anchors[target] for target in targets if target}
-
-
-def _furniture(html: bytes) -> str:
-    """Selectors for what surrounds the content, without those that cannot match."""
-    if b"ookie" not in html:
-        return _MENUS
-    return _MENUS + _COOKIE_BANNERS + (_CONSENT_BANNERS if b"onsent" in html else "")
 
 
 def _visible_text(tree: LexborHTMLParser, furniture: str = "") -> str:
