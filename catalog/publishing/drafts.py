@@ -83,6 +83,8 @@ def _corrected_tours(
 
 def _without_quotes(decided: Decided, hidden_names: list[str]) -> Decided:
     """A hidden tour must not come back as the evidence for a tag."""
+    if not hidden_names:
+        return decided
 
     def cleared(tag: Json) -> Json:
         sentence = (tag.get("evidence") or {}).get("sentence", "").casefold()

@@ -45,10 +45,7 @@ def facets(search: Search) -> dict[str, list[Choice]]:
 
 
 def type_choices(counts: Mapping[str, int], types: TourTypes, chosen: list[str]) -> list[Choice]:
-    def name(slug: str) -> str:
-        return kind.name if (kind := types.find(slug)) else slug
-
-    return _by_count(counts, name, [(types.current([slug]) or [slug])[0] for slug in chosen])
+    return _by_count(counts, types.name, [(types.current([slug]) or [slug])[0] for slug in chosen])
 
 
 def _by_count(
