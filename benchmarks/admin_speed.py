@@ -26,8 +26,8 @@ def fill(count: int) -> None:
     from catalog.publishing import publish
     from classifier.models import Label, Prediction, TourType
     from crawler.models import Page, Site
-    from curation.digests import after_tagging
     from curation.models import Cluster, Dispute, Membership
+    from curation.pipeline.digests import after_tagging
     from travelsite.core.batches import batches
 
     chance, now = random.Random(0), timezone.now()

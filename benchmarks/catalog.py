@@ -34,8 +34,8 @@ class Generator:
     """The sample sites' tours, spread over 8,000 towns and salted with 150,000 made-up words."""
 
     def __init__(self) -> None:
-        from classifier.places.places import TOWN
-        from classifier.tagging import gazetteer
+        from classifier.places.rows import TOWN
+        from classifier.taggers import gazetteer
 
         self.chance, places = random.Random(1), gazetteer().places
         famous = [

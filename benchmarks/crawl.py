@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.generated_web import serve
 from benchmarks.installation import Installation, installation
-from benchmarks.measuring import Measured, measure
+from benchmarks.measures import Measured, measure
 
 _WORDS = (
     "our small group leaves the harbour with a local guide and follows quiet coast past old "

@@ -20,10 +20,10 @@ from classifier.methods.corpus import Corpus, Labelled
 from classifier.methods.model import Model
 from classifier.methods.registry import METHODS, Background
 from classifier.places.gazetteer import Gazetteer
-from classifier.scoring.metrics import is_right
 from classifier.tags import PlaceTag, Tags
 from classifier.topics.types import built_in_types
-from curation import ordering
+from classifier.training.metrics import is_right
+from curation.review import order
 
 _RETRAIN_AT = (0, 20, 50, 100, 200, 350)  # labels
 _A_HANDOUT = 5
@@ -51,12 +51,12 @@ def read(path: Path) -> list[Row]:
 
 
 def in_queue_order(
-    waiting: list[ordering.Candidate], done: list[ordering.Candidate], count: int
-) -> list[ordering.Candidate]:
-    waiting, picked = sorted(waiting, key=lambda x: -x.doubt), list[ordering.Candidate]()
+    waiting: list[order.UnlabelledSite], done: list[order.UnlabelledSite], count: int
+) -> list[order.UnlabelledSite]:
+    waiting, picked = sorted(waiting, key=lambda x: -x.doubt), list[order.UnlabelledSite]()
     while len(picked) < count and waiting:
-        recent = (done + picked)[-ordering.REMEMBERED :]
-        handed = ordering.most_informative(waiting[: ordering.SHORTLIST], recent, _A_HANDOUT)
+        recent = (done + picked)[-order.REMEMBERED :]
+        handed = order.most_informative(waiting[: order.SHORTLIST], recent, _A_HANDOUT)
         picked += handed
         waiting = [x for x in waiting if x not in handed]
     return picked
@@ -65,7 +65,7 @@ def in_queue_order(
 def simulate(pool: list[Row], test: list[Row], known: Background, is_random: bool) -> Run:
     [field] = pool[0][0].fields
     documents = {label.key: document for label, document in pool}
-    run, done = Run([], []), list[ordering.Candidate]()
+    run, done = Run([], []), list[order.UnlabelledSite]()
     for start, end in zip(_RETRAIN_AT, [*_RETRAIN_AT[1:], len(pool)], strict=True):
         labels = [pool[x.key][0] for x in done]
         corpus = Corpus(labels, lambda wanted: ((x, documents[x.key]) for x in wanted))
@@ -92,16 +92,16 @@ def _errors(field: str, rows: Sequence[Row], tags: Sequence[Tags]) -> list[int]:
     return [n for n, (label, _) in enumerate(rows) if not is_right(field, label, tags[n])]
 
 
-def _candidate(key: int, document: Document, tags: Tags) -> ordering.Candidate:
+def _candidate(key: int, document: Document, tags: Tags) -> order.UnlabelledSite:
     verdict = tags.verdict
-    doubt = ordering.site_doubt(
+    doubt = order.site_doubt(
         verdict.is_operator,
         verdict.confidence,
         [tag.confidence for tag in tags.types],
         [tag.confidence for tag in tags.places],
     )
     slugs = [tag.slug for tag in tags.types]
-    return ordering.candidate(key, doubt, verdict.is_operator, slugs, document.pages[0].text)
+    return order.candidate(key, doubt, verdict.is_operator, slugs, document.pages[0].text)
 
 
 def report(runs: dict[str, list[Run]]) -> None:

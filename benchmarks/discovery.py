@@ -13,7 +13,7 @@ from itertools import islice
 
 from benchmarks.generated_web import serve
 from benchmarks.installation import installation
-from benchmarks.measuring import measure
+from benchmarks.measures import measure
 
 _SITES = 3000
 _LINKS = 10  # from each site; the directory has ten times as many
@@ -77,11 +77,11 @@ def _discover_breadth_first(start: str, budget: int) -> None:
     import django
 
     django.setup()
-    from curation.candidates import Candidate, Candidates
-    from curation.discovery import Discovery
+    from curation.discovery.explorer import Discovery
+    from curation.discovery.leads import Lead, Leads
 
-    class FirstComeFirstTried(Candidates):
-        def take(self, count: int) -> dict[str, Candidate]:
+    class FirstComeFirstTried(Leads):
+        def take(self, count: int) -> dict[str, Lead]:
             return {key: self._waiting.pop(key) for key in list(islice(self._waiting, count))}
 
     say = partial(print, file=sys.stderr)

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 import django
 
 from benchmarks.generated_web import NETWORK
-from benchmarks.measuring import Measured, Running, measure
+from benchmarks.measures import Measured, Running, measure
 
 _PROGRAM = (sys.executable, Path(__file__).parent.parent / "manage.py")
 

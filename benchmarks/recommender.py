@@ -11,7 +11,6 @@ import argparse
 import json
 import os
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -22,7 +21,8 @@ from typing import Any
 
 import django
 
-from recommender.invented import InventedLog
+from benchmarks.measures import measure
+from recommender.demo.invented_log import InventedLog
 from recommender.methods import METHODS
 
 SEARCHES = 100_000
@@ -36,17 +36,16 @@ def report(step: str, **figures: float) -> None:
 
 
 def run(*words: object, rows: int = 0) -> None:
-    command = [sys.executable, "-c", "from travelsite.cli import main; main()", *map(str, words)]
-    started = time.perf_counter()
-    output = None if words[0] == "evaluate_recommender" else subprocess.DEVNULL
-    _, status, usage = os.wait4(subprocess.Popen(command, stdout=output).pid, 0)
-    wall, cpu = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
-    if status:
-        sys.exit(f"{words[0]} failed")
+    cost = measure(sys.executable, "-c", "from travelsite.cli import main; main()", *words)
+    if words[0] == "evaluate_recommender":
+        print(cost.output)
     if rows:
-        step = str(words[0])
         report(
-            step, wall_s=wall, cpu_s=cpu, peak_mb=usage.ru_maxrss / 1024, rows_per_s=rows // wall
+            str(words[0]),
+            wall_s=cost.seconds,
+            cpu_s=cost.cpu_seconds,
+            peak_mb=cost.peak_megabytes,
+            rows_per_s=rows // cost.seconds,
         )
 
 

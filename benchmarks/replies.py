@@ -13,7 +13,7 @@ from django.db import transaction
 from django.test import Client
 
 from benchmarks.catalog import cpu_seconds
-from benchmarks.measuring import Measured
+from benchmarks.measures import Measured
 
 Subjects = Mapping[str, Any]
 

@@ -17,7 +17,7 @@ from django.db import connection
 from benchmarks.crawl import operator_page
 from benchmarks.generated_web import serve
 from benchmarks.installation import Installation, installation
-from benchmarks.measuring import Running, tree_cpu_seconds, tree_megabytes
+from benchmarks.measures import Running, tree_cpu_seconds, tree_megabytes
 
 _QUEUES = ("crawl", "tag")
 _WARM_UP = 50  # sites before each round, so that loading the taggers is not counted

@@ -9,11 +9,11 @@ from django.template.response import TemplateResponse
 from unfold.admin import ModelAdmin
 
 from catalog import corrections
+from catalog.formats import duration_text, price_text
 from catalog.models import ApiToken, Tour, TourCorrection
 from catalog.search.criteria import LONGEST_QUERY, Criteria
 from catalog.search.results import Search
 from catalog.tour_form import TourForm
-from catalog.wording import duration_text, price_text
 from classifier.tour_types import TourTypes
 
 _MOST_MATCHES = 2000

@@ -7,6 +7,9 @@ from django.db.models.signals import pre_delete
 class CatalogConfig(AppConfig):
     name = "catalog"
     verbose_name = "Directory"
+    jobs = {
+        "fetch_missing": "catalog.thumbnails.store",
+    }
 
     def ready(self) -> None:
         pre_delete.connect(_withdraw_site, sender="crawler.Site")

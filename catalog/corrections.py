@@ -5,14 +5,17 @@ from typing import Any
 
 from django.db import transaction
 
-from catalog.models import Json, TourCorrection, TourNumber
+from catalog.models import TourCorrection, TourNumber
 from catalog.publishing import publish
+from classifier.records import (
+    TourRecord,
+)
 from travelsite.core.batches import batches
 
 
 @transaction.atomic
-def correct(number: int, changes: Json, author: Any = None) -> None:
-    """`changes` has keys of a predicted tour. A field that it leaves out follows the website."""
+def correct(number: int, changes: TourRecord, author: Any = None) -> None:
+    """A field that `changes` leaves out follows the website."""
     correction, _ = TourCorrection.objects.select_for_update().get_or_create(number_id=number)
     correction.changes, correction.author = correction.changes | changes, author
     correction.save()

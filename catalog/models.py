@@ -4,7 +4,7 @@ import hashlib
 import secrets
 import uuid
 from datetime import datetime
-from typing import Any
+from typing import NotRequired, TypedDict
 
 from django.conf import settings
 from django.db import models
@@ -12,14 +12,24 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import slugify
 
+from classifier.records import (
+    Attribution,
+    PlaceRecord,
+    TypeRecord,
+)
 from crawler.models import Site
-from crawler.urls import MAX_URL_LENGTH
-
-Json = dict[str, Any]
+from crawler.urls.normalize import MAX_URL_LENGTH
 
 
 def address_slug(name: str) -> str:
     return slugify(name, allow_unicode=True)[:70].strip("-") or "unnamed"
+
+
+class EntryTags(TypedDict):
+    types: list[TypeRecord]
+    places: list[PlaceRecord]
+    verdict: NotRequired[Attribution]  # of an operator
+    corrected: NotRequired[list[str]]  # of a tour: the fields that a curator has corrected
 
 
 class PublishingRule(models.Model):
@@ -90,7 +100,7 @@ class Entry(models.Model):
     )
     digest = models.CharField(max_length=32)  # of what is published, to tell a change
     changed_at = models.DateTimeField(default=timezone.now, db_index=True)
-    tags = models.JSONField(default=dict)  # types and places, each with its evidence and source
+    tags = models.JSONField(default=dict)  # EntryTags
 
     class Meta:
         abstract = True
@@ -186,7 +196,7 @@ class TourCorrection(models.Model):
         TourNumber, models.CASCADE, primary_key=True, related_name="correction", verbose_name="tour"
     )
     is_hidden = models.BooleanField("hidden", default=False)
-    changes = models.JSONField(default=dict, blank=True)  # by the keys of a predicted tour
+    changes = models.JSONField(default=dict, blank=True)  # a partial TourRecord
     author = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
     )

@@ -1,18 +1,22 @@
 """The curator's form for a tour. It yields corrections; the tour itself is only republished."""
 
-from typing import Any
+from typing import Any, cast
 
 from babel.numbers import is_currency
 from django import forms
 from unfold import widgets
 
-from catalog.models import Json, Tour
+from catalog.formats import place_text
+from catalog.models import Tour
 from catalog.search.criteria import DAY
-from catalog.wording import place_text
-from classifier.labels import label_place
-from classifier.tagging import gazetteer
+from classifier.records import (
+    PlaceRecord,
+    TourRecord,
+    label_place,
+)
+from classifier.taggers import gazetteer
 from classifier.tour_types import TourTypes
-from crawler.addresses import read_address
+from crawler.urls.typed import read_address
 
 _PLAIN_FIELDS = ("name", "url", "summary", "picture", "price", "currency", "duration_minutes")
 
@@ -71,7 +75,7 @@ class TourForm(forms.ModelForm):  # type: ignore[type-arg]
             raise forms.ValidationError("Give an ISO 4217 code, such as EUR.")
         return code
 
-    def clean_where(self) -> Json | None:
+    def clean_where(self) -> PlaceRecord | None:
         text = self.cleaned_data["where"]
         if not text or "where" not in self.changed_data:
             return None
@@ -83,11 +87,11 @@ class TourForm(forms.ModelForm):  # type: ignore[type-arg]
         if self.cleaned_data.get("price") and self.cleaned_data.get("currency") == "":
             self.add_error("currency", "A price needs its currency.")
 
-    def corrections(self) -> Json:
+    def corrections(self) -> TourRecord:
         values, changed = self.cleaned_data, set(self.changed_data)
         if changed & {"price", "currency"}:
             changed |= {"price", "currency"}  # or a later crawl could change one under the other
-        changes = {name: values[name] for name in _PLAIN_FIELDS if name in changed}
+        changes = cast(TourRecord, {x: values[x] for x in _PLAIN_FIELDS if x in changed})
         if changed & {"main_type", "other_types"}:
             changes["types"] = list(filter(None, [values["main_type"], *values["other_types"]]))
         return changes | {"place": values["where"]} if "where" in changed else changes

@@ -7,6 +7,9 @@ from django.db.models.signals import post_migrate
 class ClassifierConfig(AppConfig):
     name = "classifier"
     verbose_name = "Tagging"
+    jobs = {
+        "compare_methods": "classifier.training.evaluate",
+    }
 
     def ready(self) -> None:
         post_migrate.connect(_build_gazetteer, sender=self)
@@ -14,6 +17,6 @@ class ClassifierConfig(AppConfig):
 
 def _build_gazetteer(**details: Any) -> None:
     """Part of setting up, so that no crawl and no visitor's search has to wait for it."""
-    from classifier.tagging import gazetteer
+    from classifier.taggers import gazetteer
 
     gazetteer()

@@ -9,7 +9,9 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
-from crawler.parsing import one_line
+from crawler.urls.normalize import path_within
+from crawler.urls.page_kind import PageKind, page_kind
+from travelsite.core.text import one_line
 
 # JSON can spell a NUL or half a surrogate pair, and no database can store either.
 _ESCAPE = re.compile(r"(\\ud[89ab]\w\w\\ud[c-f]\w\w|\\\\)|\\u0000|\\ud[89a-f]\w\w", re.IGNORECASE)
@@ -65,6 +67,14 @@ class Document:
     @classmethod
     def from_text(cls, text: str) -> "Document":
         return cls([DocumentPage(text=text)])
+
+    @property
+    def is_site(self) -> bool:
+        return any(page.html or page.url for page in self.pages)
+
+    def kind_of(self, page: DocumentPage) -> PageKind:
+        """By its address within the site: the name of the site's own folder says nothing."""
+        return page_kind(path_within(self.pages[0].url, page.url))
 
 
 def _parse_json(text: str) -> object:

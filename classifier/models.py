@@ -80,7 +80,7 @@ class LabelRevision(Statement):
 
 
 class Prediction(models.Model):
-    """What the tagger made of a site's pages. The JSON fields mirror classifier.tags."""
+    """What the tagger made of a site's pages. The JSON fields hold classifier.records."""
 
     site = models.OneToOneField(Site, models.CASCADE, primary_key=True, related_name="prediction")
     is_operator = models.BooleanField()

@@ -5,10 +5,9 @@ from collections import Counter
 from dataclasses import dataclass
 
 from classifier.documents import Document, DocumentPage
-from crawler.parsing import one_line
-from crawler.urls import host_of
+from crawler.urls.normalize import host_of
+from travelsite.core.text import one_line, title_parts
 
-_TITLE_BREAK = re.compile(r"\s[-–—|·•»/~]\s|\s?[|｜]\s?|::|:\s")
 _GREETING = re.compile(
     r"^(?:welcome to|bienvenid[oa]s? a|bienvenue (?:chez|sur)|willkommen bei) ", re.I
 )
@@ -55,7 +54,9 @@ def _name(document: Document) -> str:
 
 
 def _name_parts(title: str) -> list[str]:
-    parts = (_GREETING.sub("", one_line(part)) for part in _TITLE_BREAK.split(title[:300]))
+    # A firm's name ends at a colon, though a tour's may hold one.
+    pieces = (piece for part in title_parts(title[:300]) for piece in part.split(": "))
+    parts = (_GREETING.sub("", one_line(piece)) for piece in pieces)
     return [part for part in parts if part and not _NO_NAME.fullmatch(part)]
 
 

@@ -2,8 +2,8 @@ from django.db import models
 from django.utils import timezone
 
 from crawler.outcomes import Status
-from crawler.urls import MAX_URL_LENGTH
-from travelsite.core.leases import Leased
+from crawler.urls.normalize import MAX_URL_LENGTH
+from travelsite.core.work.leases import Leased
 
 
 class Host(Leased):

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 
-from crawler.addresses import address_or_none, read_address
-from crawler.urls import host_of, resolve
+from crawler.urls.normalize import host_of, resolve
+from crawler.urls.typed import address_or_none, read_address
 from travelsite.core.errors import InputError
-from travelsite.core.sources import Source, open_source
-from travelsite.core.tables import (
+from travelsite.core.files.sources import Source, open_source
+from travelsite.core.files.tables import (
     Row,
     Table,
     column_name,
@@ -139,7 +139,7 @@ def _links_in_page(source: Source) -> list[str]:
     from bs4 import BeautifulSoup
     from bs4.filter import SoupStrainer
 
-    from crawler.outbound import outbound_site
+    from crawler.urls.outbound import outbound_site
 
     if source.path.stat().st_size > MAX_PAGE_BYTES:
         raise InputError(f"{source.name}: a page may have at most {MAX_PAGE_BYTES >> 20} MB")

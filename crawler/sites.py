@@ -7,12 +7,12 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from crawler.blocklist import BLOCKED_REASON, Blocklist
 from crawler.models import Block, Crawl, Host, Page, Site
 from crawler.outcomes import Status
-from crawler.urls import host_of, site_key
+from crawler.urls.blocklist import BLOCKED_REASON, Blocklist
+from crawler.urls.normalize import host_of, site_key
 from travelsite.core.batches import batches
-from travelsite.core.queues import announce
+from travelsite.core.work.queues import announce
 
 _UNREAD = (Status.WAITING, Status.DEFERRED, Status.FAILED, Status.REFUSED)
 _UNFINISHED = Q(status__in=_UNREAD) | Q(is_glimpse=True)

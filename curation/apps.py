@@ -27,6 +27,21 @@ _PERMISSIONS = {
 
 class CurationConfig(AppConfig):
     name = "curation"
+    jobs = {
+        "apply_change": "curation.review.bulk",
+        "apply_types": "curation.tour_types",
+        "cluster_sites": "curation.review.clusters",
+        "delete_many_sites": "curation.sites",
+        "discover": "curation.discovery.explorer",
+        "find_disputes": "curation.review.disputes",
+        "import_uploaded_labels": "curation.review.label_files",
+        "invent_bookings": "curation.demo.extras",
+        "preview_version": "curation.pipeline.previews",
+        "queue_many_sites": "curation.sites",
+        "republish": "curation.review.labels",
+        "train_and_retag": "curation.pipeline.tagger_versions",
+        "undo_change": "curation.review.bulk",
+    }
 
     def ready(self) -> None:
         post_migrate.connect(_make_curators_group, sender=self)

@@ -3,7 +3,7 @@ from django.db import models
 from django.utils import timezone
 
 from crawler.models import Site
-from travelsite.core.leases import Leased
+from travelsite.core.work.leases import Leased
 
 
 class Tagging(Leased):

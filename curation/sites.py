@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from django.db import transaction
 
 from catalog.publishing import publish
-from crawler.blocklist import block_pattern
 from crawler.models import Block, Site
 from crawler.sites import NO_CONTENT, queue_crawls
-from curation.pipeline import enforce_blocklist, queue_tagging
+from crawler.urls.blocklist import block_pattern
+from curation.pipeline.steps import enforce_blocklist, queue_tagging
 from travelsite.core.batches import batches
-from travelsite.core.jobs import Log
+from travelsite.core.work.jobs import Log
 
 
 @transaction.atomic

@@ -9,9 +9,9 @@ from django.db import connection, transaction
 from django.db.models import Q
 
 from classifier.models import Label, TourType
-from curation.labelling import republish
-from curation.pipeline import retag_everything
-from travelsite.core.jobs import Log, start_job
+from curation.pipeline.steps import retag_everything
+from curation.review.labels import republish
+from travelsite.core.work.jobs import Log, start_job
 
 
 def known_as(tour_type: TourType) -> list[str]:

@@ -1,13 +1,13 @@
-import unicodedata
 from typing import Any
 
 from django.db import models
 from django.db.models import Q
 
-from recommender.reading.names import LONGEST_NAME
-from recommender.reading.values import LONGEST_ID
-from travelsite.core.leases import Leased
+from recommender.ingest.description_files import LONGEST_NAME
+from recommender.ingest.values import LONGEST_ID
 from travelsite.core.models import StoredModel
+from travelsite.core.text import fold_words
+from travelsite.core.work.leases import Leased
 
 LINES_PER_IMPORT = 1 << 32
 
@@ -136,7 +136,7 @@ class Destination(models.Model):
         return self.name or f"Destination {self.key}"
 
     def save(self, *args: Any, **options: Any) -> None:
-        self.folded_name = fold(self.name)
+        self.folded_name = fold_words(self.name)
         super().save(*args, **options)
 
 
@@ -181,9 +181,3 @@ class Evaluation(models.Model):
 
     def __str__(self) -> str:
         return f"Comparison {self.pk}"
-
-
-def fold(name: str) -> str:
-    """Without case and accents, for searching."""
-    letters = unicodedata.normalize("NFKD", " ".join(name.casefold().split()))
-    return "".join(x for x in letters if x.isprintable() and not unicodedata.combining(x))

@@ -19,10 +19,11 @@ from django.db.models.functions import Length
 from django.utils import timezone
 
 from recommender import columns as c
-from recommender.models import Destination, HotelCluster, Suggestion, fold
-from recommender.reading.values import clean_id
-from recommender.trained import SERVED, load_recommender, served_version
-from recommender.trips import ANYWHERE, SHORT_STAY, TYPICAL_TRIPS, Trip
+from recommender.ingest.values import clean_id
+from recommender.models import Destination, HotelCluster, Suggestion
+from recommender.serve.trips import ANYWHERE, SHORT_STAY, TYPICAL_TRIPS, Trip
+from recommender.serve.versions import SERVED, load_recommender, served_version
+from travelsite.core.text import fold_words
 
 _EARTH_RADIUS_KM = 6371
 _REASONS = {
@@ -89,7 +90,7 @@ def get_destination(key: str) -> Place | None:
 
 def find_destinations(text: str, limit: int = 10) -> list[Place]:
     """Those whose name contains the text, ignoring case and accents, or whose id it is."""
-    if not (folded := fold(text[:200])):
+    if not (folded := fold_words(text[:200])):
         return []
     named = _destinations().filter(folded_name__contains=folded)
     starts = Case(When(folded_name__startswith=folded, then=0), default=1)
@@ -141,7 +142,7 @@ def suggest_for_user(user_id: str, destination: str, search: Search | None = Non
     recommender = load_recommender(version) if version else None
     if not (version and recommender and recommender.vocabulary.code(c.USER, user)):
         return suggest(destination, search)
-    from recommender.personal import personal_reasons
+    from recommender.serve.personal import personal_reasons
 
     cells = {
         c.USER: user,

@@ -96,7 +96,7 @@ CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"socket_timeout": 3, "socket_
 REDIS_URL = setting("REDIS_URL", str, "")
 CELERY_BROKER_URL = REDIS_URL or "localhost"
 if not REDIS_URL:
-    CELERY_BROKER_TRANSPORT = "travelsite.core.broker:Transport"
+    CELERY_BROKER_TRANSPORT = "travelsite.core.work.broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(HOME / "queue"), "polling_interval": 0.1}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # workers outwait a broker that is down
 CELERY_TASK_IGNORE_RESULT = True

@@ -7,7 +7,7 @@ from urllib.request import ProxyHandler, build_opener
 from django.core.management import get_commands
 
 from benchmarks.installation import Installation, installation, served_at
-from benchmarks.measuring import Measured
+from benchmarks.measures import Measured
 
 USER = "timer"
 BUILDING = [

@@ -7,7 +7,7 @@ from typing import Any
 from benchmarks.everything.web import Web
 from benchmarks.installation import Installation
 from benchmarks.recommender import write_searches
-from recommender.invented import InventedLog
+from recommender.demo.invented_log import InventedLog
 
 _LABELLED, _WRONG = 4, 0.05  # one site in four has a label; this share of labels is wrong
 _LOG_ROWS_A_SITE, _SEARCHES_A_SITE, _CLUSTERS = 100, 10, 100

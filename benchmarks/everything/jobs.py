@@ -6,20 +6,20 @@ from typing import Any
 from django.utils import timezone
 
 from benchmarks.installation import Installation
-from benchmarks.measuring import Measured
-from classifier.evaluation import compare_methods
+from benchmarks.measures import Measured
+from classifier.training.evaluate import compare_methods
 from crawler.models import Site
-from curation.bulk import apply_change, undo_change
-from curation.clusters import cluster_sites
-from curation.disputes import find_disputes
-from curation.labelling import republish
 from curation.models import BulkChange, BulkItem
-from curation.previews import preview_version
-from curation.queues import without_label
+from curation.pipeline.previews import preview_version
+from curation.review.bulk import apply_change, undo_change
+from curation.review.clusters import cluster_sites
+from curation.review.disputes import find_disputes
+from curation.review.labels import republish
+from curation.review.queues import without_label
 from curation.sites import delete_many_sites
-from travelsite.core.jobs import start_job
+from travelsite.core.work.jobs import start_job
 
-_WORKER = "from travelsite.core.jobs import run_waiting_jobs; run_waiting_jobs()"
+_WORKER = "from travelsite.core.work.jobs import run_waiting_jobs; run_waiting_jobs()"
 
 
 def time_jobs(product: Installation, user: Any) -> Iterator[tuple[str, Measured]]:

@@ -10,7 +10,7 @@ from benchmarks.everything.table import Results
 from benchmarks.everything.web import DIRECTORY, Web
 from benchmarks.generated_web import serve
 from benchmarks.installation import Installation, installation
-from benchmarks.measuring import Measured
+from benchmarks.measures import Measured
 from benchmarks.replies import client_of, time_request
 
 _PUBLIC_REPEATS, _ADMIN_REPEATS = 15, 3

@@ -12,11 +12,11 @@ from benchmarks.installation import Installation
 from catalog import corrections
 from catalog.models import Listing, SuggestedSite, Thumbnail, Tour
 from classifier.models import Label
-from classifier.tagging import versions
+from classifier.taggers import versions
 from crawler.models import Block, Page, Site
-from curation.audits import draw_audit
-from curation.copies import undecided_copies
+from curation.audits.samples import draw_audit
 from curation.models import Cluster
+from curation.review.copies import undecided_copies
 from recommender.models import Destination
 
 _RARE = 50  # one site in so many is suggested, blocked or corrected

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 
-from benchmarks.measuring import Measured
+from benchmarks.measures import Measured
 
 
 @dataclass

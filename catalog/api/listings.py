@@ -12,11 +12,11 @@ from pydantic import Field
 
 from catalog import entries
 from catalog.addresses import origin
-from catalog.api import schemas
 from catalog.api.cursors import Paging, make_cursor, read_cursor
 from catalog.api.stays import nearest_stays
-from catalog.models import Edition, Json, Listing, Tour, Withdrawal
-from catalog.records import record, timestamp
+from catalog.feeds import schemas
+from catalog.feeds.records import operator_record, timestamp, tour_record
+from catalog.models import Edition, Listing, Tour, Withdrawal
 from catalog.search.related import related
 from classifier.tour_types import TourTypes
 
@@ -38,30 +38,30 @@ class ListedTours(Listed):
 
 
 @router.get("/tours", response=schemas.Tours, summary="List tours")
-def tours(request: HttpRequest, asked: Query[ListedTours]) -> Json:
+def tours(request: HttpRequest, asked: Query[ListedTours]) -> schemas.Tours:
     """Every published tour, oldest change first. To keep a copy current, ask again with
     `changed_since`."""
     found = entries.tours().filter(listing=asked.operator) if asked.operator else entries.tours()
-    return _changes(request, asked, found, sign=1)
+    return schemas.Tours(**_changes(request, asked, found, sign=1))
 
 
 @router.get("/tours/{int:id}", response=schemas.TourDetails, summary="One tour")
-def tour(request: HttpRequest, id: int) -> Json:
+def tour(request: HttpRequest, id: int) -> schemas.TourDetails:
     """With similar and nearby tours. Answers 410 for one that was withdrawn."""
     found = _one(entries.tours(), id, sign=1)
-    return _details(request, found) | {"where_to_stay": nearest_stays(found.place)}
+    return schemas.TourDetails(**_details(request, found), where_to_stay=nearest_stays(found.place))
 
 
 @router.get("/operators", response=schemas.Operators, summary="List operators")
-def operators(request: HttpRequest, asked: Query[Listed]) -> Json:
+def operators(request: HttpRequest, asked: Query[Listed]) -> schemas.Operators:
     """Every published operator, oldest change first."""
-    return _changes(request, asked, entries.operators(), sign=-1)
+    return schemas.Operators(**_changes(request, asked, entries.operators(), sign=-1))
 
 
 @router.get("/operators/{int:id}", response=schemas.OperatorDetails, summary="One operator")
-def operator(request: HttpRequest, id: int) -> Json:
+def operator(request: HttpRequest, id: int) -> schemas.OperatorDetails:
     """Its own tours are at /tours?operator={id}."""
-    return _details(request, _one(entries.operators(), id, sign=-1))
+    return schemas.OperatorDetails(**_details(request, _one(entries.operators(), id, sign=-1)))
 
 
 def records(
@@ -69,10 +69,12 @@ def records(
     found: Iterable[Listing | Tour],
     types: TourTypes,
     km: Mapping[int, float] | None = None,
-) -> list[Json]:
+) -> list[schemas.Tour | schemas.Operator]:
     base, km = origin(request), km or {}
     return [
-        record(x, types, base) | {"distance_km": round(km[x.key], 1) if x.key in km else None}
+        tour_record(x, types, base, km.get(x.key))
+        if isinstance(x, Tour)
+        else operator_record(x, types, base, km.get(x.key))
         for x in found
     ]
 
@@ -86,15 +88,17 @@ def _one(published: QuerySet[Any], number: int, sign: int) -> Any:
     raise HttpError(404, "Nothing has this id.")
 
 
-def _details(request: HttpRequest, entry: Listing | Tour) -> Json:
+def _details(request: HttpRequest, entry: Listing | Tour) -> dict[str, Any]:
     types, others = TourTypes(), related(entry)
-    return record(entry, types, origin(request)) | {
+    return vars(records(request, [entry], types)[0]) | {
         "similar": records(request, others.similar, types),
         "nearby": records(request, others.nearby, types, others.distances),
     }
 
 
-def _changes(request: HttpRequest, asked: Listed, published: QuerySet[Any], sign: int) -> Json:
+def _changes(
+    request: HttpRequest, asked: Listed, published: QuerySet[Any], sign: int
+) -> dict[str, Any]:
     """Entries and withdrawals as one sequence. `sign` turns an id into a withdrawal's key."""
     # Read first: all changes up to this time are committed, so the two queries cannot miss one.
     as_of = Edition.objects.values_list("changed_at", flat=True).first()

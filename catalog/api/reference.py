@@ -1,6 +1,7 @@
 """The API's reference page, made from its OpenAPI document."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -8,7 +9,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from catalog.api.root import api
-from catalog.models import Json
+
+OpenApiPart = dict[str, Any]  # a piece of the document, whose shape OpenAPI sets
 
 
 @require_safe
@@ -32,7 +34,7 @@ def reference(request: HttpRequest) -> HttpResponse:
     return render(request, "catalog/api.html", context)
 
 
-def _operations(document: Json) -> Iterator[Json]:
+def _operations(document: OpenApiPart) -> Iterator[OpenApiPart]:
     for path, methods in document["paths"].items():
         for method, operation in methods.items():
             parameters = operation["parameters"]
@@ -48,16 +50,16 @@ def _operations(document: Json) -> Iterator[Json]:
             }
 
 
-def _content(message: Json | None) -> str:
+def _content(message: OpenApiPart | None) -> str:
     return _kind(message["content"]["application/json"]["schema"]) if message else ""
 
 
-def _row(name: str, schema: Json, is_required: bool = False) -> Json:
+def _row(name: str, schema: OpenApiPart, is_required: bool = False) -> OpenApiPart:
     described = {"name": name, "kind": _kind(schema), "description": schema.get("description", "")}
     return described | {"is_required": is_required}
 
 
-def _kind(schema: Json) -> str:
+def _kind(schema: OpenApiPart) -> str:
     if "$ref" in schema:
         return str(schema["$ref"].rpartition("/")[2])
     if options := schema.get("anyOf") or schema.get("allOf"):

@@ -5,7 +5,7 @@ from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 from ninja.openapi.schema import OpenAPISchema
 
-from catalog.api import listings, searching, stays, submitting
+from catalog.api import listings, search, stays, submissions
 
 _REFUSAL = {
     "description": "400 for a bad cursor or body, 401 without a valid token, 404 for an unknown "
@@ -39,7 +39,7 @@ api = _Api(
     urls_namespace="catalog:api-v1",
     docs_url=None,  # reference.py has a page that needs no script
 )
-for module in (searching, listings, stays, submitting):
+for module in (search, listings, stays, submissions):
     api.add_router("", module.router)
 
 

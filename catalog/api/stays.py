@@ -8,10 +8,10 @@ from django.http import HttpRequest
 from ninja import Query, Router
 from pydantic import BaseModel, Field, model_validator
 
-from catalog.api import schemas
 from catalog.api.tokens import Token
-from catalog.models import Json, Place
-from catalog.pages.stays import MOST_GUESTS, stays_near
+from catalog.feeds import schemas
+from catalog.models import Place
+from catalog.views.stays import MOST_GUESTS, stays_near
 from recommender import suggestions
 
 _TEXT = r"^[^\x00]*$"
@@ -45,32 +45,33 @@ class PersonalTrip(Trip):
 
 
 @router.get("/destinations", response=list[schemas.Destination], summary="Find destinations")
-def destinations(request: HttpRequest, wanted: Query[Wanted]) -> list[Json]:
+def destinations(request: HttpRequest, wanted: Query[Wanted]) -> list[schemas.Destination]:
     """Those that match, or without `q` the most booked."""
     found = (
         suggestions.find_destinations(wanted.q) if wanted.q else suggestions.popular_destinations()
     )
-    return list(map(asdict, found))
+    return [schemas.Destination(**asdict(place)) for place in found]
 
 
 @router.get("/stays", response=schemas.Stays, summary="Suggest hotel clusters")
-def stays(request: HttpRequest, trip: Query[Trip]) -> Json:
+def stays(request: HttpRequest, trip: Query[Trip]) -> schemas.Stays:
     """Five, each with its reason. An unknown destination gets those popular everywhere."""
     answer = suggestions.suggest(trip.destination, trip.search())
     return _stays(suggestions.get_destination(trip.destination), answer)
 
 
 @router.get("/stays/personal", response=schemas.Stays, auth=Token(), summary="Suggest for a user")
-def personal_stays(request: HttpRequest, trip: Query[PersonalTrip]) -> Json:
+def personal_stays(request: HttpRequest, trip: Query[PersonalTrip]) -> schemas.Stays:
     """Also goes by the user's own bookings. An unknown user gets the public answer."""
     answer = suggestions.suggest_for_user(trip.user, trip.destination, trip.search())
     return _stays(suggestions.get_destination(trip.destination), answer)
 
 
-def nearest_stays(place: Place | None) -> Json | None:
+def nearest_stays(place: Place | None) -> schemas.Stays | None:
     found = stays_near(place)
     return _stays(**found) if found else None
 
 
-def _stays(destination: suggestions.Place | None, answer: suggestions.Answer) -> Json:
-    return asdict(answer) | {"destination": destination and asdict(destination)}
+def _stays(destination: suggestions.Place | None, answer: suggestions.Answer) -> schemas.Stays:
+    place = schemas.Destination(**asdict(destination)) if destination else None
+    return schemas.Stays(**asdict(answer), destination=place)

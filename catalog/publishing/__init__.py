@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from django.db import connection, transaction
 
 from catalog.models import Listing, PublishingRule
-from classifier.decided import Decided, decide
+from classifier.labels import Decided, decide
 from classifier.tour_types import TourTypes
 from crawler.models import Site
 from crawler.outcomes import Status
@@ -66,7 +66,7 @@ def _replace(
         return
     # Imported here, since they load NumPy, which the crawl worker does without.
     from catalog.publishing.drafts import draft_sites
-    from catalog.publishing.storing import lock_edition, store
+    from catalog.publishing.store import lock_edition, store
 
     edition = lock_edition()
     store(edition, site_ids, draft_sites(listed, types) if types else [], rewrite)

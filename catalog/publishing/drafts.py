@@ -5,28 +5,42 @@ import json
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
-from catalog.models import Json, TourCorrection, TourNumber
+from catalog.models import EntryTags, TourCorrection, TourNumber
 from catalog.money import exchange
 from catalog.publishing.numbers import match
 from catalog.publishing.places import Places
 from catalog.search.vocabulary import TYPE_WORDS
-from catalog.wording import country_name
-from classifier.decided import Decided
+from classifier.labels import Decided
+from classifier.records import (
+    Attribution,
+    PlaceRecord,
+    TourRecord,
+    TypeRecord,
+)
 from classifier.tour_types import TourTypes
 from crawler.models import Site
-from crawler.urls import host_of
+from crawler.urls.normalize import host_of
+from travelsite.core.geo import country_name
 
 _MOST_TYPES = 10
 _LONGEST_DURATION = 1000 * 24 * 60
-_BY_CURATOR = {"by": "curator"}
+
+
+class NumberedTour(TourRecord):
+    number: int
+    corrected: list[str]
+
+
+Tag = TypeVar("Tag", Attribution, TypeRecord, PlaceRecord)
+Row = dict[str, Any]  # SQL values by column; the first is the primary key
 
 
 @dataclass
 class Draft:
     key: int
-    row: Json  # by column; the first is the primary key
+    row: Row
     places: list[str]  # paths
     text: str  # what it is found by, besides its name
 
@@ -36,7 +50,7 @@ def draft_sites(listed: Sequence[tuple[Site, Decided]], types: TourTypes) -> lis
     tours, hidden = _corrected_tours(listed)
     listed = [(site, _without_quotes(decided, hidden[site.pk])) for site, decided in listed]
     tags = [tag for _, decided in listed for tag in decided.places]
-    tags += [x["place"] for own in tours.values() for x in own if x.get("place")]
+    tags += [place for own in tours.values() for x in own if (place := x.get("place"))]
     places = Places(tags)
     drafts = [
         draft
@@ -49,7 +63,7 @@ def draft_sites(listed: Sequence[tuple[Site, Decided]], types: TourTypes) -> lis
 
 def _corrected_tours(
     listed: Sequence[tuple[Site, Decided]],
-) -> tuple[dict[int, list[Json]], dict[int, list[str]]]:
+) -> tuple[dict[int, list[NumberedTour]], dict[int, list[str]]]:
     """By site: the tours, with their `number` and what is `corrected`, and the hidden names."""
     before: dict[int, list[TourNumber]] = {site.pk: [] for site, _ in listed}
     for number in TourNumber.objects.filter(site__in=before).order_by("pk"):
@@ -59,7 +73,11 @@ def _corrected_tours(
         known, now = before[site.pk], [(x["name"][:200], x["url"]) for x in decided.tours]
         positions = match([(x.name, x.url) for x in known], now, site.home)
         for tour, (name, url), position in zip(decided.tours, now, positions, strict=True):
-            number = TourNumber(None, site.pk, name, url) if position is None else known[position]
+            number = (
+                TourNumber(site_id=site.pk, name=name, url=url)
+                if position is None
+                else known[position]
+            )
             if (number.name, number.url) != (name, url):
                 number.name, number.url = name, url
                 altered.append(number)
@@ -68,16 +86,18 @@ def _corrected_tours(
     TourNumber.objects.bulk_update(altered, ["name", "url"], batch_size=200)
 
     corrections = {x.pk: x for x in TourCorrection.objects.filter(number__site__in=before)}
-    tours: dict[int, list[Json]] = {pk: [] for pk in before}
+    tours: dict[int, list[NumberedTour]] = {pk: [] for pk in before}
     hidden: dict[int, list[str]] = {pk: [] for pk in before}
     for number, tour in sorted(numbered, key=lambda pair: pair[0].pk):
         correction = corrections.get(number.pk)
         if correction and correction.is_hidden:
             hidden[number.site_id].append(number.name.casefold())
         else:
-            changes = correction.changes if correction else {}
-            extras = {"number": number.pk, "corrected": sorted(changes)}
-            tours[number.site_id].append(tour | changes | extras)
+            changes: TourRecord = correction.changes if correction else {}
+            corrected: TourRecord = tour | changes
+            tours[number.site_id].append(
+                {**corrected, "number": number.pk, "corrected": sorted(changes)}
+            )
     return tours, hidden
 
 
@@ -86,8 +106,8 @@ def _without_quotes(decided: Decided, hidden_names: list[str]) -> Decided:
     if not hidden_names:
         return decided
 
-    def cleared(tag: Json) -> Json:
-        sentence = (tag.get("evidence") or {}).get("sentence", "").casefold()
+    def cleared(tag: Tag) -> Tag:
+        sentence = evidence["sentence"].casefold() if (evidence := tag.get("evidence")) else ""
         return tag | {"evidence": None} if any(x in sentence for x in hidden_names) else tag
 
     return replace(
@@ -99,7 +119,7 @@ def _without_quotes(decided: Decided, hidden_names: list[str]) -> Decided:
 
 
 def _draft_site(
-    site: Site, decided: Decided, found: list[Json], types: TourTypes, places: Places
+    site: Site, decided: Decided, found: list[NumberedTour], types: TourTypes, places: Places
 ) -> Iterator[Draft]:
     home, prediction = site.home or site.url, site.prediction
     name = prediction.name or host_of(home)[:200]
@@ -108,12 +128,12 @@ def _draft_site(
     for tour in found:
         price, currency = _price(tour)
         minutes, picture = tour.get("duration_minutes") or 0, _link(tour.get("picture"))
-        tags: Json = {
+        tags: EntryTags = {
             "types": _tour_types(tour, decided, types),
             "places": _tour_places(tour, place_tags, places),
             "corrected": tour["corrected"],
         }
-        fields = {
+        fields: Row = {
             "number_id": tour["number"],
             "listing_id": site.pk,
             "name": tour["name"][:200],
@@ -148,8 +168,8 @@ def _draft_site(
 
 def _draft(
     key: int,
-    fields: Json,
-    tags: Json,
+    fields: Row,
+    tags: EntryTags,
     types: TourTypes,
     *more_text: str,
     depends_on: str = "",
@@ -168,18 +188,20 @@ def _draft(
     return Draft(key, row, paths, "\n".join(text))
 
 
-def _tour_types(tour: Json, decided: Decided, types: TourTypes) -> list[Json]:
+def _tour_types(tour: NumberedTour, decided: Decided, types: TourTypes) -> list[TypeRecord]:
     """Its own, or else its operator's main one."""
-    by = "curator" if "types" in tour["corrected"] else "model"
-    own = [{"slug": slug, "by": by} for slug in types.current(tour["types"])]
+    is_corrected, slugs = "types" in tour["corrected"], types.current(tour["types"])
+    own = [TypeRecord(slug=slug, by="curator" if is_corrected else "model") for slug in slugs]
     return own or _inherited(decided.types)
 
 
-def _tour_places(tour: Json, operators: list[Json], places: Places) -> list[Json]:
+def _tour_places(
+    tour: NumberedTour, operators: list[PlaceRecord], places: Places
+) -> list[PlaceRecord]:
     if not (own := tour.get("place")):
         return _inherited(operators)
     if "place" in tour["corrected"]:
-        return [own | _BY_CURATOR | {"path": places.path_of(own)}]
+        return [own | {"by": "curator", "path": places.path_of(own)}]
     # The model chose among its own places for the site, which a curator may have overruled.
     overruled = operators and operators[0]["by"] == "curator"
     if overruled and all(x.get("country") != own.get("country") for x in operators):
@@ -187,17 +209,17 @@ def _tour_places(tour: Json, operators: list[Json], places: Places) -> list[Json
     return [own | {"by": "model", "path": places.path_of(own)}]
 
 
-def _inherited(tags: list[Json]) -> list[Json]:
+def _inherited(tags: list[Tag]) -> list[Tag]:
     return [tag | {"inherited": True} for tag in tags[:1]]
 
 
-def _price(tour: Json) -> tuple[float | None, str]:
+def _price(tour: TourRecord) -> tuple[float | None, str]:
     """An amount without its currency would mislead."""
     price, currency = tour.get("price"), tour.get("currency")
     return (float(price), currency) if price and currency and price > 0 else (None, "")
 
 
-def _in_euros(tour: Json) -> tuple[float, str, float]:
+def _in_euros(tour: Row) -> tuple[float, str, float]:
     euros = tour["price"] * exchange(tour["currency"], "EUR")
     return math.inf if math.isnan(euros) else euros, tour["currency"], tour["price"]
 

@@ -1,1 +1,1 @@
-"""Search: the index of words, the reading of queries, filters, themes and the map."""
+"""Search: the index of words, queries, filters, themes and the map."""

@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from catalog.search.columns import Mask, Numbers
-from classifier.places.distance import EARTH_RADIUS_KM, to_points
 from classifier.places.gazetteer import Gazetteer
-from classifier.places.places import COUNTRY, LEVELS, PLACE, REGION, contains, distances_km
-from classifier.places.words import name_keys
+from classifier.places.rows import COUNTRY, LEVELS, PLACE, REGION, contains, distances_km
+from travelsite.core.geo import EARTH_RADIUS_KM, to_points
 
 _SAME_PLACE_KM = 30
 _UNKNOWN_REGION_KM = 50
@@ -90,7 +89,7 @@ def records_of(spots: Sequence[Spot], gazetteer: Gazetteer) -> Numbers:
     records = np.array([_bare_record(spot) for spot in spots], PLACE)
     if not spots:
         return records
-    owners, rows, _ = gazetteer.names.meanings(name_keys([" ".join(x.name.split()) for x in spots]))
+    owners, rows = gazetteer.meanings([" ".join(x.name.split()) for x in spots])
     own, known = records[owners], gazetteer.places[rows]
     apart = _km(to_points(own["lat"], own["lon"]), to_points(known["lat"], known["lon"]))
     same = (apart < _SAME_PLACE_KM + known["radius"]) & (own["level"] == known["level"])

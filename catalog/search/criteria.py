@@ -1,6 +1,7 @@
 """What a search asks for. The pages and the API read the same parameters."""
 
 import math
+from itertools import pairwise
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
@@ -17,6 +18,8 @@ DURATIONS = {
     "week": ("4 to 7 days", 7 * DAY),
     "longer": ("Over a week", math.inf),
 }
+_EDGES = [0, *(minutes for _, minutes in DURATIONS.values())]
+BANDS = dict(zip(DURATIONS, pairwise(_EDGES), strict=True))  # above, and up to
 SORTS = {
     "best": "Best match",
     "distance": "Nearest",

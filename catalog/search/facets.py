@@ -7,12 +7,13 @@ from itertools import pairwise
 
 import numpy as np
 
+from catalog.formats import language_name, price_range_text
 from catalog.money import price_steps, rates
 from catalog.search.columns import Mask
 from catalog.search.criteria import ANYWHERE_KM, DURATIONS
 from catalog.search.results import Search
-from catalog.wording import country_name, language_name, price_range_text
 from classifier.tour_types import TourTypes
+from travelsite.core.geo import country_name
 
 _DISTANCES = (10, 25, 50, 100, 250, 500)
 
@@ -60,7 +61,7 @@ def _distances(search: Search, rows: Mask) -> list[Choice]:
     if search.area is None or search.distances is None:
         return []
     chosen = search.criteria.km
-    usual = "In and around" if search.reading.km else "In"
+    usual = "In and around" if search.query.km else "In"
     label = f"{usual} {search.area.spot.name}"
     choices = [Choice("", label, _count(rows & search.around(None)), chosen is None)]
     for km in sorted({*_DISTANCES, *([] if chosen is None else [chosen])}):

@@ -3,16 +3,16 @@
 import re
 from typing import NamedTuple
 
-from catalog.search.criteria import DAY, HOUR
+from catalog.search.criteria import BANDS, DAY
 
 _DAYS = re.compile(r"\b(?:(half|full|[1-9][0-9]?) days?|day)\b")
-_PARTS_OF_A_DAY = {None: (0, DAY), "half": (3 * HOUR, 6 * HOUR), "full": (6 * HOUR, DAY)}
+_PARTS_OF_A_DAY = {None: (0, DAY), "half": BANDS["half-day"], "full": BANDS["day"]}
 
 
 class Length(NamedTuple):
     words: list[str]  # that state it
-    above: int  # minutes
-    up_to: int
+    above: float  # minutes
+    up_to: float
 
 
 def find_length(words: list[str]) -> Length | None:

@@ -7,10 +7,10 @@ import numpy as np
 
 from catalog.search.areas import Spot
 from catalog.search.columns import Numbers
+from catalog.search.map_view import MapView
 from catalog.search.results import Search
-from catalog.search.view import View
-from classifier.places.places import TOWN
-from classifier.tagging import gazetteer
+from classifier.places.rows import TOWN
+from classifier.taggers import gazetteer
 
 _CELL_PIXELS = 64
 _APART_PIXELS = 52
@@ -32,7 +32,7 @@ class Marker:
     bounds: list[float]  # west, south, east, north
 
 
-def markers(search: Search, view: View) -> list[Marker]:
+def markers(search: Search, view: MapView) -> list[Marker]:
     counts, records = search.columns.tally("place", search.found), search.atlas.records
     codes = np.flatnonzero((counts > 0) & view.holds(records["lat"], records["lon"]))
     codes = codes[np.argsort(-counts[codes], kind="stable")]
@@ -67,7 +67,7 @@ def extent(search: Search) -> list[float] | None:
     return [round(float(x), 4) for x in box]
 
 
-def towns(view: View) -> list[Spot]:
+def towns(view: MapView) -> list[Spot]:
     """The best known town in each part of the view."""
     if view.zoom < _TOWNS_FROM_ZOOM:
         return []

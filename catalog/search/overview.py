@@ -7,7 +7,7 @@ import numpy as np
 from catalog.search.areas import Spot
 from catalog.search.facets import Choice, type_choices
 from catalog.search.results import Search
-from catalog.wording import country_name
+from travelsite.core.geo import country_name
 
 _FEWEST_FOR_TYPICAL = 2
 _TYPICAL_FROM = 1.5

@@ -7,7 +7,7 @@ import numpy as np
 from catalog.entries import entries
 from catalog.models import Listing, Tour
 from catalog.search.columns import Columns, Mask, Numbers, first_rows
-from catalog.search.reading import rows_holding
+from catalog.search.query import rows_holding
 from catalog.search.snapshot import current_snapshot
 from catalog.search.terms import words_of
 from catalog.search.vocabulary import FILLER

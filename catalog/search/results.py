@@ -6,11 +6,11 @@ from functools import cached_property, reduce
 import numpy as np
 
 from catalog.search.columns import Mask, Numbers, first_rows
-from catalog.search.criteria import DURATIONS, Criteria
-from catalog.search.reading import read, rows_holding
+from catalog.search.criteria import BANDS, Criteria
+from catalog.search.map_view import MapView
+from catalog.search.query import read, rows_holding
 from catalog.search.snapshot import Snapshot, current_snapshot
 from catalog.search.terms import words_of
-from catalog.search.view import View
 from classifier.tour_types import TourTypes
 
 _LAST = 1e300  # sorts what lacks a value after everything else
@@ -24,8 +24,8 @@ class Search:
         self.criteria, self.types = criteria, types
         self.snapshot = snapshot or current_snapshot()
         self.columns, self.atlas = self.snapshot.columns, self.snapshot.atlas
-        self.reading = read(criteria, self.snapshot)
-        self.area = self.reading.area
+        self.query = read(criteria, self.snapshot)
+        self.area = self.query.area
         self.conditions = self._conditions()  # by parameter; a word's is "word:kayak"
 
         self.everything = self.passing()
@@ -71,17 +71,16 @@ class Search:
 
     def around(self, km: float | None) -> Mask:
         """With no distance: the usual one, and also whatever names the place."""
-        mentions = self.reading.mentions if km is None or not self.area else None
+        mentions = self.query.mentions if km is None or not self.area else None
         rows = np.zeros_like(self.columns.is_tour)
         if self.area:
-            inside = self.atlas.inside(self.area, self.reading.km if km is None else km)
+            inside = self.atlas.inside(self.area, self.query.km if km is None else km)
             rows = self.columns.with_operators(self.columns.spread("place", inside))
         return rows if mentions is None else rows | mentions
 
     def lasting(self, band: str) -> Mask:
-        limits = [0, *(minutes for _, minutes in DURATIONS.values())]
-        at = list(DURATIONS).index(band)
-        return self.columns.between(self.columns["minutes"], limits[at], limits[at + 1])
+        above, up_to = BANDS[band]
+        return self.columns.between(self.columns["minutes"], above, up_to)
 
     def costing(self, price: str) -> Mask:
         above, up_to, currency = price.split("-")
@@ -114,18 +113,18 @@ class Search:
 
     def _merits(self) -> Numbers:
         """A word in the name counts most, then being close, then being well described."""
-        merits = self.columns.appeal + 2.0 * sum(self.reading.in_names)
+        merits = self.columns.appeal + 2.0 * sum(self.query.in_names)
         if self.distances is not None and self.area and self.area.is_point:
             merits = merits + 2 / (1 + self.distances / 25)
         return np.asarray(merits)
 
     def _conditions(self) -> dict[str, Mask]:
         asked, columns = self.criteria, self.columns
-        conditions = {f"word:{word}": rows for word, rows in self.reading.words.items()}
+        conditions = {f"word:{word}": rows for word, rows in self.query.words.items()}
         if self.area or asked.place:
             conditions["km"] = self.around(asked.km)
         if asked.box:
-            places, box = self.atlas.records, View(*map(float, asked.box.split(",")))
+            places, box = self.atlas.records, MapView(*map(float, asked.box.split(",")))
             conditions["box"] = columns.spread("place", box.holds(places["lat"], places["lon"]))
         if asked.type:
             conditions["type"] = columns.where("types", asked.type + self.types.current(asked.type))

@@ -14,8 +14,8 @@ from catalog.models import Edition, Listing, Place, Tour, Withdrawal, Word
 from catalog.money import exchange
 from catalog.search.areas import NOWHERE, Atlas, Spot
 from catalog.search.columns import Columns, Mask, Numbers
-from classifier.places.places import PLACE
-from classifier.tagging import gazetteer
+from classifier.places.rows import PLACE
+from classifier.taggers import gazetteer
 from travelsite.core.batches import batches
 
 

@@ -1,27 +1,21 @@
 """Turn text into the terms that the index holds, and a searched word into the terms to ask for."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 
 import Stemmer
 
-from classifier.places.words import plain
-from classifier.topics.folding import UNSPACED
+from travelsite.core.text import UNSPACED, fold_words
 
 LONGEST_WORD = 40
 # Snowball's stemmers, by ISO 639-1 code. English is applied to every text.
 _LANGUAGES = frozenset("ar ca da de el es fi fr hu id it lt nl no pt ro ru sr sv tr".split())
-_SPELLINGS = {"ß": "ss", "ẞ": "ss", "æ": "ae", "Æ": "ae", "œ": "oe", "Œ": "oe"}
-_SPELLED = re.compile("|".join(_SPELLINGS))
 _NO_CACHE = 0  # the stemmer's cache is slower than stemming again
 
 
 def words_of(text: str) -> list[str]:
     """Lower case and without accents. Scripts without spaces give pairs of characters."""
-    if not text.isascii():
-        text = _SPELLED.sub(lambda x: _SPELLINGS[x[0]], unicodedata.normalize("NFKC", text))
-    text = plain(text)
+    text = fold_words(text)
     if not text.isascii():
         text = UNSPACED.sub(_pairs, text)
     return [word for word in text.split() if len(word) <= LONGEST_WORD]

@@ -11,7 +11,7 @@ import numpy as np
 from catalog.models import Listing, Tour
 from catalog.search.columns import Mask, first_rows
 from catalog.search.facets import Choice
-from catalog.search.reading import rows_holding
+from catalog.search.query import rows_holding
 from catalog.search.results import MOST_THEME_WORDS, Search
 from catalog.search.terms import asked_terms, indexed_terms, words_of
 from catalog.search.vocabulary import FILLER
@@ -33,7 +33,7 @@ def themes(search: Search) -> list[Choice]:
     total = int(results.sum())
     if total < FEWEST_RESULTS:
         return []
-    asked = words_of(f"{search.criteria.q} {search.criteria.near}") + list(search.reading.words)
+    asked = words_of(f"{search.criteria.q} {search.criteria.near}") + list(search.query.words)
     used = {_stem(word) for word in [*asked, *FILLER]}
     names = _names(_sample(search, results), used)
     holding = rows_holding(search.snapshot, [words_of(" ".join(name)) for name in names])

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from catalog.search.areas import Area, Spot
-from classifier.places.places import COUNTRY, PLACE, REGION
+from classifier.places.rows import COUNTRY, PLACE, REGION
 
 
 def wide_area(plain_name: str) -> Area | None:

@@ -13,13 +13,14 @@ from django.core.paginator import Page
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from catalog import addresses, wording
+from catalog import addresses, formats
+from travelsite.core.geo import country_name
 
 register = template.Library()
-register.filter(wording.counted)
-register.filter("country_name", lambda code: wording.country_name(code))
-register.filter(wording.language_name)
-register.filter(wording.place_text)
+register.filter(formats.counted)
+register.filter("country_name", lambda code: country_name(code))
+register.filter(formats.language_name)
+register.filter(formats.place_text)
 register.simple_tag(addresses.search_url)
 
 _TYPE_ICONS = {

@@ -18,7 +18,7 @@ def cluster_texts(
     This is the door for the product: it hands the tour types and the gazetteer to the
     algorithms, which need no database.
     """
-    from classifier.tagging import gazetteer, tagger_for
+    from classifier.taggers import gazetteer, tagger_for
 
     if method not in METHODS or (count is not None and not 1 <= count <= MOST_CLUSTERS):
         raise ValueError(f"Cannot make {count} clusters by the method {method!r}")
@@ -29,7 +29,7 @@ def cluster_texts(
 
         # Not the trained model: it takes twice as long, and a visitor may be waiting.
         return default.cluster(texts, count, tagger_for(None).topics, gazetteer())
-    from classifier.clustering import paper
+    from classifier.paper import clusters
 
-    algorithm = paper.bisecting_k_means if method == "bisecting" else paper.euclidean_k_means
-    return paper.cluster(texts, count, algorithm, gazetteer())
+    algorithm = clusters.bisecting_k_means if method == "bisecting" else clusters.euclidean_k_means
+    return clusters.cluster(texts, count, algorithm, gazetteer())

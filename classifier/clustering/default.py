@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from classifier.clustering.boilerplate import are_boilerplate
-from classifier.clustering.naming import named
+from classifier.clustering.names import named
 from classifier.clustering.result import Clustering
 from classifier.clustering.spherical import Vectors, best_centres, k_means, unit
 from classifier.documents import Document
@@ -19,8 +19,9 @@ from classifier.places.gazetteer import Gazetteer
 from classifier.places.words import name_keys
 from classifier.terms import ALPHABETIC, Terms, count_terms, stemmed, unit_tf_idf
 from classifier.topics.default import TopicTagger
-from classifier.topics.folding import STEM_LENGTH, UNSPACED, fold
 from classifier.topics.knowledge import load_knowledge
+from classifier.topics.stems import STEM_LENGTH
+from travelsite.core.text import UNSPACED, fold
 
 CHARACTERS = 3000  # read of each text
 MOST_TERMS = 5000

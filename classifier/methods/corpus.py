@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from classifier.documents import Document
-from classifier.examples import Example
+from classifier.methods.examples import Example
 from classifier.tags import PlaceTag
 
 VERDICT, TYPES, PLACES = FIELDS = ("is_operator", "types", "places")

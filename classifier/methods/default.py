@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from classifier.examples import Example, Learned
+from classifier.methods.examples import Example, Learned
 from classifier.methods.registry import Background
 from classifier.places import tagger as places
 from classifier.topics import default as topics

@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 from functools import cached_property, lru_cache
 
 from classifier.documents import Document
-from classifier.examples import Learned
 from classifier.methods.corpus import FIELDS, PLACES, TYPES, VERDICT
+from classifier.methods.examples import Learned
 from classifier.methods.registry import Background, part_of
 from classifier.places.tagger import PlaceTagger
 from classifier.tags import Tags, Verdict
@@ -40,7 +40,7 @@ class Model:
             for tags, places in zip(answers, self.places.tag(documents), strict=True):
                 tags.places = places
         if asked := {name: self._paper[name] for name in fields if name in self._paper}:
-            from classifier.methods.answers import answer  # only these need scikit-learn
+            from classifier.paper.answers import answer  # only these need scikit-learn
 
             for tags, document in zip(answers, documents, strict=True):
                 answer(self._background, asked, document, tags)

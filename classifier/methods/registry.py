@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import NamedTuple
 
-from classifier.examples import Example, Learned
 from classifier.methods.corpus import FIELDS, PLACES, TYPES, VERDICT, Corpus
+from classifier.methods.examples import Example, Learned
 from classifier.places.gazetteer import Gazetteer
 from classifier.topics.types import TypeDefinition
 
@@ -26,7 +26,7 @@ class Learner:
 
     def train(self, background: Background, corpus: Corpus) -> Learned:
         learn: Callable[[Background, Iterable[Example]], Learned]
-        learn = resolve_name(f"classifier.methods.{self.function}")
+        learn = resolve_name(f"classifier.{self.function}")
         return prefixed(self.slot, learn(background, corpus.examples(self.fields)))
 
 
@@ -56,13 +56,13 @@ def part_of(prefix: str, learned: Learned) -> Learned:
     return {name.removeprefix(start): x for name, x in learned.items() if name.startswith(start)}
 
 
-_TOPICS = Learner("topics", (VERDICT, TYPES), "default:train_topics")
-_NAMES = Learner("places", (PLACES,), "default:train_places")
-_BAYES = Learner("paper_verdict", (VERDICT,), "classifiers:train_bayes_verdict")
-_SVM = Learner("paper_verdict", (VERDICT,), "classifiers:train_svm_verdict")
-_ONE_AGAINST_ALL = Learner("paper_types", (TYPES,), "classifiers:train_bayes_types")
-_TREE = Learner("paper_types", (TYPES,), "classifiers:train_tree_types")
-_GRID = Learner("paper_places", (PLACES,), "grid:train")
+_TOPICS = Learner("topics", (VERDICT, TYPES), "methods.default:train_topics")
+_NAMES = Learner("places", (PLACES,), "methods.default:train_places")
+_BAYES = Learner("paper_verdict", (VERDICT,), "paper.classifiers:train_bayes_verdict")
+_SVM = Learner("paper_verdict", (VERDICT,), "paper.classifiers:train_svm_verdict")
+_ONE_AGAINST_ALL = Learner("paper_types", (TYPES,), "paper.classifiers:train_bayes_types")
+_TREE = Learner("paper_types", (TYPES,), "paper.classifiers:train_tree_types")
+_GRID = Learner("paper_places", (PLACES,), "paper.grid:train")
 
 METHODS = {
     "default": Method("built-in knowledge, refined by labels", (_TOPICS, _NAMES), False),

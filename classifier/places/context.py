@@ -12,10 +12,10 @@ import numpy as np
 from classifier.documents import Document, DocumentPage
 from classifier.hosts import own_hosts
 from classifier.places import knowledge
+from classifier.places.excerpt import is_placeholder
 from classifier.places.gazetteer import Gazetteer
 from classifier.places.meanings import Meanings
-from classifier.places.places import COUNTRY, REGION
-from classifier.places.reading import is_placeholder
+from classifier.places.rows import COUNTRY, REGION
 from classifier.tags import Evidence, PlaceTag
 
 # Each is the base-10 logarithm of a factor on the odds of every place in the country.

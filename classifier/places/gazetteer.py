@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classifier.places import index
-from classifier.places.distance import KM_A_DEGREE, chords_km, km, to_points
 from classifier.places.frequencies import Frequencies
 from classifier.places.names import Names
-from classifier.places.places import COUNTRY, LEVELS, as_tag, contains, country_name
+from classifier.places.rows import COUNTRY, LEVELS, as_tag, contains
 from classifier.places.words import Indexes, name_keys
 from classifier.tags import PlaceTag
+from travelsite.core.geo import KM_A_DEGREE, chords_km, country_name, km, to_points
 
 __all__ = ["Gazetteer", "country_name"]
 
@@ -73,6 +73,19 @@ class Gazetteer:
                 rows = self._matches(" ".join(words[:cut]), [" ".join(words[cut:])], whole=True)
         return [self.place(row) for row in rows[: max(limit, 0)]]
 
+    def meanings(self, names: Sequence[str]) -> tuple[Indexes, NDArray[np.int32]]:
+        """For every place that one of the names may mean: the name's number and its row."""
+        owners, rows, _ = self.names.meanings(name_keys(names))
+        return owners, rows
+
+    def commonness(self, words: Sequence[str], language: str) -> NDArray[np.float32]:
+        """How common each word is in everyday language, on the Zipf scale."""
+        return self.frequencies.zipf(name_keys(words), language)
+
+    def country(self, code: str) -> PlaceTag | None:
+        row = self.country_rows.get(code.encode())
+        return None if row is None else self.place(row)
+
     def nearest(self, lat: float, lon: float) -> PlaceTag:
         """The town at a position. A city wins over its suburbs and the villages next to it."""
         return self.place(self.nearest_row(lat, lon))
@@ -98,7 +111,7 @@ class Gazetteer:
         return self.describe_all([tag])[0]
 
     def describe_all(self, tags: Sequence[PlaceTag]) -> list[tuple[Any, ...]]:
-        owners, rows, _ = self.names.meanings(name_keys([tag.name for tag in tags]))
+        owners, rows = self.meanings([tag.name for tag in tags])
         return [self._describe(tag, rows[owners == number]) for number, tag in enumerate(tags)]
 
     def _describe(self, tag: PlaceTag, named: NDArray[np.int32]) -> tuple[Any, ...]:

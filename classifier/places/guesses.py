@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from classifier.places.learning import AGREE_KM
+from classifier.places.election import Floats, chances
+from classifier.places.learner import AGREE_KM
 from classifier.places.meanings import Meanings
-from classifier.places.places import contains, distances_km
-from classifier.places.voting import Floats, chances
+from classifier.places.rows import contains, distances_km
 
 CLEAR_VOTES = 0.4  # that a name gets by itself, before others support it
 MOST_GUESSES = 50  # that are compared with each other

@@ -7,7 +7,8 @@ import numpy as np
 
 from classifier.places import knowledge
 from classifier.places.gazetteer import Gazetteer
-from classifier.places.words import CAPITAL, Words, look_up, name_keys, plain
+from classifier.places.words import CAPITAL, Words, look_up, name_keys
+from travelsite.core.text import fold
 
 LEAST_FAME = 1.8  # among small places, some name fits almost any word
 LEAST_LETTERS = 3  # that stay as they are
@@ -26,7 +27,7 @@ def restore_names(words: Words, text: str, language: str, gazetteer: Gazetteer) 
     keys, firsts = np.unique(words.keys[possible], return_index=True)
     starts, lengths = words.start[possible[firsts]], words.length[possible[firsts]]
     spans = map(slice, starts.tolist(), (starts + lengths).tolist())
-    spelt = plain(" ".join(text[span] for span in spans)).split(" ")
+    spelt = fold("\n".join(text[span] for span in spans)).split("\n")
     forms = [*_other_endings(spelt, endings), *_other_beginnings(spelt, beginnings)]
     if not forms:
         return
@@ -66,7 +67,7 @@ def _rules(side: str, language: str) -> Rules:
         if language in group["languages"].split():
             for rule in group.get(side, "").split():
                 found, _, originals = rule.partition(">")
-                outermost = plain(found[-1 if side == "endings" else 0])
-                spellings = [plain(original) for original in originals.split("/")]
-                rules.setdefault(outermost, []).append((plain(found), spellings))
+                outermost = fold(found[-1 if side == "endings" else 0])
+                spellings = [fold(original) for original in originals.split("/")]
+                rules.setdefault(outermost, []).append((fold(found), spellings))
     return rules

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.examples import Learned
+from classifier.methods.examples import Learned
 from classifier.places.gazetteer import Gazetteer
 from classifier.places.names import Names
-from classifier.places.places import as_tag
+from classifier.places.rows import as_tag
 from classifier.places.words import Indexes, Keys, look_up
 from classifier.tags import PlaceTag
 

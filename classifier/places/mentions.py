@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classifier.places import knowledge
+from classifier.places.excerpt import Excerpt
 from classifier.places.frequencies import RAREST
 from classifier.places.gazetteer import Gazetteer
 from classifier.places.inflection import restore_names
 from classifier.places.names import Names
-from classifier.places.reading import Reading
 from classifier.places.words import (
     CAPITAL,
     COMMA,
@@ -70,13 +70,13 @@ class Mentions:
 
 
 class Scan:
-    """A reading cut into words."""
+    """An excerpt cut into words."""
 
-    def __init__(self, reading: Reading, gazetteer: Gazetteer) -> None:
-        self.reading, self._gazetteer = reading, gazetteer
-        self.words = words = Words(reading.text)
-        self.language = gazetteer.frequencies.language(words.keys, reading.text.isascii())
-        restore_names(words, reading.text, self.language, gazetteer)
+    def __init__(self, excerpt: Excerpt, gazetteer: Gazetteer) -> None:
+        self.excerpt, self._gazetteer = excerpt, gazetteer
+        self.words = words = Words(excerpt.text)
+        self.language = gazetteer.frequencies.language(words.keys, excerpt.text.isascii())
+        restore_names(words, excerpt.text, self.language, gazetteer)
         inner_capitals = ((words.kind == CAPITAL) & (words.gap[:-1] == SPACE)).sum()
         self._uncased = inner_capitals <= 0.005 * len(words.keys)
 
@@ -106,14 +106,14 @@ class Scan:
     def _describe(self, firsts: Indexes, sizes: Indexes, keys: Keys, postal: Flags) -> Mentions:
         words, lasts = self.words, firsts + sizes - 1
         offsets = words.start[firsts]
-        passages = self.reading.ends.searchsorted(offsets, "right")
+        passages = self.excerpt.ends.searchsorted(offsets, "right")
         qualifies = np.zeros(len(keys), bool)
         qualifies[1:] = (firsts[1:] == lasts[:-1] + 1) & (words.gap[firsts[1:]] < STOP)
         zipfs = np.where(postal, RAREST, self._zipfs(firsts, sizes, keys))
         cues = np.where(postal, 0, self._cues(firsts, lasts, keys, zipfs))
 
         aside = self._before("aside_before", firsts) + self._after("aside_after", lasts)
-        weights = self.reading.weights[passages] * 10**aside
+        weights = self.excerpt.weights[passages] * 10**aside
         weights[self._by_a_postcode(firsts, lasts, qualifies)] *= ADDRESS_WEIGHT
         weights *= 1 + OPENING * (offsets < 80)
         weights[look_up(self._gazetteer.arrays["adjective_keys"], keys)[1]] *= ADJECTIVE_WEIGHT
@@ -131,7 +131,7 @@ class Scan:
     def _in_signature(self, offsets: Indexes, cues: Floats) -> Flags:
         """A line such as "Bergen, Norway" looks the same, but begins with a place."""
         inside = np.zeros(len(offsets), bool)
-        for line in _SIGNATURE.finditer(self.reading.text):
+        for line in _SIGNATURE.finditer(self.excerpt.text):
             start, middle, end = offsets.searchsorted((line.start(), *line.span(1)))
             if start == middle or cues[start:middle].max() < -0.3:
                 inside[start:end] = True

@@ -12,9 +12,9 @@ import numpy as np
 from babel import Locale
 
 from classifier.places import knowledge
-from classifier.places.distance import chords_km, km, to_points
-from classifier.places.places import COUNTRY, LEVELS, PLACE, REGION, SIGHT, TOWN, country_name
-from classifier.places.words import plain
+from classifier.places.rows import COUNTRY, LEVELS, PLACE, REGION, SIGHT, TOWN
+from travelsite.core.geo import chords_km, country_name, km, to_points
+from travelsite.core.text import fold
 
 # Fame is how often a name is expected to mean its place, on the scale of word frequencies.
 _FAME = {COUNTRY: 5.6, REGION: 3.8, TOWN: 3.4, SIGHT: 3.4}
@@ -172,16 +172,16 @@ class Sources:
 
     def _find_towns(self, wanted: list[tuple[str, str]]) -> Iterator[int | None]:
         """The best known town of each (country, "name" or "name, GeoNames state code")."""
-        namesakes: dict[str, list[int]] = {plain(name.partition(",")[0]): [] for _, name in wanted}
-        for row, name in enumerate(plain("\n".join(self.names)).split("\n")):
+        namesakes: dict[str, list[int]] = {fold(name.partition(",")[0]): [] for _, name in wanted}
+        for row, name in enumerate(fold("\n".join(self.names)).split("\n")):
             if name in namesakes and self.name_places[row] < len(self._towns):
                 namesakes[name].append(row)
         countries, states = self._towns["country"], self._towns["state"]
         for country, full_name in wanted:
             name, _, state = full_name.partition(", ")
             fitting = [
-                (self.name_fames[row] + (plain(self.titles[place]) == plain(name)), place)
-                for row in namesakes[plain(name)]
+                (self.name_fames[row] + (fold(self.titles[place]) == fold(name)), place)
+                for row in namesakes[fold(name)]
                 if countries[place := self.name_places[row]] == country.encode()
                 and (not state or states[place] == _state_number(country, state))
             ]

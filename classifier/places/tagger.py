@@ -6,16 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from classifier.documents import Document
-from classifier.examples import Learned
+from classifier.methods.examples import Learned
 from classifier.places.context import CountryHints, Hints, map_position
+from classifier.places.election import Candidates, Election, chances, support
+from classifier.places.excerpt import Excerpt, Weighted, read
 from classifier.places.gazetteer import Gazetteer
 from classifier.places.guesses import without_weak_guesses
-from classifier.places.learning import train
+from classifier.places.learner import train
 from classifier.places.meanings import Lexicon, Meanings
 from classifier.places.mentions import Mentions, Scan
-from classifier.places.places import COUNTRY, PLACE, distances_km
-from classifier.places.reading import Passage, Reading, read
-from classifier.places.voting import Candidates, Election, chances, support
+from classifier.places.rows import COUNTRY, PLACE, distances_km
 from classifier.places.words import Indexes
 from classifier.tags import Evidence, PlaceTag
 
@@ -50,8 +50,8 @@ class PlaceTagger:
         """The place that each of a site's tours names, or None. Its first line counts most."""
         if not texts:
             return []
-        reading = Reading(Passage(text[:TOUR_CHARACTERS]) for text in texts)
-        mentions = Scan(reading, self._gazetteer).mentions()
+        excerpt = Excerpt(Weighted(text[:TOUR_CHARACTERS]) for text in texts)
+        mentions = Scan(excerpt, self._gazetteer).mentions()
         meanings = self._lexicon.meanings(mentions.keys, mentions.cues - mentions.zipfs)
         places, owners, odds = meanings.places, meanings.owners, meanings.odds
         if site_places and len(owners):
@@ -60,7 +60,7 @@ class PlaceTagger:
             odds = odds * (AWAY_FROM_SITE + backing)
         likely = chances(owners, odds)
         passages = mentions.passages[owners]
-        depth = mentions.offsets[owners] - np.append(0, reading.ends)[passages]
+        depth = mentions.offsets[owners] - np.append(0, excerpt.ends)[passages]
         breadth = np.where(places["level"] == COUNTRY, 0.4, 1 / (1 + places["radius"] / 500))
         ranks = likely * breadth * np.minimum(mentions.weights[owners], 1) / (1 + depth / 150)
 
@@ -68,23 +68,23 @@ class PlaceTagger:
         fitting = np.flatnonzero(likely >= LEAST_TOUR_CHANCE)
         for meaning in fitting[np.argsort(-ranks[fitting], kind="stable")]:
             if not tags[passages[meaning]]:
-                evidence = reading.evidence(mentions.offsets[owners[meaning]])
+                evidence = excerpt.evidence(mentions.offsets[owners[meaning]])
                 tags[passages[meaning]] = self._as_tag(meanings, meaning, likely[meaning], evidence)
         return tags
 
     def _tag(self, document: Document) -> list[PlaceTag]:
         if not document.pages:
             return []
-        reading = read(document)
-        tags = self._elect(document, reading)
+        excerpt = read(document)
+        tags = self._elect(document, excerpt)
         if not tags or tags[0].confidence < SURE_ENOUGH:
             deeper = read(document, DEEPER_READING)
-            if len(deeper.text) > len(reading.text):
+            if len(deeper.text) > len(excerpt.text):
                 return self._elect(document, deeper)
         return tags
 
-    def _elect(self, document: Document, reading: Reading) -> list[PlaceTag]:
-        scan = Scan(reading, self._gazetteer)
+    def _elect(self, document: Document, excerpt: Excerpt) -> list[PlaceTag]:
+        scan = Scan(excerpt, self._gazetteer)
         mentions = scan.mentions(*self._lexicon.taught_names)
         keys, firsts, names = np.unique(mentions.keys, return_index=True, return_inverse=True)
         weights = np.bincount(names, mentions.weights)
@@ -96,7 +96,7 @@ class PlaceTagger:
             meanings = meanings.joined(self._lexicon.single(len(keys), row, MAP_ODDS))
             strengths = np.append(strengths, MAP_STRENGTH)
         meanings = without_weak_guesses(meanings, strengths)
-        hints = self._hints.of(document, reading.text, scan.language)
+        hints = self._hints.of(document, excerpt.text, scan.language)
         if not len(meanings.owners):
             return self._home_country(hints)
 
@@ -110,7 +110,7 @@ class PlaceTagger:
                 evidence = Evidence("Map position: {:.4f}, {:.4f}".format(*position), position[2])
             else:
                 clarity = (names == meanings.owners[winner]) * mentions.weights * 2**mentions.cues
-                evidence = reading.evidence(mentions.offsets[clarity.argmax()])
+                evidence = excerpt.evidence(mentions.offsets[clarity.argmax()])
             tags.append(self._as_tag(meanings, winner, confidence, evidence))
         if tags and (tags[0].confidence > HOME_COUNTRY_CONFIDENCE or hints.is_home(tags[0])):
             return tags

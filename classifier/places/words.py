@@ -5,12 +5,13 @@ All of it is array arithmetic: a Python loop over a site's words would cost more
 
 import hashlib
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
+
+from travelsite.core.text import fold
 
 Keys = NDArray[np.uint64]
 Indexes = NDArray[np.intp]
@@ -20,7 +21,6 @@ LONGEST_NAME = 12  # words; in Chinese, Japanese, Korean and Thai every characte
 # What a character is. The last two are written without spaces.
 SPACE, COMMA, STOP, DIGIT, SMALL, CAPITAL, CASELESS, IDEOGRAPH, SYLLABLE = range(9)
 
-_PLAIN_LETTERS = dict(zip("øłđðþßæœıħςə", "olddtsaoihσa", strict=True))
 _SHORT_FORMS = {"st": "saint", "sankt": "saint", "ste": "sainte", "mt": "mount", "ft": "fort"}
 # Russian declines names: Байкал, Байкала, на Байкале. Both sides of a match lose the ending.
 _RUSSIAN_ENDING = re.compile(
@@ -38,8 +38,7 @@ class Words:
         if _CYRILLIC.search(text):
             text = _RUSSIAN_ENDING.sub(lambda ending: " " * len(ending[0]), text)
         codes = _codes(f"\n{text}\n")
-        letters, kinds = _alphabet()
-        kind = kinds.take(codes)
+        kind = _alphabet()[1].take(codes)
         inside = kind >= DIGIT
         joined = inside & (kind < IDEOGRAPH)
         joined = joined[1:] & joined[:-1]
@@ -49,7 +48,7 @@ class Words:
         self.ends_in_capital = kind[self.start + self.length] == CAPITAL
         # The strongest punctuation between a word and the one before it.
         self.gap = np.maximum.reduceat(kind * ~inside, np.append(0, self.start + 1))
-        self.keys = _word_keys(letters.take(codes[inside]), self.length)
+        self.keys = _word_keys(codes[inside], self.length)
         for short, full in _short_forms():
             self.keys[self.keys == short] = full
 
@@ -95,11 +94,6 @@ def look_up(table: Keys, keys: Keys) -> tuple[Indexes, NDArray[np.bool_]]:
     return rows, table[rows] == keys
 
 
-def plain(text: str) -> str:
-    """Lower case without accents, and a space for each mark other than a line break."""
-    return _alphabet()[0].take(_codes(text)).astype("<u4").tobytes().decode("utf-32-le")
-
-
 def _batches(names: Sequence[str], size: int = 20_000) -> Iterator[Sequence[str]]:
     return (names[start : start + size] for start in range(0, len(names), size))
 
@@ -109,8 +103,13 @@ def _codes(text: str) -> NDArray[np.uint32]:
     return np.asarray(np.minimum(codes, 0xFFFF))
 
 
-def _word_keys(letters: NDArray[np.uint16], lengths: Indexes) -> Keys:
+def _word_keys(codes: NDArray[np.uint32], lengths: Indexes) -> Keys:
     first = np.cumsum(lengths) - lengths
+    letters, seconds = _alphabet()[0].take(codes, axis=1)
+    if len(doubled := np.flatnonzero(seconds)):
+        letters = np.insert(letters, doubled + 1, seconds[doubled])
+        first += doubled.searchsorted(first)
+        lengths = np.diff(first, append=len(letters))
     position = np.arange(len(letters)) - np.repeat(first, lengths)
     keys: Keys = np.add.reduceat(letters * _LETTER_WEIGHTS.take(position & 63), first)
     return keys ^ (keys >> np.uint64(29))  # or names that swap letters between words might meet
@@ -119,14 +118,16 @@ def _word_keys(letters: NDArray[np.uint16], lengths: Indexes) -> Keys:
 @cache
 def _short_forms() -> Keys:
     words = [word for pair in _SHORT_FORMS.items() for word in pair]
-    letters = _codes("".join(words)).astype(np.uint16)
-    return _word_keys(letters, np.array([len(word) for word in words])).reshape(-1, 2)
+    return _word_keys(_codes("".join(words)), np.array([len(word) for word in words])).reshape(
+        -1, 2
+    )
 
 
 @cache
 def _alphabet() -> tuple[NDArray[np.uint16], NDArray[np.uint8]]:
-    """For every character, its plain form and its kind."""
-    letters = np.arange(0x10000, dtype=np.uint16)
+    """For every character, its two folded letters (most have 0 for the second) and its kind."""
+    letters = np.zeros((2, 0x10000), np.uint16)
+    letters[0] = np.arange(0x10000)
     kinds = np.full(0x10000, STOP, np.uint8)
     kinds[0x590:0x1100] = CASELESS
     kinds[0x3400:0xA000] = kinds[0x3041:0x3097] = kinds[ord("々")] = IDEOGRAPH
@@ -134,11 +135,8 @@ def _alphabet() -> tuple[NDArray[np.uint16], NDArray[np.uint8]]:
     for code in (*range(0x2B0), *range(0x370, 0x590), *range(0x1E00, 0x2000)):
         if (character := chr(code)).isalpha():
             kinds[code] = CAPITAL if character.isupper() else SMALL
-            base = unicodedata.normalize("NFD", character.lower())[0]
-            letters[code] = ord(_PLAIN_LETTERS.get(base, base))
+            letters[:, code] = [*map(ord, fold(character)), 0, 0][:2]
     kinds[ord("0") : ord("9") + 1] = DIGIT
     kinds[_codes(" \t\xa0\u3000-‐‑'’‘`´ʻʼ_・·&")] = SPACE
     kinds[_codes(",.(،、，（")] = COMMA
-    letters[kinds < DIGIT] = ord(" ")
-    letters[ord("\n")] = ord("\n")
     return letters, kinds

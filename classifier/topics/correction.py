@@ -10,9 +10,10 @@ from itertools import takewhile
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.examples import Learned
-from classifier.topics.folding import count_stems, fold
-from classifier.topics.reading import Reading
+from classifier.methods.examples import Learned
+from classifier.topics.findings import TopicScores
+from classifier.topics.stems import count_stems
+from travelsite.core.text import fold
 
 Floats = NDArray[np.float64]
 Numbers = NDArray[np.int32]
@@ -23,12 +24,12 @@ _FAMILY_LENGTHS = {WORD: 0.8, NAME_WORD: 0.6, PHRASE: 0.5}
 _TOPIC_SCALE, _NAME_TOPIC_SCALE, _LENGTH_SCALE = 0.2, 0.5, 0.4
 
 
-def features_of(reading: Reading) -> dict[str, float]:
+def features_of(scored: TopicScores) -> dict[str, float]:
     """The words, the words of the name or title, the phrases, the topics and the length."""
-    name = reading.passages[0].text if reading.passages else ""
-    features = {WORD + stem: 1 + math.log(count) for stem, count in reading.stems.items()}
+    name = scored.passages[0].text if scored.passages else ""
+    features = {WORD + stem: 1 + math.log(count) for stem, count in scored.stems.items()}
     features |= {NAME_WORD + stem: 1.0 for stem in count_stems(fold(name))}
-    for side, findings in ("types", reading.types), ("roles", reading.roles):
+    for side, findings in ("types", scored.types), ("roles", scored.roles):
         features |= {PHRASE + cue.phrase: math.log1p(uses) for cue, uses in findings.uses.items()}
         for topic, score in findings.scores.items():
             features[f"{TOPIC}{side}.{topic}"] = _TOPIC_SCALE * math.log1p(score)
@@ -36,7 +37,7 @@ def features_of(reading: Reading) -> dict[str, float]:
             for topic, strength in cue.topics.items():
                 key = f"{TOPIC}name.{side}.{topic}"
                 features[key] = max(features.get(key, 0), _NAME_TOPIC_SCALE * min(strength, 1))
-    features[f"{TOPIC}length.{reading.stems.total().bit_length()}"] = _LENGTH_SCALE
+    features[f"{TOPIC}length.{scored.stems.total().bit_length()}"] = _LENGTH_SCALE
     return features
 
 
@@ -81,8 +82,8 @@ class Correction:
         numbers, values = self.vocabulary.vector(features)
         return dict(zip(self.columns, (values @ self.weights[numbers]).tolist(), strict=True))
 
-    def word_weights(self, reading: Reading, column: str) -> dict[str, float]:
-        numbers, values = self.vocabulary.vector({WORD + stem: 1.0 for stem in reading.stems})
+    def word_weights(self, scored: TopicScores, column: str) -> dict[str, float]:
+        numbers, values = self.vocabulary.vector({WORD + stem: 1.0 for stem in scored.stems})
         weights = values * self.weights[numbers, self.columns.index(column)]
         stems = (self.vocabulary.names[number].removeprefix(WORD) for number in numbers)
         return dict(zip(stems, weights.tolist(), strict=True))

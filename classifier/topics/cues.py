@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import ahocorasick
 
-from classifier.topics.folding import UNSPACED
 from classifier.topics.knowledge import LIKELY, OWN_ROLES, Knowledge, Topic
+from travelsite.core.text import UNSPACED
 
 LONGEST_ENDING = 20
 _COMMON_LETTERS = " etaoinsrlcdumhpgbfyvwkxjzq\n0123456789$оеаинтсрвлкмдпуяыьгзбчхжшюцщэф"

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import Stemmer
 
-from classifier.topics.folding import UNSPACED, fold
 from classifier.topics.knowledge import HINT, LIKELY, SURE, Knowledge, Topic
 from classifier.topics.types import TypeDefinition, built_in_types
+from travelsite.core.text import UNSPACED, fold
 
 CATCH_ALL = "other"
 OWN_NAME = 2 * SURE  # a curator who adds a type wants it to win over the broader built-in one

@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterable, Sequence
 
 from classifier.documents import Document
-from classifier.examples import Example, Learned
+from classifier.methods.examples import Example, Learned
 from classifier.tags import Evidence, TypeTag, Verdict
 from classifier.topics.correction import Correction, correction_name, features_of
+from classifier.topics.findings import TopicScorer, TopicScores
 from classifier.topics.knowledge import OPERATOR, OWN_ROLES
 from classifier.topics.prior import operator_odds, rival_scores, type_odds
-from classifier.topics.reading import Reader, Reading
 from classifier.topics.types import TypeDefinition, built_in_types
 
 __all__ = ["Learned", "TopicTagger", "TypeDefinition", "built_in_types", "train"]
@@ -24,7 +24,7 @@ class TopicTagger:
     def __init__(self, types: Sequence[TypeDefinition], learned: "Learned | None" = None) -> None:
         self.slugs = [definition.slug for definition in types]
         self._definitions = list(types)
-        self._reader = Reader(types)
+        self._scorer = TopicScorer(types)
         self._corrections = {
             (is_site, question): Correction.from_arrays(
                 learned or {}, correction_name(is_site, question)
@@ -35,65 +35,65 @@ class TopicTagger:
 
     def tag(self, documents: Sequence[Document]) -> list[tuple[Verdict, list[TypeTag]]]:
         """Types come main one first, whatever the verdict."""
-        readings = map(self._reader.read, documents)
-        return [(self._verdict(reading), self._types(reading)) for reading in readings]
+        documents_scored = map(self._scorer.read, documents)
+        return [(self._verdict(scored), self._types(scored)) for scored in documents_scored]
 
     def tag_types(self, texts: Sequence[str]) -> list[list[TypeTag]]:
         """For a single tour's name and summary. No types where no phrase names one."""
-        read = self._reader.read_text if self._corrections[False, "types"] else self._reader.skim
+        read = self._scorer.read_text if self._corrections[False, "types"] else self._scorer.skim
         return [
-            self._types(reading) if any(cue.topics for cue in reading.types.uses) else []
-            for reading in map(read, texts)
+            self._types(scored) if any(cue.topics for cue in scored.types.uses) else []
+            for scored in map(read, texts)
         ]
 
     def type_scores(self, documents: Sequence[Document]) -> list[dict[str, float]]:
         """For each document, the chance of every type."""
-        return [self._type_chances(self._reader.read(document)) for document in documents]
+        return [self._type_chances(self._scorer.read(document)) for document in documents]
 
-    def _verdict(self, reading: Reading) -> Verdict:
-        odds = operator_odds(reading)
-        if correction := self._corrections[reading.is_site, OPERATOR]:
-            odds = correction.trust * odds + correction.shifts(features_of(reading))[OPERATOR]
-        return Verdict(odds > 0, _chance(abs(odds)), self._verdict_evidence(reading, odds > 0))
+    def _verdict(self, scored: TopicScores) -> Verdict:
+        odds = operator_odds(scored)
+        if correction := self._corrections[scored.is_site, OPERATOR]:
+            odds = correction.trust * odds + correction.shifts(features_of(scored))[OPERATOR]
+        return Verdict(odds > 0, _chance(abs(odds)), self._verdict_evidence(scored, odds > 0))
 
-    def _verdict_evidence(self, reading: Reading, is_operator: bool) -> Evidence | None:
-        rivals = rival_scores(reading)
+    def _verdict_evidence(self, scored: TopicScores, is_operator: bool) -> Evidence | None:
+        rivals = rival_scores(scored)
         roles = OWN_ROLES if is_operator else sorted(rivals, key=rivals.__getitem__, reverse=True)
-        if evidence := next(filter(None, map(reading.role_evidence, roles)), None):
+        if evidence := next(filter(None, map(scored.role_evidence, roles)), None):
             return evidence
-        correction = self._corrections[reading.is_site, OPERATOR]
-        weights = correction.word_weights(reading, OPERATOR) if correction else {}
+        correction = self._corrections[scored.is_site, OPERATOR]
+        weights = correction.word_weights(scored, OPERATOR) if correction else {}
         sign = 1 if is_operator else -1
-        return reading.word_evidence({stem: sign * weight for stem, weight in weights.items()})
+        return scored.word_evidence({stem: sign * weight for stem, weight in weights.items()})
 
-    def _type_chances(self, reading: Reading) -> dict[str, float]:
-        odds = dict(zip(self.slugs, type_odds(reading, self._definitions), strict=True))
-        if correction := self._corrections[reading.is_site, "types"]:
-            shifts = correction.shifts(features_of(reading))
+    def _type_chances(self, scored: TopicScores) -> dict[str, float]:
+        odds = dict(zip(self.slugs, type_odds(scored, self._definitions), strict=True))
+        if correction := self._corrections[scored.is_site, "types"]:
+            shifts = correction.shifts(features_of(scored))
             for kind in self._definitions:
                 if own := [shifts[slug] for slug in (kind.slug, *kind.formerly) if slug in shifts]:
                     odds[kind.slug] = correction.trust * odds[kind.slug] + max(own)
         return {slug: _chance(value) for slug, value in odds.items()}
 
-    def _types(self, reading: Reading) -> list[TypeTag]:
-        chances = self._type_chances(reading)
+    def _types(self, scored: TopicScores) -> list[TypeTag]:
+        chances = self._type_chances(scored)
         ranked = sorted(chances, key=chances.__getitem__, reverse=True)[:MOST_TYPES]
         chosen = [slug for slug in ranked[:1] if chances[slug] >= FIRST_TYPE]
         chosen += [slug for slug in ranked[1:] if chances[slug] >= FURTHER_TYPE]
-        return [TypeTag(slug, chances[slug], self._type_evidence(reading, slug)) for slug in chosen]
+        return [TypeTag(slug, chances[slug], self._type_evidence(scored, slug)) for slug in chosen]
 
-    def _type_evidence(self, reading: Reading, slug: str) -> Evidence | None:
-        if evidence := reading.type_evidence(slug):
+    def _type_evidence(self, scored: TopicScores, slug: str) -> Evidence | None:
+        if evidence := scored.type_evidence(slug):
             return evidence
-        correction = self._corrections[reading.is_site, "types"]
+        correction = self._corrections[scored.is_site, "types"]
         if correction and slug in correction.columns:
-            return reading.word_evidence(correction.word_weights(reading, slug))
-        return reading.word_evidence(self._reader.like_types.word_weights(reading.stems, slug))
+            return scored.word_evidence(correction.word_weights(scored, slug))
+        return scored.word_evidence(self._scorer.like_types.word_weights(scored.stems, slug))
 
 
 def train(types: Sequence[TypeDefinition], examples: Iterable[Example]) -> Learned:
     """What the labels teach. Empty when they are too few to beat the built-in knowledge."""
-    from classifier.topics.training import learn  # scipy is slow to import
+    from classifier.topics.learner import learn  # scipy is slow to import
 
     return learn(types, examples)
 

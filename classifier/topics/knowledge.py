@@ -8,13 +8,13 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from classifier.topics.folding import UNSPACED, fold
 from classifier.topics.types import KNOWLEDGE
+from travelsite.core.text import UNSPACED, fold
 
 DECISIVE, SURE, LIKELY, HINT = 4.0, 1.0, 0.35, 0.1
 _STRENGTHS = {"decisive": DECISIVE, "sure": SURE, "likely": LIKELY, "hints": HINT}
 _TOPIC_KEYS = {*_STRENGTHS, "name", "description", "examples"}
-_STAR = "\ue000"  # a private character, which survives folding
+_STAR = "ǂ"  # a letter that no phrase has, so it survives folding
 
 # The roles that are not kinds of non-operator.
 OPERATOR, TOUR_TALK, OFFER = OWN_ROLES = ("operator", "tour_talk", "offer")

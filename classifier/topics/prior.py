@@ -1,10 +1,10 @@
-"""Turn a reading into log-odds, from the built-in knowledge alone."""
+"""Turn topic scores into log-odds, from the built-in knowledge alone."""
 
 import math
 from collections.abc import Sequence
 
+from classifier.topics.findings import TopicScores
 from classifier.topics.knowledge import OFFER, OPERATOR, OWN_ROLES, TOUR_TALK
-from classifier.topics.reading import Reading
 from classifier.topics.types import TypeDefinition
 
 # These talk about tours as much as operators do, so their own marks count for more.
@@ -29,23 +29,23 @@ TYPE_SLOPE = 2.0
 SUREST_OPERATOR, SUREST_TYPE = 6.0, 3.0  # log-odds; phrases alone never justify more
 
 
-def rival_scores(reading: Reading) -> dict[str, float]:
-    weights = RIVAL_WEIGHTS | SIDELINES if reading.is_site else RIVAL_WEIGHTS
+def rival_scores(scored: TopicScores) -> dict[str, float]:
+    weights = RIVAL_WEIGHTS | SIDELINES if scored.is_site else RIVAL_WEIGHTS
     return {
         kind: score * weights.get(kind, 1.0)
-        for kind, score in reading.roles.scores.items()
+        for kind, score in scored.roles.scores.items()
         if kind not in OWN_ROLES
     }
 
 
-def operator_odds(reading: Reading) -> float:
+def operator_odds(scored: TopicScores) -> float:
     """The case for an operator against the strongest case for something else."""
-    own, talk, offer = (reading.roles.scores.get(role, 0) for role in (OPERATOR, TOUR_TALK, OFFER))
-    talk += ACTIVITY * max(reading.types.scores.values(), default=0)
-    if reading.is_site:  # a whole site that never sells anything only mentions its tours
+    own, talk, offer = (scored.roles.scores.get(role, 0) for role in (OPERATOR, TOUR_TALK, OFFER))
+    talk += ACTIVITY * max(scored.types.scores.values(), default=0)
+    if scored.is_site:  # a whole site that never sells anything only mentions its tours
         credible = TALK_PER_SALE * (own + offer / 2 + OPERATOR_DOUBT / 2)
         own, talk = OWN_VOICE * own, SITE_TALK * talk * credible / (talk + credible)
-    rivals = rival_scores(reading).values()
+    rivals = rival_scores(scored).values()
     strongest = max(rivals, default=0)
     against = strongest + LESSER_RIVALS * (sum(rivals) - strongest)
     odds = OPERATOR_SLOPE * math.log((own + talk + OPERATOR_DOUBT) / (against + RIVAL_DOUBT))
@@ -53,14 +53,14 @@ def operator_odds(reading: Reading) -> float:
     return _capped(odds, SUREST_OPERATOR) * (heard + SILENCE / 4) / (heard + SILENCE)
 
 
-def type_odds(reading: Reading, types: Sequence[TypeDefinition]) -> list[float]:
+def type_odds(scored: TopicScores, types: Sequence[TypeDefinition]) -> list[float]:
     """Each type against the strongest of the others."""
-    scores = [reading.types.scores.get(kind.slug, 0) for kind in types]
+    scores = [scored.types.scores.get(kind.slug, 0) for kind in types]
     for number, kind in enumerate(types):
-        if not reading.is_site and SIGHTSEEING in (kind.slug, *kind.formerly):
+        if not scored.is_site and SIGHTSEEING in (kind.slug, *kind.formerly):
             scores[number] *= SIGHTSEEING_WEIGHT
     first, second, *_ = sorted([*scores, 0, 0], reverse=True)
-    share = SITE_SHARE if reading.is_site else TEXT_SHARE
+    share = SITE_SHARE if scored.is_site else TEXT_SHARE
     odds = []
     for score in scores:
         rival = second if score == first else first

@@ -4,8 +4,9 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
-from classifier.topics.folding import count_stems, fold
 from classifier.topics.knowledge import Topic
+from classifier.topics.stems import count_stems
+from travelsite.core.text import fold
 
 _MOST_TOPICS = 3  # a word that more topics use tells none of them apart
 

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
-from classifier.tours.words import UNSPACED, fold, kinds_in, read_kinds, word_lists
+from classifier.tours.words import UNSPACED, kinds_in, read_kinds, word_lists
+from travelsite.core.text import fold_words
 
 DAY = 24 * 60
 FULL_DAY = 8 * 60  # a day out, with no night in it
@@ -35,7 +36,9 @@ _DIGIT = re.compile("[0-9０-９]")
 @cache
 def _units() -> dict[str, str]:
     lists = word_lists()
-    return {fold(word): unit for unit in _UNIT_MINUTES for words in lists[unit] for word in words}
+    return {
+        fold_words(word): unit for unit in _UNIT_MINUTES for words in lists[unit] for word in words
+    }
 
 
 @cache
@@ -129,7 +132,7 @@ def _counted(phrase: str) -> float | None:
 def _unit(word: str) -> str | None:
     units = _units()
     if not UNSPACED.match(word):
-        return units.get(word) or units.get(fold(word))
+        return units.get(word) or units.get(fold_words(word))
     return next((units[word[:size]] for size in (3, 2, 1) if word[:size] in units), None)
 
 

@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from classifier.tours.durations import DAY, duration_in_name
-from classifier.tours.words import UNSPACED, Match, fold, kinds_in, matches
+from classifier.tours.words import UNSPACED, Match, kinds_in, matches
+from travelsite.core.text import fold_words, title_parts
 
 MAX_NAME = 200
 _MAX_WORDS = 22
@@ -21,7 +22,6 @@ _EDGES = " :|-–—•·*>/,;=~：_"
 _NO_NAME = re.compile(r"[?¿？@{}。]|%(?<!100%)|\+$(?<=\d\+)|第.{1,2}[天日]|日目")
 _NO_OPENING = re.compile(r"\d\d?:\d\d|\(")
 _SENTENCE = re.compile(r"[.!！…”\"]$|[a-z]{4}[.!] \w|\d:\d\d")
-_TITLE_PARTS = re.compile(r" [|–—·•»-] |[|｜]| :: ")
 _REMARK = re.compile(r" \(| [|–—-] |, ")
 _LETTERED = re.compile(r" (?:[a-d]|\d\d?)$")
 _COMMON = frozenset({"filler", "adjective", "vague", "tours"})
@@ -70,7 +70,7 @@ def read_name(heading: str) -> Name:
 
 
 def _judge(text: str) -> Name:
-    key = fold(text)
+    key = fold_words(text)
     found = matches(key)
     kinds = frozenset().union(*[kinds for _, _, kinds in found])
     if (
@@ -133,8 +133,8 @@ def unwrapped(name: Name) -> Name:
     return core if core.says_tour and " " in core.key and not core.is_plural else name
 
 
-def title_parts(title: str) -> list[Name]:
-    return [read_name(part) for part in _TITLE_PARTS.split(title[:MAX_NAME])[:4]]
+def title_names(title: str) -> list[Name]:
+    return [read_name(part) for part in title_parts(title[:MAX_NAME])[:4]]
 
 
 def _may_state_duration(key: str, kinds: frozenset[str]) -> bool:

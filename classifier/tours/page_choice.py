@@ -1,18 +1,15 @@
 """Which of a site's pages are worth reading for tours."""
 
-import re
 from urllib.parse import unquote
 
 from classifier.documents import DocumentPage
-from classifier.tours.sightings import page_key
-from classifier.tours.words import kinds_in
+from crawler.urls.language import language_mark
+from crawler.urls.normalize import path_within
+from crawler.urls.page_kind import PageKind, page_kind
 
 MAX_PAGES = 200
-_LANGUAGES = "ar|cn|cs|da|de|en|es|fi|fr|he|it|ja|jp|ko|nb|nl|no|pl|pt|ru|sv|tr|tw|zh"
-_LANGUAGE_MARK = re.compile(
-    rf"/({_LANGUAGES})(?:[-_][a-z]{{2,4}})?(?:/|$)|[-_.]({_LANGUAGES})$|[?&]lang=({_LANGUAGES})"
-)
-_ABOUT_TOURS = frozenset({"tour", "tours", "days", "price_label"})
+WITHOUT_TOURS = {PageKind.ARTICLE, PageKind.OPINIONS, PageKind.SMALL_PRINT}
+BESIDE_TOURS = {PageKind.ABOUT, PageKind.SIDE}
 
 
 def worth_reading(pages: list[DocumentPage]) -> tuple[list[DocumentPage], list[DocumentPage]]:
@@ -21,9 +18,9 @@ def worth_reading(pages: list[DocumentPage]) -> tuple[list[DocumentPage], list[D
     likely = pages[:1]
     unlikely: list[DocumentPage] = []
     for page in pages[1:]:
-        kinds = _page_kinds(path_steps(page, pages[0]))
-        if "skipped_page" not in kinds:
-            (unlikely if "other_page" in kinds else likely).append(page)
+        kind = page_kind(path_within(pages[0].url, page.url))
+        if kind not in WITHOUT_TOURS:
+            (unlikely if kind in BESIDE_TOURS else likely).append(page)
     return likely, unlikely
 
 
@@ -31,8 +28,7 @@ def by_language(pages: list[DocumentPage]) -> list[list[DocumentPage]]:
     """The site's translations apart, by their addresses; the home page's language first."""
     versions: dict[str, list[DocumentPage]] = {}
     for page in pages:
-        mark = _LANGUAGE_MARK.search("/" + page_key(page.url).lower())
-        language = next(filter(None, mark.groups())) if mark else ""
+        language = language_mark("/" + page.url.split("/", 3)[-1]).replace("_", "-").split("-")[0]
         versions.setdefault(language, []).append(page)
     root = pages[0].tree.root if pages else None
     home_language = (root.attrs.get("lang") or "")[:2].lower() if root else ""
@@ -43,15 +39,5 @@ def by_language(pages: list[DocumentPage]) -> list[list[DocumentPage]]:
 
 def path_steps(page: DocumentPage, home: DocumentPage) -> list[str]:
     """The steps from the home page's folder to a page."""
-    folder = home.url.rpartition("/")[0] + "/"
-    inside = page.url.startswith(folder)
-    path = page.url.removeprefix(folder) if inside else page.url.split("/", 3)[-1]
+    path = path_within(home.url, page.url)
     return [step[:120] for step in unquote(path.partition("?")[0]).split("/")[:8] if step]
-
-
-def _page_kinds(steps: list[str]) -> frozenset[str]:
-    """The kinds of word in an address, where it does not speak of tours."""
-    is_dated = len(steps) > 2 and len(steps[0]) == 4 and steps[0].isdigit()
-    if is_dated or any(step.lower().startswith("blog") for step in steps):
-        return frozenset({"skipped_page"})
-    return frozenset().union(*[x for x in map(kinds_in, steps) if x.isdisjoint(_ABOUT_TOURS)])

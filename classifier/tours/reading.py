@@ -11,13 +11,14 @@ from classifier.tours.boxes import price_tags, title_boxes
 from classifier.tours.headings import TITLES, Ancestors, Heading, read_headings
 from classifier.tours.money import Mention, PageMoney, Price
 from classifier.tours.outline import Outline
+from classifier.tours.page_choice import BESIDE_TOURS, WITHOUT_TOURS
 from classifier.tours.prices import choose_price
 from classifier.tours.sightings import address, host_of, page_key
 from classifier.tours.words import kinds_in
+from crawler.urls.page_kind import page_kind
 
 _MAYBE_STRUCK = "del,s,strike,span[class],span[style],p[class],div[class*=price]"
 _STRUCK_STYLE = re.compile(r"\b(?:old|was|original|strike|line-through|previous|tachado|barr[eé])")
-_OTHER_PAGES = frozenset({"other_page", "skipped_page"})
 _FILES = (".jpg", ".jpeg", ".png", ".webp", ".pdf")
 
 
@@ -74,8 +75,8 @@ class Reading:
         path = page_key(target)
         if not path or path == self._key or host_of(target) != host_of(self.page.url):
             return ""
-        last = kinds_in(path.partition("?")[0].rpartition("/")[2][:80])
-        is_other = "book" in last or (bool(last & _OTHER_PAGES) and "tour" not in last)
+        last = path.partition("?")[0].rpartition("/")[2][:80]
+        is_other = "book" in kinds_in(last) or page_kind(last) in WITHOUT_TOURS | BESIDE_TOURS
         return "" if is_other or path.lower().endswith(_FILES) else target
 
 

@@ -10,8 +10,9 @@ from selectolax.lexbor import LexborNode
 
 from classifier.tours.money import Price
 from classifier.tours.names import Name
-from classifier.tours.words import UNSPACED, fold, width
-from crawler.urls import resolve
+from classifier.tours.words import UNSPACED, width
+from crawler.urls.normalize import resolve
+from travelsite.core.text import fold_words
 
 MAX_SUMMARY = 400
 MAX_ADDRESS = 2000
@@ -84,7 +85,7 @@ def first_prose(paragraphs: Iterable[str], name: Name) -> str:
 
 
 def _is_name(text: str, name: Name) -> bool:
-    return len(text) < len(name.text) + 20 and name.key in fold(text)
+    return len(text) < len(name.text) + 20 and name.key in fold_words(text)
 
 
 def first_picture(nodes: Iterable[LexborNode], base: str) -> str:

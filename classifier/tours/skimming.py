@@ -5,7 +5,7 @@ import re
 from classifier.documents import DocumentPage
 from classifier.tours.durations import DAY
 from classifier.tours.money import PageMoney
-from classifier.tours.names import title_parts
+from classifier.tours.names import title_names
 from classifier.tours.page_choice import path_steps
 from classifier.tours.sightings import Sighting, Source, page_key
 from classifier.tours.tables import has_price_column
@@ -64,7 +64,7 @@ class Skimmer:
 
     def _is_about_goods(self, page: DocumentPage) -> bool:
         """By the parts of its title that are not the site's name."""
-        parts = [x for x in title_parts(page.title) if x.text not in self._home.title]
+        parts = [x for x in title_names(page.title) if x.text not in self._home.title]
         kinds = frozenset[str]().union(*[part.kinds for part in parts])
         return "goods" in kinds and kinds.isdisjoint(_TOUR_WORDS | {"price_label", "days"})
 

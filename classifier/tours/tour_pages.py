@@ -7,7 +7,7 @@ from classifier.documents import DocumentPage
 from classifier.tours.durations import DAY, find_duration
 from classifier.tours.headings import STYLED, Heading, read_headings
 from classifier.tours.money import PageMoney
-from classifier.tours.names import MAX_NAME, Name, read_name, title_parts, unwrapped
+from classifier.tours.names import MAX_NAME, Name, read_name, title_names, unwrapped
 from classifier.tours.page_choice import path_steps
 from classifier.tours.prices import choose_price, is_in_prose
 from classifier.tours.reading import Reading
@@ -101,11 +101,11 @@ def completed(card: Sighting, page: DocumentPage, money: PageMoney, home: Docume
 def _page_name(reading: Reading, home: DocumentPage) -> Name | None:
     """Its main heading or, when that is a slogan or the site's name, a part of its title."""
     page = reading.page
-    site_names = set() if page is home else {name.key for name in title_parts(home.title)}
+    site_names = set() if page is home else {name.key for name in title_names(home.title)}
     main = _main_headings(reading, site_names)
     if sum(bool(heading.box) for heading in main) > 1:
         return None
-    title = title_parts(page.title) if page is home or page.title != home.title else []
+    title = title_names(page.title) if page is home or page.title != home.title else []
     names = [heading.name for heading in main[:2]] + [x for x in title if x.key not in site_names][
         :2
     ]

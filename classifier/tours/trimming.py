@@ -4,7 +4,8 @@ import re
 
 from classifier.tours.durations import parse_duration
 from classifier.tours.names import TIME_WORDS, has_words_beyond, read_name
-from classifier.tours.words import fold, kinds_in, matches
+from classifier.tours.words import kinds_in, matches
+from travelsite.core.text import fold_words
 
 _SEPARATOR = re.compile(r"( [|·•–—-] |[|｜]|: |, | ?[(（\[])")
 _LABEL = re.compile(r"(\w{3,12}(?: \w{4})?)(?: (?:[#№] ?)?(?:\d\d?|[A-F]) ?[:.–—-]|:) ")
@@ -53,13 +54,13 @@ def _is_dispensable(head: str, separator: str, tail: str) -> bool:
 
 
 def _is_only_facts(text: str) -> bool:
-    key = fold(text)
+    key = fold_words(text)
     if key[:1].isdigit() and len(key) <= 6 and parse_duration(text):
         return True  # "2h30" and "4D/3N" are no words
     return _is_made_of(_FACTS, text)
 
 
 def _is_made_of(wanted: frozenset[str], text: str) -> bool:
-    found = matches(key := fold(text))
+    found = matches(key := fold_words(text))
     is_present = any(not kinds.isdisjoint(wanted) for _, _, kinds in found)
     return is_present and not has_words_beyond(wanted | {"filler"}, key, found)

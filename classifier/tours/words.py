@@ -2,36 +2,22 @@
 
 import re
 import tomllib
-import unicodedata
 from collections import Counter, defaultdict
 from functools import cache, lru_cache
 from pathlib import Path
 
 import ahocorasick
 
+from travelsite.core.text import fold_words
+
 KNOWLEDGE = Path(__file__).parent.parent / "knowledge" / "tours"
 UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")  # scripts that put no space between words
 
-_ACCENTS = re.compile("[\u0300-\u036f]")
-_WORD = re.compile(r"[^\W_]+")
-# Dashes, quotes, signs and emoji only part words, so a text with no more than those folds quickly.
-_FOREIGN = re.compile(
-    "[^\x00-\xa9\xb7\u2000-\u206f\u20ac\u2190-\u21ff\u2500-\u2775\ufe0f\U0001f300-\U0001faff]"
-)
-_ASCII_WORDS = bytes(ord(c.lower()) if c.isalnum() else 32 for c in map(chr, range(128))).ljust(256)
 
 _NONE: frozenset[str] = frozenset()
 
 # Start, end and kinds. The span takes in the spaces around the word, so the first starts at -1.
 Match = tuple[int, int, frozenset[str]]
-
-
-def fold(text: str) -> str:
-    """Lower-case words without accents or punctuation, a space apart."""
-    if text.isascii() or not _FOREIGN.search(text):
-        return b" ".join(text.encode().translate(_ASCII_WORDS).split()).decode()
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
-    return " ".join(_WORD.findall(unicodedata.normalize("NFC", bare)))
 
 
 def width(text: str) -> int:
@@ -60,7 +46,7 @@ def _automaton() -> ahocorasick.Automaton:
         for language in languages:
             for entry in language:
                 start, end = ("" if edge == "*" else " " for edge in (entry[0], entry[-1]))
-                word = fold(entry)
+                word = fold_words(entry)
                 kinds_of[word if UNSPACED.search(word) else start + word + end].add(kind)
     automaton = ahocorasick.Automaton()
     for pattern, kinds in kinds_of.items():
@@ -76,12 +62,12 @@ def matches(folded: str) -> list[Match]:
 
 def read_kinds(text: str) -> frozenset[str]:
     """The kinds of word that a text holds."""
-    return _NONE.union(*[kinds for _, (_, kinds) in _automaton().iter(f" {fold(text)} ")])
+    return _NONE.union(*[kinds for _, (_, kinds) in _automaton().iter(f" {fold_words(text)} ")])
 
 
 def count_kinds(text: str) -> Counter[str]:
     return Counter(
-        [kind for _, (_, kinds) in _automaton().iter(f" {fold(text)} ") for kind in kinds]
+        [kind for _, (_, kinds) in _automaton().iter(f" {fold_words(text)} ") for kind in kinds]
     )
 
 

@@ -7,9 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from catalog.publishing import min_confidence
-from curation import audits as auditing
-from curation import sampling
 from curation.admin.pages import bound, page, show
+from curation.audits import intervals
+from curation.audits import samples as auditing
 from curation.models import Audit
 from travelsite.core.errors import InputError
 
@@ -38,7 +38,7 @@ class WantedForm(forms.Form):
 
 
 class ThresholdForm(forms.Form):
-    threshold = forms.TypedChoiceField(choices=[(x, x) for x in sampling.THRESHOLDS], coerce=float)
+    threshold = forms.TypedChoiceField(choices=[(x, x) for x in intervals.THRESHOLDS], coerce=float)
 
 
 @page("audits/", "curation.view_audit")
@@ -46,7 +46,7 @@ def audits(request: HttpRequest) -> HttpResponse:
     wanted = WantedForm(request.GET)
     percent = wanted.cleaned_data["wanted"] if wanted.is_valid() else _USUAL_PRECISION
     latest = auditing.finished_audits().last()
-    precisions = sampling.precision_by_threshold(
+    precisions = intervals.precision_by_threshold(
         auditing.threshold_checks(latest.version) if latest else []
     )
     return show(
@@ -57,9 +57,9 @@ def audits(request: HttpRequest) -> HttpResponse:
             _summary(x) for x in Audit.objects.select_related("author").order_by("-pk")[:_LISTED]
         ],
         wanted=percent,
-        needed=sampling.checks_needed(percent / 100),
+        needed=intervals.checks_needed(percent / 100),
         precisions=precisions,
-        advised=sampling.lowest_threshold(precisions, percent / 100),
+        advised=intervals.lowest_threshold(precisions, percent / 100),
         in_force=min_confidence(),
         is_outdated=latest and latest.version != auditing.active_version_id(),
     )

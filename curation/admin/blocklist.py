@@ -6,11 +6,11 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from unfold.admin import ModelAdmin
 
-from crawler.addresses import read_address
-from crawler.blocklist import block_pattern
 from crawler.models import Block
-from curation.pipeline import enforce_blocklist
-from curation.progress import counted
+from crawler.urls.blocklist import block_pattern
+from crawler.urls.typed import read_address
+from curation.pipeline.progress import counted
+from curation.pipeline.steps import enforce_blocklist
 
 
 class BlockForm(forms.ModelForm):  # type: ignore[type-arg]

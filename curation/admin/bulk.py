@@ -14,16 +14,16 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import slugify
 
-from classifier.decided import decide
+from classifier.labels import decide
 from classifier.tour_types import TourTypes
 from crawler.models import Site
-from curation import bulk
 from curation.admin.label_form import LabelForm
 from curation.admin.pages import LABEL, RecordAdmin, bound, page, show, watch_job
 from curation.admin.tour_types import TourTypeForm
-from curation.clusters import SCOPES, cluster_sites
 from curation.models import BulkChange, Cluster, Digest
-from curation.progress import counted
+from curation.pipeline.progress import counted
+from curation.review import bulk
+from curation.review.clusters import SCOPES, cluster_sites
 from curation.tour_types import save_type
 
 _LOOKED_AT = 40  # sites shown of a larger set

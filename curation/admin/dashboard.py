@@ -6,11 +6,12 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from catalog.models import SuggestedSite
-from curation import audits, dashboard
+from curation.admin import dashboard_figures
 from curation.admin.pages import LABEL, page, show
 from curation.admin.sites import queue_again
-from curation.copies import undecided_copies
-from curation.queues import QUEUES
+from curation.audits import samples
+from curation.review.copies import undecided_copies
+from curation.review.queues import QUEUES
 from travelsite.core.models import Job
 
 admin.site.index_template = "curation/dashboard.html"
@@ -24,19 +25,19 @@ def add_figures(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]
     if not request.user.has_perm("crawler.view_site"):
         return context
     coverage, audit = (
-        dashboard.coverage(),
-        audits.finished_audits().filter(scope="published").last(),
+        dashboard_figures.coverage(),
+        samples.finished_audits().filter(scope="published").last(),
     )
     return context | {
-        "funnel": dashboard.funnel(),
-        "progress": dashboard.progress(),
-        "failures": dashboard.failures(),
-        "workers": dashboard.workers(),
+        "funnel": dashboard_figures.funnel(),
+        "progress": dashboard_figures.progress(),
+        "failures": dashboard_figures.failures(),
+        "workers": dashboard_figures.workers(),
         "coverage": coverage,
         "longest_bar": max([1, *(max(x["labels"], x["predicted"]) for x in coverage)]),
         "jobs": Job.objects.defer("log", "result", "arguments").order_by("-pk")[:5],
         "audit": audit,
-        "accuracy": audit and audits.accuracy(audit),
+        "accuracy": audit and samples.accuracy(audit),
     }
 
 
@@ -59,7 +60,7 @@ def queues(request: HttpRequest) -> HttpResponse:
 
 @page("retry/", "crawler.add_site", post_only=True)
 def retry(request: HttpRequest) -> HttpResponse:
-    sites = dashboard.failed_sites()
+    sites = dashboard_figures.failed_sites()
     if "reason" in request.POST:
         sites = sites.filter(reason=request.POST["reason"].replace("\0", ""))
     return queue_again(request, sites) or redirect("admin:index")

@@ -11,8 +11,8 @@ from catalog.models import SuggestedSite
 from crawler.models import Site
 from crawler.sites import add_sites
 from curation.admin.pages import LABEL, page, show
-from curation.copies import decide_copy, undecided_copies
 from curation.models import CopyVerdict
+from curation.review.copies import decide_copy, undecided_copies
 
 _A_PAGE = 25
 _RECENT = 10

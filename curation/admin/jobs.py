@@ -9,7 +9,7 @@ from unfold.decorators import display
 from curation.admin.pages import RecordAdmin, show
 from travelsite.core.models import Job
 
-# Where the result of a job is shown, by the job function's name.
+# Where the result of a job is shown, by the job's name.
 _RESULT_PAGES = {
     "cluster_sites": "clusters",
     "find_disputes": "queues",
@@ -37,7 +37,7 @@ class JobAdmin(RecordAdmin):
 
     def record_page(self, request: HttpRequest, job: Job) -> HttpResponse:
         result = "" if job.result is None else json.dumps(job.result, indent=1, ensure_ascii=False)
-        next_page = _RESULT_PAGES.get(job.function.rpartition(".")[2])
+        next_page = _RESULT_PAGES.get(job.function)
         is_live = job.status in Job.UNFINISHED
         return show(
             request,

@@ -12,7 +12,7 @@ from unfold.widgets import UnfoldAdminFileFieldWidget
 
 from curation.admin.pages import as_file, bound, page, show, watch_job
 from travelsite.core.errors import InputError
-from travelsite.core.uploads import store_upload
+from travelsite.core.files.uploads import store_upload
 
 _AT_ONCE = 20_000  # bytes, or some 200 labels; a larger file is left to a job
 
@@ -33,7 +33,7 @@ class ImportForm(forms.Form):
 
 @page("labels/import/", "classifier.add_label")
 def import_labels(request: HttpRequest) -> HttpResponse:
-    from curation.label_files import import_label_file, import_uploaded_labels, outcome
+    from curation.review.label_files import import_label_file, import_uploaded_labels, outcome
 
     form = ImportForm(*bound(request))
     if form.is_valid():
@@ -61,7 +61,7 @@ def import_labels(request: HttpRequest) -> HttpResponse:
 
 @page("labels/export/", "classifier.view_label")
 def export_labels(request: HttpRequest) -> FileResponse:
-    from classifier.label_files.writing import label_rows, write_csv
+    from classifier.labels.files import label_rows, write_csv
 
     is_csv = request.GET.get("format") == "csv"
     text = TextIOWrapper(TemporaryFile(), "utf-8", newline="")  # noqa: SIM115  # the reply closes it

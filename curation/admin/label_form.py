@@ -8,8 +8,9 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 
-from classifier.labels import FIELDS, MOST_PLACES, StaleLabelError, label_place
+from classifier.labels import FIELDS, MOST_PLACES, StaleLabelError
 from classifier.models import Label
+from classifier.records import PlaceRecord, label_place
 from classifier.tour_types import TourTypes
 from curation.admin.pages import LABEL
 
@@ -47,7 +48,7 @@ class LabelForm(forms.Form):
         self.fields["main_type"].choices = [("", "Not said"), *choices]  # type: ignore[attr-defined]
         self.fields["types"].choices = choices  # type: ignore[attr-defined]
 
-    def clean_places(self) -> list[dict[str, Any]]:
+    def clean_places(self) -> list[PlaceRecord]:
         lines = dict.fromkeys(
             filter(None, map(str.strip, self.cleaned_data["places"].splitlines()))
         )
@@ -88,8 +89,8 @@ def _line(place: dict[str, Any]) -> str:
     return ", ".join(filter(None, [name, place.get("country")]))
 
 
-def _find_place(line: str) -> dict[str, Any]:
-    from classifier.tagging import gazetteer
+def _find_place(line: str) -> PlaceRecord:
+    from classifier.taggers import gazetteer
 
     if not (found := gazetteer().search(line, 1)):
         raise forms.ValidationError(f"No place called “{line[:80]}” is known.")

@@ -16,9 +16,9 @@ from classifier.labels import StaleLabelError, set_text_label
 from classifier.models import Label, LabelRevision
 from curation.admin.label_form import edit_label
 from curation.admin.pages import LABEL, RecordAdmin, page, show
-from curation.admin.searching import search_labels
+from curation.admin.search import search_labels
 from curation.admin.site_filters import ChoiceFilter
-from curation.labelling import restore
+from curation.review.labels import restore
 
 
 class KindFilter(ChoiceFilter):

@@ -17,7 +17,7 @@ from django.urls import URLPattern, path
 from django.views.decorators.http import require_http_methods
 from unfold.admin import ModelAdmin
 
-from travelsite.core.jobs import start_job
+from travelsite.core.work.jobs import start_job
 
 View = Callable[..., HttpResponseBase]
 

@@ -2,18 +2,36 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any
+from typing import TypedDict
 
-from classifier.scoring.report import TITLES
+from classifier.training import (
+    TITLES,
+    Figure,
+    MethodScores,
+    Point,
+)
 
-Json = dict[str, Any]
+
+class Matrix(TypedDict):
+    title: str
+    classes: list[str]
+    rows: list[tuple[str, list[tuple[str, int, int]]]]
 
 
-def accuracies(scores: Json) -> list[Json | None]:
+class Chart(TypedDict):
+    title: str
+    axis: str
+    lines: str  # JSON, for the script that draws it
+
+
+Line = list[dict[str, object]]
+
+
+def accuracies(scores: MethodScores) -> list[Figure | None]:
     return [scores["fields"].get(field, {}).get("accuracy") for field in TITLES]
 
 
-def confusions(scores: Json) -> list[Json]:
+def confusions(scores: MethodScores) -> list[Matrix]:
     """Each cell with its share of its row, which sets its shade."""
     return [
         {
@@ -36,7 +54,7 @@ def confusions(scores: Json) -> list[Json]:
     ]
 
 
-def learning_curves(methods: Sequence[Json]) -> list[Json]:
+def learning_curves(methods: Sequence[MethodScores]) -> list[Chart]:
     if len(methods) > 1:  # "paper" joins three of the others, and would only redraw their lines
         methods = [x for x in methods if x["method"] != "paper"]
     return [
@@ -50,7 +68,7 @@ def learning_curves(methods: Sequence[Json]) -> list[Json]:
     ]
 
 
-def paper_curves(curves: Json) -> list[Json]:
+def paper_curves(curves: dict[str, list[Point]]) -> list[Chart]:
     axes = {"classes": "Number of classes", "threshold": "Lower frequency threshold"}
     return [
         chart
@@ -63,13 +81,15 @@ def paper_curves(curves: Json) -> list[Json]:
     ]
 
 
-def _line(points: list[Json], x: str, y: str) -> list[Json]:
+def _line(points: list[Point], x: str, y: str) -> Line:
     return [
-        {"x": point[x], "y": round(100 * point[y]["value"], 1)} for point in points if point.get(y)
+        {"x": point[x], "y": round(100 * figure["value"], 1)}
+        for point in points
+        if isinstance(figure := point.get(y), dict)
     ]
 
 
-def _chart(title: str, axis: str, lines: dict[str, list[Json]]) -> list[Json]:
+def _chart(title: str, axis: str, lines: dict[str, Line]) -> list[Chart]:
     """A list of one chart, or of none when there is nothing to draw."""
     drawn = [{"label": name, "data": points} for name, points in lines.items() if len(points) > 1]
     return [{"title": title, "axis": axis, "lines": json.dumps(drawn)}] if drawn else []

@@ -7,16 +7,18 @@ from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from classifier.labels import FIELDS, MOST_PLACES, StaleLabelError, label_place
+from classifier.labels import FIELDS, MOST_PLACES, StaleLabelError
 from classifier.models import Label, LabelRevision, TourType
+from classifier.records import label_place
 from classifier.tour_types import TourTypes
 from crawler.models import Site
-from curation import audits, disputes, queues
 from curation.admin.pages import LABEL, bound, page, show, watch_job
-from curation.cards import cards
-from curation.guidance import current_guidance
-from curation.labelling import label_site, restore
+from curation.audits import samples
 from curation.models import Guidance
+from curation.review import disputes, queues
+from curation.review.cards import cards
+from curation.review.guidance import current_guidance
+from curation.review.labels import label_site, restore
 
 TYPE_KEYS = "1234567890qwertacdfhijklvz"  # the other letters are commands
 _MOST_CARDS = 10
@@ -118,7 +120,7 @@ def review_save(request: HttpRequest, name: str) -> HttpResponse:
         with transaction.atomic():
             label = label_site(site_id, values, request.user, seen, f"Review: {queue.title}")
             if queue.audit:
-                audits.record_check(queue.audit, label)
+                samples.record_check(queue.audit, label)
     except StaleLabelError as error:
         theirs = cards([site_id], queue)[0]
         return JsonResponse({"error": str(error), "theirs": theirs}, status=409)
@@ -136,7 +138,7 @@ def review_undo(request: HttpRequest, name: str) -> HttpResponse:
         with transaction.atomic():
             label = restore(label, data["back_to"], request.user, data["revision"])
             if queue.audit:
-                audits.forget_check(queue.audit, data["site"].pk)
+                samples.forget_check(queue.audit, data["site"].pk)
     except (StaleLabelError, LabelRevision.DoesNotExist) as error:
         return JsonResponse({"error": str(error)}, status=409)
     return JsonResponse({"revision": label.revision})
@@ -158,7 +160,7 @@ def review_unskip(request: HttpRequest, name: str) -> HttpResponse:
 
 @page("places/", LABEL)
 def find_places(request: HttpRequest) -> HttpResponse:
-    from classifier.tagging import gazetteer
+    from classifier.taggers import gazetteer
 
     found = gazetteer().search(request.GET.get("q", ""), 6)
     return JsonResponse({"places": [label_place(place) for place in found]})

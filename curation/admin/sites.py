@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.html import format_html
 
-from classifier.decided import decide
+from classifier.labels import decide
 from classifier.tour_types import TourTypes
 from crawler.models import Page, Site
 from crawler.sites import queue_crawls
@@ -17,11 +17,11 @@ from curation.admin import site_filters as filters
 from curation.admin.bulk import look_and_label
 from curation.admin.label_form import edit_label
 from curation.admin.pages import RecordAdmin, page, show, watch_job
-from curation.admin.searching import search_sites
-from curation.bulk import AT_ONCE
-from curation.clusters import cluster_sites
-from curation.labelling import label_site
-from curation.progress import counted
+from curation.admin.search import search_sites
+from curation.pipeline.progress import counted
+from curation.review.bulk import AT_ONCE
+from curation.review.clusters import cluster_sites
+from curation.review.labels import label_site
 from curation.sites import block_sites, delete_many_sites, delete_sites, queue_many_sites
 
 _NAMED = 20  # sites named in a question about many

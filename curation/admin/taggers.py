@@ -3,19 +3,18 @@
 The taggers are imported inside the views, so that the website starts without them.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from curation.admin.pages import page, show, watch_job
-from curation.audits import active_version_id
-from curation.previews import preview_version
+from curation.audits.samples import active_version_id
+from curation.pipeline.previews import preview_version
 from travelsite.core.errors import InputError
 from travelsite.core.models import Job, StoredModel
+from travelsite.core.work.jobs import runs_of
 
 VIEW, TRAIN = "core.view_storedmodel", "core.add_storedmodel"
 BUILT_IN = 0  # stands for "no version" in addresses
@@ -24,17 +23,16 @@ _LISTED = 15
 
 @page("models/", VIEW)
 def taggers(request: HttpRequest) -> HttpResponse:
-    from classifier.evaluation import compare_methods
     from classifier.methods.registry import METHODS
-    from classifier.scoring.report import TITLES
-    from classifier.tagging import versions
+    from classifier.taggers import versions
+    from classifier.training import TITLES, compare_methods
     from curation.admin import plots
-    from curation.training import earlier_version
+    from curation.pipeline.tagger_versions import earlier_version
 
     active = versions().filter(is_active=True).first()
     listed = list(versions().reverse()[:_LISTED])
     listed += [active] if active and active not in listed else []
-    compared = _runs(compare_methods).filter(status=Job.Status.DONE).last()
+    compared = runs_of(compare_methods).filter(status=Job.Status.DONE).last()
     report: Any = compared.result if compared else {"methods": [], "curves": None}
     return show(
         request,
@@ -56,11 +54,11 @@ def taggers(request: HttpRequest) -> HttpResponse:
 
 @page("models/<int:number>/", VIEW)
 def tagger(request: HttpRequest, number: int) -> HttpResponse:
-    from classifier.scoring.report import TITLES
+    from classifier.training import TITLES
     from curation.admin import plots
 
     version = _version(number)
-    scores = version.scores if version else {"fields": {}, "rival": {}}
+    scores: Any = version.scores if version else {"fields": {}, "rival": {}}
     rival = scores["rival"]
     version_id = version.pk if version else None
     return show(
@@ -77,7 +75,7 @@ def tagger(request: HttpRequest, number: int) -> HttpResponse:
         ],
         confusions=plots.confusions(scores),
         charts=plots.learning_curves([scores] if version else []),
-        preview=_runs(preview_version).filter(arguments={"version_id": version_id}).last(),
+        preview=runs_of(preview_version).filter(arguments={"version_id": version_id}).last(),
     )
 
 
@@ -91,7 +89,7 @@ def preview_tagger(request: HttpRequest, number: int) -> HttpResponse:
 
 @page("models/<int:number>/activate/", "core.change_storedmodel", post_only=True)
 def activate_tagger(request: HttpRequest, number: int) -> HttpResponse:
-    from curation.training import activate_version
+    from curation.pipeline.tagger_versions import activate_version
 
     version = _version(number)
     activate_version(version.pk if version else None)
@@ -103,7 +101,7 @@ def activate_tagger(request: HttpRequest, number: int) -> HttpResponse:
 @page("models/train/", TRAIN, post_only=True)
 def train_tagger(request: HttpRequest) -> HttpResponse:
     from classifier.methods.registry import METHODS
-    from curation.training import JOB_TITLE, train_and_retag
+    from curation.pipeline.tagger_versions import JOB_TITLE, train_and_retag
 
     method = request.POST.get("method", "default")
     if method not in METHODS:
@@ -113,19 +111,15 @@ def train_tagger(request: HttpRequest) -> HttpResponse:
 
 @page("models/compare/", TRAIN, post_only=True)
 def compare_taggers(request: HttpRequest) -> HttpResponse:
-    from classifier.evaluation import compare_methods
+    from classifier.training import compare_methods
 
     return watch_job(request, "Compare the tagging methods", compare_methods)
 
 
 def _version(number: int) -> StoredModel | None:
-    from classifier.tagging import find_version
+    from classifier.taggers import find_version
 
     try:
         return None if number == BUILT_IN else find_version(number)
     except InputError as error:
         raise Http404 from error
-
-
-def _runs(function: Callable[..., Any]) -> QuerySet[Job]:
-    return Job.objects.filter(function=f"{function.__module__}.{function.__name__}").order_by("pk")

@@ -1,6 +1,6 @@
 from django import template
 
-from catalog.wording import duration_text
+from catalog.formats import duration_text
 from classifier.tour_types import TourTypes
 
 register = template.Library()

@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser
 
+from recommender.ingest.dates import DATE_ORDERS
 from recommender.methods import DEFAULT_METHOD, METHODS
-from recommender.reading.dates import DATE_ORDERS
 
 
 def add_file(parser: ArgumentParser, dates: bool = False) -> None:

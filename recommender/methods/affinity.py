@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from recommender import columns as c
-from recommender.events import UNKNOWN, Array, Arrays, Events
 from recommender.methods.context import Context
 from recommender.methods.counts import Counts, smooth
+from recommender.methods.events import UNKNOWN, Array, Arrays, Events
 
 _CONTEXT_STRENGTH = 15
 _TASTE_STRENGTH = 8

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from recommender import columns as c
-from recommender.events import Array, Arrays, Events
+from recommender.methods.events import Array, Arrays, Events
 
 
 class Method(ABC):

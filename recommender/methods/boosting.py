@@ -6,8 +6,8 @@ import numpy as np
 import xgboost
 
 from recommender import columns as c
-from recommender.events import Array, Arrays, Events
 from recommender.methods.base import Method, feature_matrix, sample_bookings, spread
+from recommender.methods.events import Array, Arrays, Events
 from recommender.methods.trees import pack_trees, unpack_trees
 
 ROUNDS = 6

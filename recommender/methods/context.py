@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from recommender import columns as c
-from recommender.events import MISSING, MONTH, UNKNOWN, Array, Events, narrow
+from recommender.methods.events import MISSING, MONTH, UNKNOWN, Array, Events, narrow
 
 _MOST_IDS = 2_000
 _ID_COLUMNS = (

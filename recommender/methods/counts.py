@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 
-from recommender.events import Array, Arrays, narrow, nested, part
+from recommender.methods.events import Array, Arrays, narrow, nested, part
 
 
 class Counts:

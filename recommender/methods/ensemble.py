@@ -11,10 +11,10 @@ from typing import Self
 import numpy as np
 
 from recommender import columns as c
-from recommender.events import MISSING, UNKNOWN, Array, Arrays, Events, nested, part
 from recommender.methods.base import Method, by_popularity
 from recommender.methods.context import Context, context_of
 from recommender.methods.counts import pair
+from recommender.methods.events import MISSING, UNKNOWN, Array, Arrays, Events, nested, part
 from recommender.methods.history import CLICK_WEIGHT, History
 from recommender.methods.learners import HEAD, Learners, Opinions
 from recommender.methods.stack import Stack

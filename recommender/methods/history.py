@@ -5,8 +5,8 @@ from typing import Self
 import numpy as np
 
 from recommender import columns as c
-from recommender.events import MISSING, UNKNOWN, Array, Arrays, Events
 from recommender.methods.counts import pair, ranges
+from recommender.methods.events import MISSING, UNKNOWN, Array, Arrays, Events
 
 KEPT_EVENTS = 50  # the latest of each user
 CLICK_WEIGHT = 0.3  # of a booking

@@ -12,10 +12,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from recommender import columns as c
-from recommender.events import UNKNOWN, Array, Arrays, Events
 from recommender.methods.affinity import fit_affinity, fit_factors
 from recommender.methods.context import Category, Context, context_of
 from recommender.methods.counts import Counts, pair, smooth
+from recommender.methods.events import UNKNOWN, Array, Arrays, Events
 
 SHORTLIST = 32
 HEAD = 256  # dense tables cover only this many clusters, the most popular

@@ -5,9 +5,9 @@ from typing import Self
 import numpy as np
 
 from recommender import columns as c
-from recommender.events import DATE_FEATURES, MISSING, Array, Arrays, Events
 from recommender.methods.base import Method, booking_counts
 from recommender.methods.counts import Counts
+from recommender.methods.events import DATE_FEATURES, MISSING, Array, Arrays, Events
 
 _FEATURES = (*c.IDS, *c.COUNTS, *c.FLAGS, *DATE_FEATURES)
 

@@ -6,8 +6,8 @@ the search. Unlike trees, it can learn what each single cluster goes with from f
 
 import numpy as np
 
-from recommender.events import Array, Arrays
 from recommender.methods.base import softmax
+from recommender.methods.events import Array, Arrays
 from recommender.methods.learners import HEAD, Opinions
 
 _HIDDEN = 48

@@ -4,8 +4,8 @@ from typing import Self
 
 import numpy as np
 
-from recommender.events import Array, Events
 from recommender.methods.base import Method, booking_counts
+from recommender.methods.events import Array, Events
 
 
 class Popularity(Method):

@@ -8,9 +8,9 @@ from typing import ClassVar, Self
 import numpy as np
 
 from recommender import columns as c
-from recommender.events import NIGHTS, UNKNOWN, Array, Arrays, Events, nested, part
 from recommender.methods.base import Method
 from recommender.methods.counts import Counts, smooth
+from recommender.methods.events import NIGHTS, UNKNOWN, Array, Arrays, Events, nested, part
 
 NEIGHBOURS = 150
 TAU = 60

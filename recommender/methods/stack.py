@@ -8,8 +8,8 @@ from typing import Any, Self
 import numpy as np
 import xgboost
 
-from recommender.events import Array, Arrays, nested, part
 from recommender.methods.base import softmax
+from recommender.methods.events import Array, Arrays, nested, part
 from recommender.methods.learners import Opinions
 from recommender.methods.network import corrections, fit_network, standardise
 from recommender.methods.trees import pack_trees, unpack_trees

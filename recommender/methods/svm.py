@@ -9,9 +9,9 @@ from typing import Self
 import numpy as np
 
 from recommender import columns as c
-from recommender.events import Array, Arrays, Events
+from recommender.evaluation.metrics import average_precisions
 from recommender.methods.base import Method, feature_matrix, sample_bookings, spread
-from recommender.metrics import average_precisions
+from recommender.methods.events import Array, Arrays, Events
 
 # Fitting grows with the square of the rows and of the clusters.
 SAMPLE_SIZE = 2_000

@@ -3,7 +3,7 @@
 import numpy as np
 import xgboost
 
-from recommender.events import Array
+from recommender.methods.events import Array
 
 
 def pack_trees(trees: xgboost.Booster) -> Array:

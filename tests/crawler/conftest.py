@@ -3,15 +3,15 @@ import socket
 
 import pytest
 
+from crawler.crawl.runner import run_crawls
 from crawler.models import Site
-from crawler.runner import run_crawls
 from crawler.sites import add_sites
 
 
 @pytest.fixture
 def crawl(live_db, monkeypatch):
     """Crawl the addresses in this process, and return their sites (or the one)."""
-    monkeypatch.setattr("crawler.runner._TICK_SECONDS", 0.02)
+    monkeypatch.setattr("crawler.crawl.runner._TICK_SECONDS", 0.02)
 
     def run(*urls, again=False):
         add_sites(urls, again=again)

@@ -6,7 +6,7 @@ from django.utils import timezone
 from catalog.publishing import publish
 from classifier.models import Prediction
 from crawler.models import Page, Site
-from curation.digests import after_tagging
+from curation.pipeline.digests import after_tagging
 
 BERGEN = {"name": "Bergen", "country": "NO", "lat": 60.39, "lon": 5.32, "level": "town"}
 

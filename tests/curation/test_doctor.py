@@ -6,7 +6,7 @@ from django.core.management import CommandError, call_command
 from django.db.migrations.recorder import MigrationRecorder
 
 from crawler.sites import add_sites
-from curation.heartbeat import beat
+from curation.pipeline.heartbeat import beat
 
 
 def test_the_doctor_names_work_that_no_worker_serves(db):

@@ -9,7 +9,7 @@ import requests
 from django.conf import settings
 
 from crawler.models import Crawl, Host, Site
-from crawler.urls import site_key
+from crawler.urls.normalize import site_key
 from curation.management.commands.demo import demo_networks
 from tests.curation.operators import kayak_operator
 from tests.product import eventually, group_is_gone

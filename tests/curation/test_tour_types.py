@@ -1,6 +1,6 @@
 from catalog.models import Listing
 from classifier.models import TourType
-from curation.labelling import label_site
+from curation.review.labels import label_site
 from curation.tour_types import apply_types
 from travelsite.core.models import Job
 

@@ -11,7 +11,7 @@ import psycopg
 from django.conf import settings
 
 from tests.product import ROOT, eventually
-from travelsite.core.queues import TASK_BY_QUEUE
+from travelsite.core.work.queues import TASK_BY_QUEUE
 
 PATIENCE = 240  # seconds
 

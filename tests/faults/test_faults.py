@@ -21,7 +21,7 @@ from tests.faults.work import (
     Uploading,
 )
 from tests.product import eventually
-from travelsite.core.leases import MAX_ATTEMPTS
+from travelsite.core.work.leases import MAX_ATTEMPTS
 
 pytestmark = pytest.mark.faults
 MODES = ("embedded", "distributed")
@@ -136,7 +136,7 @@ def test_work_survives(installation, fault, kind, website):
 ADD_SITE_SILENTLY = """
 from unittest.mock import patch
 from crawler.sites import add_sites
-with patch("travelsite.core.queues._send"):
+with patch("travelsite.core.work.queues._send"):
     add_sites([{url!r}])
 """
 REPEAT = """
@@ -180,7 +180,7 @@ def test_two_commands_at_once_do_the_work_once(installation, kind, website):
 def test_messages_that_come_again_and_again_do_nothing_twice(installation, kind, website):
     work = kind(installation, website)
     installation.start_workers()  # a second set, to take the copies
-    setup = "from travelsite.core.queues import announce"
+    setup = "from travelsite.core.work.queues import announce"
     step = "announce(['crawl', 'tag', 'jobs', 'sweep'][(done := done + 1) % 4])"
     with meanwhile(installation, setup, step) as sent:
         see_through(installation, work)
@@ -189,7 +189,7 @@ def test_messages_that_come_again_and_again_do_nothing_twice(installation, kind,
 
 LABELLER = """
 from crawler.models import Site
-from curation.labelling import label_site
+from curation.review.labels import label_site
 def label(number):
     if sites := list(Site.objects.order_by("pk").values_list("pk", flat=True)):
         values = {"is_operator": True, "types": [["golf", "air", "hiking"][number % 3]]}

@@ -2,7 +2,7 @@
 
 import threading
 
-from recommender.invented import InventedLog
+from recommender.demo.invented_log import InventedLog
 from tests.classifier.labelled_texts import json_lines
 from tests.curation.operators import kayak_operator, law_firm
 from tests.faults.installation import PATIENCE, python
@@ -116,12 +116,13 @@ class Uploading(Importing):
     def prepare(self, website):
         super().prepare(website)
         return python(
-            "from django.core.files import File; from recommender.uploads import start_import;"
+            "from django.core.files import File;"
+            "from recommender.ingest.uploads import start_import;"
             f"start_import('bookings', File(open({str(self.log)!r}, 'rb')), None, {{}})"
         )
 
     def check(self):
-        imports = "core_job WHERE function LIKE '%import_upload' AND status"
+        imports = "core_job WHERE function = 'import_upload' AND status"
         eventually(lambda: self.count(f"{imports} IN ('waiting', 'running')") == 0, PATIENCE)
         assert self.count(f"{imports} = 'failed'") == self.count("core_uploadpart") == 0
         assert self.count(COUNTED_BOOKINGS) == self.ROWS

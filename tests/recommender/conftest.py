@@ -1,8 +1,8 @@
 import pytest
 
-from recommender.engine import Dataset
-from recommender.events import encode_log
-from recommender.invented import InventedLog
+from recommender.demo.invented_log import InventedLog
+from recommender.methods.engine import Dataset
+from recommender.methods.events import encode_log
 
 
 @pytest.fixture

@@ -6,10 +6,10 @@ import json
 from django.core.management import call_command
 
 from recommender import columns as c
-from recommender.engine import Dataset
-from recommender.events import encode_log
-from recommender.importing import import_bookings
-from recommender.training import train_recommender
+from recommender.ingest.imports import import_bookings
+from recommender.methods.engine import Dataset
+from recommender.methods.events import encode_log
+from recommender.serve.jobs import train_recommender
 
 HEADER = "user_id,srch_destination_id,hotel_market,hotel_cluster"
 SHORT = "srch_destination_id,hotel_cluster"

@@ -4,12 +4,12 @@ import pytest
 from django.contrib.auth.models import Permission, User
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from recommender.importing import import_bookings
-from recommender.invented import InventedLog
+from recommender.demo.invented_log import InventedLog
+from recommender.ingest.imports import import_bookings
 from recommender.models import Booking, BookingImport, Evaluation, HotelCluster
 from tests.recommender.logs import SHORT
-from travelsite.core.jobs import run_waiting_jobs
 from travelsite.core.models import Job, UploadPart
+from travelsite.core.work.jobs import run_waiting_jobs
 
 pytestmark = pytest.mark.django_db
 ADMIN = "/admin/recommender"
@@ -28,7 +28,7 @@ def upload(client, path, text, **fields):
 
 
 def test_an_upload_waits_in_the_database(client, monkeypatch):
-    monkeypatch.setattr("travelsite.core.uploads._PART_BYTES", 10)
+    monkeypatch.setattr("travelsite.core.files.uploads._PART_BYTES", 10)
     staff(client, "add_bookingimport", "view_bookingimport")
     upload(
         client, "bookingimport/add", "hotel_market,room\nm,a\nm,\n", mapping="hotel_cluster=room"

@@ -5,9 +5,9 @@ import pytest
 from django.core.management import CommandError
 
 from recommender import columns as c
-from recommender.comparison import split
-from recommender.importing import import_bookings
-from recommender.invented import InventedLog
+from recommender.demo.invented_log import InventedLog
+from recommender.evaluation.comparison import split
+from recommender.ingest.imports import import_bookings
 from tests.product import ROOT
 from tests.recommender.logs import HEADER, command, crowd, dataset, serve, town
 from travelsite.core.errors import InputError
@@ -52,7 +52,7 @@ def test_one_day_cannot_be_split_by_time():
 def test_serving_and_the_schedule_load_no_heavy_library():
     script = (
         "import sys, django; django.setup();"
-        "import recommender.schedule, recommender.suggestions, recommender.demo;"
+        "import recommender.serve.schedule, recommender.suggestions, recommender.demo.bookings;"
         "assert not {'numpy', 'xgboost'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True, cwd=ROOT)

@@ -3,9 +3,9 @@ from datetime import date
 import pytest
 
 from recommender import suggestions
-from recommender.demo import load_invented_log
+from recommender.demo.bookings import load_invented_log
+from recommender.ingest.descriptions import import_clusters, import_destinations
 from recommender.models import Booking
-from recommender.naming import import_clusters, import_destinations
 from recommender.suggestions import Search, suggest, suggest_for_user
 from tests.recommender.logs import HEADER, crowd, serve, town
 
@@ -96,7 +96,7 @@ def test_finding_destinations(write):
 
 
 def test_the_demo_is_marked_and_gives_way_to_real_bookings(write, monkeypatch):
-    monkeypatch.setattr("recommender.demo._ROWS", 1_000)
+    monkeypatch.setattr("recommender.demo.bookings._ROWS", 1_000)
     for _ in range(2):
         load_invented_log([("Bergen", 60.4, 5.3), ("Cusco", -13.5, -72)])
     assert Booking.objects.count() == 1_000

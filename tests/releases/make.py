@@ -23,15 +23,15 @@ from catalog.models import ApiToken, SuggestedSite, Tour
 from classifier.models import TourType
 from crawler.models import Block, Site
 from crawler.sites import add_sites
-from curation import pipeline
-from curation.audits import draw_audit, record_check
-from curation.label_files import import_label_file
-from curation.labelling import label_site
+from curation.audits.samples import draw_audit, record_check
 from curation.models import Audit, Guidance
-from curation.training import train_and_retag
-from recommender.importing import import_bookings
-from recommender.invented import InventedLog
-from recommender.training import train_recommender
+from curation.pipeline import steps
+from curation.pipeline.tagger_versions import train_and_retag
+from curation.review.label_files import import_label_file
+from curation.review.labels import label_site
+from recommender.demo.invented_log import InventedLog
+from recommender.ingest.imports import import_bookings
+from recommender.serve.jobs import train_recommender
 from tests.classifier.labelled_texts import json_lines, label_rows
 from tests.curation.operators import kayak_operator, law_firm
 from tests.releases.observing import CODE_WORDS, observe
@@ -42,8 +42,8 @@ from travelsite import __version__
 def crawl():
     websites = [Website(x) for x in (kayak_operator(), kayak_operator("Isle Kayaks"), law_firm())]
     add_sites(x.url for x in websites)
-    pipeline.crawl_due_sites()
-    pipeline.tag_due_sites()
+    steps.crawl_due_sites()
+    steps.tag_due_sites()
 
 
 def curate():
@@ -67,7 +67,7 @@ def train():
     kinds = [(None, (slug,), (), f"{word} outings") for word, slug in CODE_WORDS.items()]
     import_label_file(json_lines(settings.HOME / "labels.jsonl", label_rows(60, kinds)))
     assert train_and_retag(print)["outcome"] == "activated"
-    pipeline.tag_due_sites()
+    steps.tag_due_sites()
     log = InventedLog(600, destinations=3, clusters=8, booking_share=0.25)
     import_bookings(log.write(settings.HOME / "log.csv"), name="bookings.csv", invented=True)
     train_recommender(print)

@@ -10,7 +10,8 @@ from django.test import Client
 
 from catalog.models import ApiToken, SuggestedSite, TourCorrection
 from classifier.documents import Document
-from classifier.tagging import active_tagger, stored_documents
+from classifier.predictions import stored_documents
+from classifier.taggers import active_tagger
 from classifier.tour_types import TourTypes
 from crawler.models import Block, Site
 from curation.models import Audit, Guidance

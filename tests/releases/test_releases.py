@@ -10,9 +10,15 @@ from django.conf import settings
 from django.core.management import call_command
 
 from tests.releases.observing import CODE_WORDS, observe
-from travelsite.core.backups import load_backup, write_backup
+from travelsite.core.files.backups import load_backup, write_backup
+from travelsite.core.text import fold_words
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/seen.json"))
+# The values that migrations rewrite, by table and column.
+MIGRATED = {
+    "core.job": {"function": lambda row: row["function"].rpartition(".")[2]},
+    "recommender.destination": {"folded_name": lambda row: fold_words(row["name"])},
+}
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
 
@@ -62,6 +68,7 @@ def test_its_backup_restores_row_for_row(release, live_db, tmp_path):
     now = tables_of(tmp_path / "again.zip")
     for table, rows in tables_of(release / "backup.zip").items():
         for row in rows:  # in any order: the databases sort text keys differently
+            row |= {name: migrate(row) for name, migrate in MIGRATED.get(table, {}).items()}
             assert any(row.items() <= kept.items() for kept in now[table]), (table, row)
     call_command("rebuild_directory")
     check_is_whole(observe(), release)

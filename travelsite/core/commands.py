@@ -14,9 +14,9 @@ from django.db import OperationalError, connection
 
 from travelsite.core.errors import InputError
 from travelsite.core.health import is_migrated
-from travelsite.core.jobs import announce_waiting_jobs, start_job
 from travelsite.core.models import Job
-from travelsite.core.processes import Children, workers_for
+from travelsite.core.work.jobs import announce_waiting_jobs, start_job
+from travelsite.core.work.processes import Children, workers_for
 
 _INTERRUPTED = 130
 _POLLS_BETWEEN_SWEEPS = 25

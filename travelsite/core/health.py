@@ -3,7 +3,7 @@
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
-from travelsite.core.queues import celery_app
+from travelsite.core.work.queues import celery_app
 
 OUT_OF_DATE = "The database is not up to date. Run `migrate`."
 _BROKER_SECONDS = 2

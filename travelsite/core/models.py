@@ -2,7 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 
-from travelsite.core.leases import Leased
+from travelsite.core.work.leases import Leased
 
 
 class Job(Leased):
@@ -17,7 +17,7 @@ class Job(Leased):
     UNFINISHED = (Status.WAITING, Status.RUNNING)
 
     title = models.CharField(max_length=200)
-    function = models.CharField(max_length=200)
+    function = models.CharField(max_length=200)  # a name in some AppConfig.jobs
     arguments = models.JSONField(default=dict)
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING, db_index=True)
     log = models.TextField(blank=True)

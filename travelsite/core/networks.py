@@ -1,7 +1,9 @@
 """Which addresses the product may connect to."""
 
+import socket
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
+from typing import Any
 
 _GLOBAL_UNICAST = IPv6Network("2000::/3")
 _NAT64 = IPv6Network("64:ff9b::/96")
@@ -35,9 +37,12 @@ class Networks:
             self.public and _is_public(address)
         )
 
-    def check(self, address: str) -> None:
-        if not self.allow(address):
-            raise AddressRefusedError(address)
+    def open_socket(self, address_info: Any) -> socket.socket:
+        """aiohttp's socket factory. It sees the address that is really used, after any DNS."""
+        family, kind, protocol, _, address = address_info
+        if not self.allow(address[0]):
+            raise AddressRefusedError(address[0])
+        return socket.socket(family, kind, protocol)
 
 
 def _is_public(address: IPv4Address | IPv6Address) -> bool:

@@ -1,6 +1,6 @@
 from typing import Any
 
-from catalog import exports
+from catalog.feeds import exports
 from travelsite.core.commands import ProductCommand
 
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.conf import settings
 
-from catalog.thumbnails import fetch_missing
+from catalog.thumbnails.store import fetch_missing
 from travelsite.core.commands import ProductCommand
 from travelsite.core.errors import InputError
 

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from classifier.clustering import METHODS, MOST_CLUSTERS, cluster_texts
-from classifier.records import read_texts
+from classifier.text_files import read_texts
 from travelsite.core.commands import ProductCommand
 
 

@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from classifier.evaluation import MOST_LABELS, compare_methods
 from classifier.methods.registry import METHODS
-from classifier.scoring.report import comparison_text
+from classifier.training.evaluate import MOST_LABELS, compare_methods
+from classifier.training.report import comparison_text
 from travelsite.core.commands import ProductCommand
 
 

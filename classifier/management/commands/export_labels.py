@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from classifier.label_files.writing import label_rows, write_csv
+from classifier.labels.files.export import label_rows, write_csv
 from travelsite.core.commands import ProductCommand
 
 

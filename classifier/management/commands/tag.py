@@ -4,9 +4,9 @@ from typing import Any
 from django.core.management import CommandParser
 
 from classifier.documents import Document
-from classifier.records import read_texts
-from classifier.tagging import active_tagger, tagger_for
+from classifier.taggers import active_tagger, tagger_for
 from classifier.tags import Tags
+from classifier.text_files import read_texts
 from travelsite.core.commands import ProductCommand
 
 

@@ -4,13 +4,13 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 from django.utils import timezone
 
-from crawler.addresses import read_address
 from crawler.seeds import LIST_ENDINGS, Seeds, read_seeds
 from crawler.sites import add_sites
-from curation.progress import counted, summary, work_through
+from crawler.urls.typed import read_address
+from curation.pipeline.progress import counted, summary, work_through
 from travelsite.core.commands import ProductCommand
 from travelsite.core.errors import InputError
-from travelsite.core.sources import is_url
+from travelsite.core.files.sources import is_url
 
 
 class Command(ProductCommand):

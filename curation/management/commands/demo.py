@@ -6,12 +6,12 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import CommandError, CommandParser, call_command
 
-from curation.demo.furnishing import furnish
+from curation.demo.extras import furnish
 from curation.demo.web import SampleWeb
-from travelsite.core import serving
 from travelsite.core.commands import ProductCommand
 from travelsite.core.errors import InputError
 from travelsite.core.networks import Networks
+from travelsite.core.work import server
 from travelsite.home import stored_secret
 
 _USUAL_PORT = 8000
@@ -28,11 +28,11 @@ class Command(ProductCommand):
     def handle(self, port: int | None, **options: Any) -> None:
         with ExitStack() as stack:
             try:
-                listener = serving.listen("127.0.0.1", _USUAL_PORT if port is None else port)
+                listener = server.listen("127.0.0.1", _USUAL_PORT if port is None else port)
             except InputError:
                 if port is not None:
                     raise
-                listener = serving.listen("127.0.0.1", 0)
+                listener = server.listen("127.0.0.1", 0)
             stack.enter_context(listener)
             web = _start_sample_web(stack)
             settings.CRAWL_NETWORKS = demo_networks(settings.CRAWL_NETWORKS, web.networks)
@@ -40,7 +40,7 @@ class Command(ProductCommand):
             self.say(f"Crawling {len(web.urls)} sample websites. They are invented.")
             call_command("crawl", *web.urls, stderr=self.stderr)
             furnish(web)
-            address = serving.address_of(listener)
+            address = server.address_of(listener)
             welcome = (
                 f"\nDirectory: {address}\nAdmin:     {address}admin/\n"
                 f"Login:     admin\nPassword:  {_admin_password()}\n\n"
@@ -48,8 +48,8 @@ class Command(ProductCommand):
                 "Pictures, invented hotel suggestions and a trained model follow within a minute.\n"
                 "Ctrl-C stops the demo."
             )
-            processes = serving.web_server(listener) | serving.background_work()
-            serving.run_until_stopped(processes, lambda: self.say(welcome))
+            processes = server.web_server(listener) | server.background_work()
+            server.run_until_stopped(processes, lambda: self.say(welcome))
 
 
 def demo_networks(configured: Networks, samples: list[str]) -> Networks:

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from crawler.addresses import read_address
-from curation.discovery import discover
+from crawler.urls.typed import read_address
+from curation.discovery.explorer import discover
 from travelsite.core.commands import ProductCommand
 
 

@@ -12,11 +12,11 @@ from django.utils import timezone
 
 from crawler.models import Crawl, Site
 from crawler.outcomes import Status
-from curation.heartbeat import live_workers
 from curation.models import Tagging
+from curation.pipeline.heartbeat import live_workers
 from travelsite.core.health import OUT_OF_DATE, broker_problem, database_problem
 from travelsite.core.models import Job
-from travelsite.core.queues import TASK_BY_QUEUE
+from travelsite.core.work.queues import TASK_BY_QUEUE
 
 _LITTLE_DISK = 500 << 20
 _FAULT, _ADVICE, _FINE = "fault", "advice", "ok"

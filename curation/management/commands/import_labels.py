@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from curation.label_files import import_label_file
-from curation.progress import counted
+from curation.pipeline.progress import counted
+from curation.review.label_files import import_label_file
 from travelsite.core.commands import ProductCommand
 
 

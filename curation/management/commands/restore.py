@@ -8,8 +8,8 @@ from catalog.models import SuggestedSite
 from classifier.models import Label
 from crawler.models import Block, Site
 from recommender.models import BookingImport, Destination, HotelCluster
-from travelsite.core.backups import load_backup
 from travelsite.core.commands import ProductCommand
+from travelsite.core.files.backups import load_backup
 
 _SIGNS_OF_USE = (User, Site, Label, Block, SuggestedSite, BookingImport, Destination, HotelCluster)
 

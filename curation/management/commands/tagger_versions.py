@@ -2,11 +2,11 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from classifier.scoring.report import version_text, versions_text
-from classifier.tagging import find_version, versions
+from classifier.taggers import find_version, versions
+from classifier.training import version_text, versions_text
 from curation.models import Tagging
-from curation.progress import work_through
-from curation.training import activate_version, earlier_version
+from curation.pipeline.progress import work_through
+from curation.pipeline.tagger_versions import activate_version, earlier_version
 from travelsite.core.commands import ProductCommand
 
 _LISTED = ("id", "method", "is_active", "created_at", "data_hash", "parameters", "scores")
@@ -35,7 +35,7 @@ class Command(ProductCommand):
         elif options["json"]:
             self.write_json_lines(x | {"created_at": x["created_at"].isoformat()} for x in rows)
         else:
-            self.stdout.write(versions_text(list(rows)))
+            self.stdout.write(versions_text(list(versions())))
 
     def _switch(self, version_id: int | None) -> None:
         activate_version(version_id)

@@ -4,8 +4,8 @@ from django.core.management import CommandParser
 
 from classifier.methods.registry import METHODS
 from curation.models import Tagging
-from curation.progress import work_through
-from curation.training import JOB_TITLE, train_and_retag
+from curation.pipeline.progress import work_through
+from curation.pipeline.tagger_versions import JOB_TITLE, train_and_retag
 from travelsite.core.commands import ProductCommand
 
 

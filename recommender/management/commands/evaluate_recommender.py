@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from recommender.evaluation import (
+from recommender.evaluation.report import (
     MOST_TESTS,
     SPLITS,
     comparison_table,

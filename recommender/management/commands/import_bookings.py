@@ -4,10 +4,10 @@ from typing import Any
 from tqdm import tqdm
 
 from recommender.columns import LOG_COLUMNS
-from recommender.importing import import_bookings
+from recommender.ingest.imports import import_bookings
+from recommender.ingest.layout import parse_mapping
 from recommender.management.options import add_file
 from recommender.models import RejectedRow
-from recommender.reading.layout import parse_mapping
 from travelsite.core.commands import ProductCommand
 
 _SHOWN_REJECTS = 5

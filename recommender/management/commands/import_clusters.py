@@ -1,10 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from recommender.ingest.description_files import CLUSTER_COLUMNS
+from recommender.ingest.descriptions import import_clusters
+from recommender.ingest.layout import parse_mapping
 from recommender.management.options import add_file
-from recommender.naming import import_clusters
-from recommender.reading.layout import parse_mapping
-from recommender.reading.names import CLUSTER_COLUMNS
 from travelsite.core.commands import ProductCommand
 
 

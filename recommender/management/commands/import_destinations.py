@@ -1,10 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from recommender.ingest.description_files import DESTINATION_COLUMNS
+from recommender.ingest.descriptions import import_destinations
+from recommender.ingest.layout import parse_mapping
 from recommender.management.options import add_file
-from recommender.naming import import_destinations
-from recommender.reading.layout import parse_mapping
-from recommender.reading.names import DESTINATION_COLUMNS
 from travelsite.core.commands import ProductCommand
 
 

@@ -3,13 +3,13 @@ from argparse import ArgumentParser
 from itertools import chain, islice
 from typing import Any
 
+from recommender.ingest.layout import parse_mapping
+from recommender.ingest.logs import ID, MAX_BYTES, SEARCH_FILE_COLUMNS, read_searches
 from recommender.management.options import add_file, add_method
-from recommender.reading.layout import parse_mapping
-from recommender.reading.logs import ID, MAX_BYTES, SEARCH_FILE_COLUMNS, read_searches
-from recommender.trained import kind_of, load_recommender
+from recommender.serve.versions import kind_of, load_recommender
 from travelsite.core.commands import ProductCommand
 from travelsite.core.errors import InputError
-from travelsite.core.sources import open_source
+from travelsite.core.files.sources import open_source
 from travelsite.core.versions import active_version
 
 _CHUNKS_PER_BATCH = 250

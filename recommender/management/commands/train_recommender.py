@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from recommender.management.options import add_method
-from recommender.training import train_recommender
+from recommender.serve.jobs import train_recommender
 from travelsite.core.commands import ProductCommand
 
 

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from recommender.training import undo_import
+from recommender.serve.jobs import undo_import
 from travelsite.core.commands import ProductCommand
 
 

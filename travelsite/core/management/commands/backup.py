@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from travelsite.core.backups import write_backup
 from travelsite.core.commands import ProductCommand
+from travelsite.core.files.backups import write_backup
 
 
 class Command(ProductCommand):

@@ -3,8 +3,8 @@ from typing import Any
 from django.contrib.auth import get_user_model
 from django.core.management import CommandParser
 
-from travelsite.core import serving
 from travelsite.core.commands import ProductCommand
+from travelsite.core.work import server
 
 
 class Command(ProductCommand):
@@ -16,12 +16,10 @@ class Command(ProductCommand):
         parser.add_argument("--web-only", action="store_true", help="no workers, no scheduler")
 
     def handle(self, host: str, port: int, web_only: bool, **options: Any) -> None:
-        with serving.listen(host, port) as listener:
-            address = serving.address_of(listener)
+        with server.listen(host, port) as listener:
+            address = server.address_of(listener)
             lines = [f"Directory: {address}", f"Admin:     {address}admin/"]
             if not get_user_model().objects.filter(is_staff=True).exists():
                 lines.append("There is no admin login yet; the command createsuperuser makes one.")
-            processes = serving.web_server(listener) | (
-                {} if web_only else serving.background_work()
-            )
-            serving.run_until_stopped(processes, lambda: self.say("\n".join(lines)))
+            processes = server.web_server(listener) | ({} if web_only else server.background_work())
+            server.run_until_stopped(processes, lambda: self.say("\n".join(lines)))

@@ -3,9 +3,9 @@ from typing import Any
 from django.core.management import CommandParser
 
 from travelsite.core.commands import ProductCommand
-from travelsite.core.processes import run_scheduler, workers_for
-from travelsite.core.queues import TASK_BY_QUEUE
-from travelsite.core.serving import run_until_stopped
+from travelsite.core.work.processes import run_scheduler, workers_for
+from travelsite.core.work.queues import TASK_BY_QUEUE
+from travelsite.core.work.server import run_until_stopped
 
 
 class Command(ProductCommand):

@@ -1,0 +1,1 @@
+"""The directory as data: the records of the API and the exports."""

@@ -1,0 +1,81 @@
+"""Suggest a site. Nothing is fetched until a curator has accepted it."""
+
+from contextlib import suppress
+from datetime import timedelta
+from ipaddress import ip_address, ip_network
+
+from django import forms
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.views.decorators.http import require_http_methods
+
+from catalog.models import Listing, SuggestedSite
+from catalog.publishing.store import lock_edition
+from crawler.urls.normalize import MAX_URL_LENGTH, site_key
+from crawler.urls.typed import read_address
+
+FROM_ONE_SENDER = 5  # in an hour
+FROM_EVERYONE = 200
+_HOUR = timedelta(hours=1)
+
+
+class SuggestionForm(forms.Form):
+    url = forms.CharField(
+        label="The operator's website",
+        max_length=MAX_URL_LENGTH,
+        widget=forms.TextInput({"inputmode": "url", "placeholder": "fjord-paddlers.example"}),
+    )
+    note = forms.CharField(
+        label="Anything we should know? (optional)",
+        max_length=500,
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+    )
+
+    def clean_url(self) -> str:
+        try:
+            return read_address(self.cleaned_data["url"])
+        except ValueError as error:
+            raise forms.ValidationError(f"That cannot be used: {error}.") from error
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def suggest(request: HttpRequest) -> HttpResponse:
+    form = SuggestionForm(request.POST if request.method == "POST" else None, label_suffix="")
+    context = {"form": form, "is_sent": "sent" in request.GET}
+    if not form.is_valid():
+        return render(request, "catalog/suggest.html", context, status=400 if form.errors else 200)
+    if listed := Listing.objects.filter(site__key=site_key(form.cleaned_data["url"])).first():
+        return render(request, "catalog/suggest.html", context | {"listed": listed})
+    if _queue(sender=_sender(request), **form.cleaned_data):
+        return redirect(reverse("catalog:suggest") + "?sent")
+    form.add_error(None, "That is a lot of suggestions at once. Please try again in an hour.")
+    response = render(request, "catalog/suggest.html", context, status=429)
+    response["Retry-After"] = _HOUR.seconds
+    return response
+
+
+@transaction.atomic
+def _queue(url: str, note: str, sender: str) -> bool:
+    lock_edition()  # so that requests at the same moment are counted one after another
+    recent = SuggestedSite.objects.filter(created_at__gt=timezone.now() - _HOUR)
+    if recent.filter(sender=sender).count() >= FROM_ONE_SENDER or recent.count() >= FROM_EVERYONE:
+        return False
+    same = SuggestedSite.objects.filter(url=url, status=SuggestedSite.Status.WAITING)
+    if not (same.filter(note=note) if note else same).exists():
+        SuggestedSite.objects.create(url=url, note=note, sender=sender)
+    return True
+
+
+def _sender(request: HttpRequest) -> str:
+    """One household has a whole /64 of IPv6 addresses."""
+    sender = request.META.get("REMOTE_ADDR", "")
+    with suppress(ValueError):
+        address = ip_address(sender)
+        if address.version == 6 and not address.ipv4_mapped:
+            sender = str(ip_network((address, 64), strict=False))
+    return salted_hmac("suggested-site", sender, algorithm="sha256").hexdigest()[:32]

@@ -1,1 +1,0 @@
-"""Labels to and from files."""

@@ -1,0 +1,114 @@
+"""Merge a file's entries into the stored labels, field by field. Call it in a transaction."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from django.contrib.auth import get_user_model
+from django.utils import timezone
+
+from classifier.labels.files.entries import LabelEntry, Revision, text_hash
+from classifier.labels.store import revision_of
+from classifier.models import Label, LabelRevision, Statement
+from crawler.sites import lock_sites
+from travelsite.core.batches import batches
+
+_IMPORT = Statement.Source.IMPORT
+_STATED = [field.name for field in Statement._meta.fields]
+
+
+class Merge:
+    def __init__(self, origin: str, author: Any) -> None:
+        self._origin, self._author = origin[-200:], author
+        self.counts = {"added": 0, "changed": 0, "unchanged": 0, "kept_fields": 0}
+        self.changed_sites: list[int] = []
+
+    def sites(self, entries: Mapping[int, LabelEntry]) -> None:
+        for ids in batches(sorted(entries), 500):
+            hashes = dict(lock_sites(ids).values_list("pk", "content_hash"))
+            known = {label.site_id: label for label in Label.objects.filter(site__in=ids)}
+            pairs = [(known.get(pk) or Label(site_id=pk), entries[pk]) for pk in ids]
+            self._store(pairs, hashes)
+
+    def texts(self, entries: Iterable[LabelEntry]) -> None:
+        for batch in batches(entries, 500):
+            by_hash = {text_hash(entry.text): entry for entry in batch}
+            stored = Label.objects.filter(site=None, text_hash__in=by_hash).select_for_update()
+            known = {label.text_hash: label for label in stored}
+            pairs = [
+                (known.get(key) or Label(text=entry.text, text_hash=key), entry)
+                for key, entry in by_hash.items()
+            ]
+            self._store(pairs, {})
+
+    def _store(self, pairs: list[tuple[Label, LabelEntry]], hashes: Mapping[Any, str]) -> None:
+        overruled = self._overruled([label for label, _ in pairs if label.pk])
+        names = {revision["author"] for _, entry in pairs for revision in entry.history}
+        users = dict(
+            get_user_model().objects.filter(username__in=names).values_list("username", "pk")
+        )
+        added: list[Label] = []
+        changed: list[Label] = []
+        revisions = []
+        for label, entry in pairs:
+            made = [] if label.pk else [_restored(label, old, users) for old in entry.history]
+            if self._apply(entry, label, overruled.get(label.pk, [])):
+                label.source, label.origin, label.author = _IMPORT, self._origin, self._author
+                label.content_hash = hashes.get(label.site_id, "")
+                label.revision += 1
+                label.made_at = timezone.now()
+                made.append(revision_of(label))
+            if made:
+                (changed if label.pk else added).append(label)
+                revisions += made
+        Label.objects.bulk_create(added)
+        # An upsert, since bulk_update takes milliseconds a row to build its query.
+        Label.objects.bulk_create(
+            changed, update_conflicts=True, unique_fields=["id"], update_fields=_STATED
+        )
+        LabelRevision.objects.bulk_create(revisions)
+        self.changed_sites += [label.site_id for label in added + changed if label.site_id]
+        self.counts["added"] += len(added)
+        self.counts["changed"] += len(changed)
+        self.counts["unchanged"] += len(pairs) - len(added) - len(changed)
+
+    def _apply(self, entry: LabelEntry, label: Label, overruled: list[LabelRevision]) -> bool:
+        """Whether the label changed."""
+        is_changed = False
+        for name, value in entry.values.items():
+            current, is_doubted = getattr(label, name), name in entry.less_trusted
+            is_trusted = current not in (None, []) and name not in label.less_trusted
+            is_corrected = any(getattr(old, name) == value for old in overruled)
+            if current != value and (is_corrected or (is_trusted and is_doubted)):
+                self.counts["kept_fields"] += 1
+            elif current != value or not (is_trusted or is_doubted):
+                setattr(label, name, value)
+                others = [other for other in label.less_trusted if other != name]
+                label.less_trusted = [*others, name] if is_doubted else others
+                is_changed = True
+        return is_changed
+
+    def _overruled(self, labels: list[Label]) -> Mapping[Any, list[LabelRevision]]:
+        """What a file of this name said of each label before a person last revised it.
+
+        Importing the file again must not undo that correction.
+        """
+        found, is_revised = defaultdict(list), set()
+        for revision in LabelRevision.objects.filter(label__in=labels).order_by("-revision"):
+            if revision.source != _IMPORT:
+                is_revised.add(revision.label_id)
+            elif revision.label_id in is_revised and revision.origin == self._origin:
+                found[revision.label_id].append(revision)
+        return found
+
+
+def _restored(label: Label, given: Revision, users: Mapping[str, int]) -> LabelRevision:
+    """Move the label on to an exported revision. An author unknown here is named in `origin`."""
+    for name, value in given.items():
+        if name != "author":
+            setattr(label, name, value)
+    label.author_id = users.get(given["author"])
+    if given["author"] and not label.author_id:
+        label.origin = f"{label.origin} (by {given['author']})".strip()[-200:]
+    label.revision += 1
+    return revision_of(label)

@@ -1,0 +1,1 @@
+"""The tour paper's methods, as published."""

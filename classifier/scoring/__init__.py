@@ -1,1 +1,0 @@
-"""Score tagging methods on labels that they have not seen."""

@@ -1,0 +1,1 @@
+"""A crawl: claim a site, visit it, store its pages."""

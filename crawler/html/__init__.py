@@ -1,0 +1,1 @@
+"""What the crawler reads in a reply: text, links, placeholders, redirects and sitemaps."""

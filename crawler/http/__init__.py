@@ -1,0 +1,1 @@
+"""Requests: guarded, polite and within robots.txt."""

@@ -1,0 +1,1 @@
+"""Addresses, and what they say of their pages."""

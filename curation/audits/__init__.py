@@ -1,0 +1,1 @@
+"""Random samples that measure how much of the directory is right."""

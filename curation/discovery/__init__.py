@@ -1,0 +1,1 @@
+"""Find new operators by following links."""

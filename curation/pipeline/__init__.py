@@ -1,0 +1,1 @@
+"""The automatic work: crawl, tag, publish, and retrain."""

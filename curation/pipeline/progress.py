@@ -1,0 +1,83 @@
+"""Run the pipeline's workers for a command until its sites are through, and sum up."""
+
+import sys
+import time
+from collections import Counter
+from collections.abc import Collection
+from datetime import datetime
+
+from django.db.models import Count, Q
+from django.utils import timezone
+from tqdm import tqdm
+
+from crawler.models import Site
+from crawler.outcomes import Status
+from curation.pipeline.steps import announce_unclaimed_work
+from travelsite.core.batches import batches
+from travelsite.core.work.processes import Children, workers_for
+
+_SWEEP_SECONDS = 3
+_REASONS_SHOWN = 8
+
+tqdm.monitor_interval = 0  # no thread of its own in a process that forks
+
+
+def work_through(total: int, asked_since: datetime | None, queues: Collection[str]) -> None:
+    """Return when no site asked for since then (or none at all) waits in one of the queues."""
+    sites = Site.objects.filter(asked_at__gte=asked_since) if asked_since else Site.objects.all()
+
+    def waiting() -> int:
+        to_crawl = Q(crawl__due_at__lte=timezone.now()) if "crawl" in queues else Q()
+        to_tag = Q(tagging__isnull=False) if "tag" in queues else Q()
+        return sites.filter(to_crawl | to_tag).count()
+
+    if not waiting():
+        return
+    # A log file gets a line now and then, not a redrawn bar.
+    interval = 0.1 if sys.stderr.isatty() else 10
+    with (
+        Children(workers_for(queues)) as children,
+        tqdm(total=total, unit=" sites", mininterval=interval, smoothing=0.05) as bar,
+    ):
+        swept = 0.0
+        while left := waiting():
+            bar.update(max(0, total - left - bar.n))
+            children.restart_dead()
+            if time.monotonic() > swept + _SWEEP_SECONDS:
+                announce_unclaimed_work()
+                swept = time.monotonic()
+            time.sleep(min(2, 0.1 + left / 1000))  # counting costs more in a long list
+        bar.update(total - bar.n)
+
+
+def summary(site_ids: Collection[int], tagged: bool) -> str:
+    counts: Counter[str] = Counter()
+    reasons: Counter[tuple[str, str]] = Counter()
+    for ids in batches(site_ids):
+        sites = Site.objects.filter(pk__in=ids)
+        for status, reason, pages in sites.values_list("status", "reason", "page_count"):
+            counts.update(read=status == Status.CRAWLED, pages=pages)
+            if status != Status.CRAWLED or reason:
+                reasons[status, reason] += 1
+        counts.update(
+            sites.aggregate(
+                operators=Count("listing", distinct=True), tours=Count("listing__tours")
+            )
+        )
+    asked, stored = counted(len(site_ids), "site"), counted(counts["pages"], "page")
+    lines = [f"Read {counts['read']:,} of {asked}: {stored}."]
+    if tagged:
+        operators, tours = (
+            counted(counts["operators"], "operator"),
+            counted(counts["tours"], "tour"),
+        )
+        lines.append(f"In the directory: {operators} with {tours}.")
+    common = reasons.most_common(_REASONS_SHOWN)
+    lines += [f"{count:>6,} {status}: {reason}" for (status, reason), count in common]
+    if rest := reasons.total() - sum(count for _, count in common):
+        lines.append(f"{rest:>6,} with other reasons; export_sites gives each.")
+    return "\n".join(lines)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

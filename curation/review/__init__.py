@@ -1,0 +1,1 @@
+"""What curators do to sites: queues, labels, bulk changes and clusters."""

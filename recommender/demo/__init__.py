@@ -1,0 +1,1 @@
+"""Invented bookings for the demo, tests and benchmarks."""

@@ -1,0 +1,1 @@
+"""Compare the methods on bookings that they have not seen."""

@@ -1,0 +1,1 @@
+"""Read booking logs and the files that describe them, and store them."""

@@ -1,0 +1,1 @@
+"""Train the served model, and work out its suggestions."""

@@ -1,0 +1,1 @@
+"""Background work: leases, jobs, queues and the processes that run them."""
