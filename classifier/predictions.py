@@ -2,24 +2,20 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import asdict
-from typing import cast
 
 from django.utils import timezone
 
+from classifier.analysis import Known, analyse
 from classifier.documents import Document, DocumentPage
 from classifier.models import Prediction
-from classifier.profile import profile_of
 from classifier.records import (
     TourRecord,
     predicted_place,
 )
 from classifier.taggers import Tagger, active_tagger
-from classifier.tags import PlaceTag
-from classifier.tours.extract import extract_tours
+from classifier.tags import FoundTour
 from crawler.models import Page
 from crawler.outcomes import unpack
-
-_SURE = 0.7
 
 
 def stored_documents(site_ids: Collection[int]) -> dict[int, Document]:
@@ -36,9 +32,8 @@ def stored_documents(site_ids: Collection[int]) -> dict[int, Document]:
 
 
 def predict(site_id: int, document: Document, tagger: Tagger) -> Prediction:
-    [tags] = tagger.tag([document])
-    # A doubtful site's tours help the curator to decide.
-    may_be_operator = tags.verdict.is_operator or tags.verdict.confidence < _SURE
+    analysis = analyse(document, tagger)
+    tags = analysis.tags
     return Prediction(
         site_id=site_id,
         is_operator=tags.verdict.is_operator,
@@ -46,10 +41,10 @@ def predict(site_id: int, document: Document, tagger: Tagger) -> Prediction:
         evidence=asdict(tags.verdict)["evidence"],
         types=[asdict(tag) for tag in tags.types],
         places=[predicted_place(tag) for tag in tags.places],
-        tours=_tours(document, tags.places, tagger) if may_be_operator else None,
+        tours=None if analysis.tours is None else [*map(_tour_record, analysis.tours)],
         version_id=tagger.version_id,
         made_at=timezone.now(),
-        **asdict(profile_of(document)),
+        **asdict(analysis.profile),
     )
 
 
@@ -58,8 +53,8 @@ def add_tours(site_ids: Collection[int]) -> None:
     tagger = active_tagger()
     for pk in site_ids:
         if document := stored_documents([pk]).get(pk):
-            [tags] = tagger.tag([document])
-            Prediction.objects.filter(pk=pk).update(tours=_tours(document, tags.places, tagger))
+            tours = analyse(document, tagger, Known(is_operator=True)).tours or []
+            Prediction.objects.filter(pk=pk).update(tours=[*map(_tour_record, tours)])
 
 
 def store_predictions(site_ids: Collection[int], predictions: Sequence[Prediction]) -> None:
@@ -68,20 +63,15 @@ def store_predictions(site_ids: Collection[int], predictions: Sequence[Predictio
     Prediction.objects.bulk_create(predictions)
 
 
-def _sure_country(places: list[PlaceTag]) -> str | None:
-    """A doubtful country must not turn "$" into its own currency."""
-    if not places:
-        return None
-    is_backed = len(places) > 1 and all(x.country == places[0].country for x in places)
-    return places[0].country if is_backed or places[0].confidence >= _SURE else None
-
-
-def _tours(document: Document, places: list[PlaceTag], tagger: Tagger) -> list[TourRecord]:
-    tours = extract_tours(document, _sure_country(places))
-    texts = [f"{tour.name}\n{tour.summary}" for tour in tours]
-    own_types, own_places = tagger.topics.tag_types(texts), tagger.places.tag_within(texts, places)
-    return [
-        cast(TourRecord, asdict(tour))
-        | {"types": [x.slug for x in types], "place": predicted_place(place) if place else None}
-        for tour, types, place in zip(tours, own_types, own_places, strict=True)
-    ]
+def _tour_record(tour: FoundTour) -> TourRecord:
+    return TourRecord(
+        name=tour.name,
+        url=tour.url,
+        summary=tour.summary,
+        picture=tour.picture,
+        price=tour.price,
+        currency=tour.currency,
+        duration_minutes=tour.duration_minutes,
+        types=[tag.slug for tag in tour.types],
+        place=predicted_place(tour.place) if tour.place else None,
+    )
