@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from classifier.places import index
 from classifier.places.frequencies import Frequencies
 from classifier.places.names import Names
-from classifier.places.rows import COUNTRY, LEVELS, as_tag, contains
+from classifier.places.rows import COUNTRY, LEVELS, PLACE, REGION, as_tag, contains
 from classifier.places.words import Indexes, name_keys
 from classifier.tags import PlaceTag
 from travelsite.core.geo import KM_A_DEGREE, chords_km, country_name, km, to_points
@@ -85,6 +85,22 @@ class Gazetteer:
     def country(self, code: str) -> PlaceTag | None:
         row = self.country_rows.get(code.encode())
         return None if row is None else self.place(row)
+
+    def region_name(self, tag: PlaceTag) -> str:
+        """What tells a place from its namesakes in one country: "Maine" for one Portland.
+
+        Its state or province if that is known, or else the smallest region around it, if any.
+        """
+        regions = self.places[self._region_rows]
+        place = np.array([self.describe(tag)], PLACE)
+        around = contains(regions, place)[:, 0] & (regions["country"] == place["country"])
+        rows = self._region_rows[around]
+        order = np.lexsort((regions["radius"][around], regions["state"][around] == 0))
+        return self.place(rows[order[0]]).name if len(rows) else ""
+
+    @cached_property
+    def _region_rows(self) -> Indexes:
+        return np.flatnonzero(self.places["level"] == REGION)
 
     def nearest(self, lat: float, lon: float) -> PlaceTag:
         """The town at a position. A city wins over its suburbs and the villages next to it."""

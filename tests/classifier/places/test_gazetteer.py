@@ -114,3 +114,11 @@ def test_two_builds_at_once_leave_one_index_and_nothing_stale(tmp_path, monkeypa
     assert [arrays["numbers"].tolist() for arrays in loaded] == [[0, 1, 2]] * 2
     assert sorted(path.name[:7] for path in tmp_path.iterdir()) == ["places-", "unrelat"]
     assert index.load(tmp_path)["numbers"].tolist() == [0, 1, 2]  # a third build would time out
+
+
+@pytest.mark.parametrize(
+    ("query", "region"),
+    [("Portland, ME", "Maine"), ("Portland, OR", "Oregon"), ("Svolvær", "Lofoten"), ("Peru", "")],
+)
+def test_the_region_that_tells_namesakes_apart(query, region):
+    assert gazetteer().region_name(gazetteer().search(query, 1)[0]) == region
