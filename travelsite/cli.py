@@ -65,11 +65,18 @@ def main() -> None:
         _use_demo_home()
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
+    from django.db import DatabaseError
 
     try:
         execute_from_command_line()
     except ImproperlyConfigured as error:
         sys.exit(f"Wrong setting: {error}")
+    except DatabaseError as error:
+        if "--traceback" in sys.argv:
+            raise
+        from travelsite.core.health import database_failure
+
+        sys.exit(database_failure(error))
 
 
 def _use_demo_home() -> None:

@@ -6,13 +6,16 @@ from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 import environ
+from ada_url import URL
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_dir
 
 from crawler.limits import Limits
 from travelsite import admin_theme
+from travelsite.broker_url import redis_broker
 from travelsite.core.networks import Networks
 from travelsite.home import make_home, private_file, stored_secret
+from travelsite.proxies import Proxies
 
 T = TypeVar("T")
 env = environ.Env()
@@ -34,10 +37,35 @@ def amount(text: str) -> float:
     return float(text)
 
 
+def page_count(text: str) -> int:
+    if not (text.isdecimal() and 1 <= int(text) <= 10_000):
+        raise ValueError(f"{text} is not a whole number from 1 to 10000")
+    return int(text)
+
+
 def site_address(text: str) -> str:
     if text and not text.startswith(("http://", "https://")):
         raise ValueError(f"{text} does not start with http:// or https://")
     return text.rstrip("/")
+
+
+def public_address(text: str) -> str:
+    """As browsers send it: a host name in other letters becomes ASCII."""
+    if not site_address(text):
+        return ""
+    try:
+        url = URL(text)
+    except ValueError:
+        raise ValueError(f"{text} is not a valid address") from None
+    if url.pathname.strip("/") or url.search or url.hash or url.username:
+        raise ValueError(f"{text} has more than a scheme, a host name and a port")
+    return str(url.origin)
+
+
+def database(text: str) -> dict[str, Any]:
+    if text.partition("://")[0] not in env.DB_SCHEMES:
+        raise ValueError("it does not start with postgres://")
+    return dict(env.db_url_config(text))
 
 
 def one_of(*choices: str) -> Callable[[str], str]:
@@ -53,19 +81,21 @@ HOME = setting("TOURSCOUT_HOME", make_home, user_data_dir("tourscout"))
 CRAWL_NETWORKS = setting("TOURSCOUT_CRAWL_NETWORKS", Networks.parse, "public")
 CRAWL_DELAY = setting("TOURSCOUT_CRAWL_DELAY", amount, "1")
 CRAWL_CONTACT = setting("TOURSCOUT_CRAWL_CONTACT", str, "")
-CRAWL_PAGES = int(setting("TOURSCOUT_CRAWL_PAGES", amount, "500"))
+CRAWL_PAGES = setting("TOURSCOUT_CRAWL_PAGES", page_count, "500")
 BROWSER = setting("TOURSCOUT_BROWSER", str, "")  # a program, "off", or empty to look for one
 CRAWL_LIMITS = Limits()
 RECRAWL_DAYS = setting("TOURSCOUT_RECRAWL_DAYS", amount, "30")
-PUBLIC_URL = setting("TOURSCOUT_PUBLIC_URL", site_address, "")
+PUBLIC_URL = setting("TOURSCOUT_PUBLIC_URL", public_address, "")
 
 DEBUG = env.bool("TOURSCOUT_DEBUG", default=False)
 SECRET_KEY = setting("TOURSCOUT_SECRET_KEY", str, "") or stored_secret(HOME / "secret-key")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
-    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
+    ALLOWED_HOSTS.append(URL(PUBLIC_URL).hostname)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-TRUSTED_PROXY = setting("TOURSCOUT_TRUSTED_PROXY", str, "127.0.0.1" if PUBLIC_URL else "")
+TRUSTED_PROXIES = setting(
+    "TOURSCOUT_TRUSTED_PROXY", Proxies.parse, "127.0.0.1,::1" if PUBLIC_URL else ""
+)
 IS_HTTPS = PUBLIC_URL.startswith("https://")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = IS_HTTPS
 SECURE_HSTS_SECONDS = 180 * 86400 if IS_HTTPS else 0
@@ -73,8 +103,8 @@ SECURE_HSTS_SECONDS = 180 * 86400 if IS_HTTPS else 0
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 DATABASES: dict[str, dict[str, Any]]
-if database_url := setting("DATABASE_URL", str, ""):
-    DATABASES = {"default": env.db_url_config(database_url)}
+if setting("DATABASE_URL", str, ""):
+    DATABASES = {"default": setting("DATABASE_URL", database, "")}
 else:
     DATABASES = {
         "default": {
@@ -93,11 +123,12 @@ else:
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-# Kombu would wait for ever on a Redis that hangs, and so would each page that announces work.
-CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"socket_timeout": 3, "socket_connect_timeout": 3}
 REDIS_URL = setting("REDIS_URL", str, "")
-CELERY_BROKER_URL = REDIS_URL or "localhost"
-if not REDIS_URL:
+if REDIS_URL:
+    broker = setting("REDIS_URL", redis_broker, "")
+    CELERY_BROKER_URL, CELERY_BROKER_TRANSPORT_OPTIONS, CELERY_BROKER_USE_SSL = broker
+else:
+    CELERY_BROKER_URL = "localhost"
     CELERY_BROKER_TRANSPORT = "travelsite.core.work.broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(HOME / "queue"), "polling_interval": 0.1}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # workers outwait a broker that is down
@@ -131,12 +162,16 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "travelsite.middleware.health_probes",
+    "travelsite.proxies.visitor_address",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "travelsite.middleware.admin_content_policy",
+    "django.middleware.http.ConditionalGetMiddleware",
+    "travelsite.middleware.cache_headers",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "curation.refusals.AdminRefusals",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -188,6 +223,7 @@ AXES_COOLOFF_TIME = 0.25  # hours
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_RESET_ON_SUCCESS = True
 AXES_VERBOSE = False
+AXES_LOCKOUT_TEMPLATE = "curation/locked_out.html"
 LOGIN_REDIRECT_URL = "admin:index"
 UNFOLD = admin_theme.UNFOLD
 
@@ -202,7 +238,12 @@ LOGGING = {
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": LOG_FORMAT}},
     "root": {"handlers": ["stderr"], "level": LOG_LEVEL.upper()},
-    "loggers": {"django": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "filters": {"outage": {"()": "travelsite.core.logs.BrokerOutage"}},
+    "loggers": {
+        "django": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+        "celery.beat": {"filters": ["outage"]},
+    },
 }
 
 THUMBNAILS = env.bool("TOURSCOUT_THUMBNAILS", default=True)

@@ -43,7 +43,18 @@ def test_the_defaults_are_safe(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "value"), [("TOURSCOUT_CRAWL_DELAY", "-1"), ("TOURSCOUT_CRAWL_NETWORKS", "everything")]
+    ("name", "value"),
+    [
+        ("TOURSCOUT_CRAWL_DELAY", "-1"),
+        ("TOURSCOUT_CRAWL_NETWORKS", "everything"),
+        ("TOURSCOUT_CRAWL_PAGES", "0"),
+        ("TOURSCOUT_PUBLIC_URL", "https://[tours"),
+        ("TOURSCOUT_PUBLIC_URL", "https://tours.example/directory"),
+        ("TOURSCOUT_TRUSTED_PROXY", "the proxy"),
+        ("DATABASE_URL", "tourscout.db"),
+        ("REDIS_URL", "sentinel://127.0.0.1:1"),
+        ("REDIS_URL", "redis://127.0.0.1:1?colour=red"),
+    ],
 )
 def test_a_wrong_setting_is_named(tmp_path, name, value):
     done = run(tmp_path, "manage.py", "export_sites", **{name: value})
@@ -73,4 +84,4 @@ def test_logs_can_be_json(tmp_path):
 def test_the_help_lists_each_of_the_products_commands(tmp_path):
     listed = set(re.findall(r"^  (\w+) ", run(tmp_path, "manage.py", "--help").stdout, re.M))
     own = {path.stem for path in ROOT.glob("[!.]*/**/management/commands/[!_]*.py")}
-    assert listed == own | {"migrate", "createsuperuser"}
+    assert listed == own | {"migrate"}

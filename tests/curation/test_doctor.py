@@ -31,7 +31,7 @@ def test_the_doctor_names_services_that_do_not_answer(product):
         done = product.run("doctor", check=False, **urls)
     assert done.returncode == 1
     assert "The broker does not answer" in done.stdout
-    assert "The database does not answer" in done.stdout
+    assert "The database failed" in done.stdout
     assert "secret" not in done.stdout + done.stderr
 
 

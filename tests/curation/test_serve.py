@@ -3,6 +3,8 @@
 import os
 import re
 import signal
+import socket
+from contextlib import ExitStack
 
 import pytest
 import requests
@@ -50,7 +52,13 @@ def test_serve_does_work_whose_message_was_lost_and_stops_on_ctrl_c(product, web
     assert visitor.get(address + "static/admin/js/core.js").ok
     assert "DEBUG" not in visitor.get(address + "no-such-page").text
 
-    second = product.run("serve", "--port", address.split(":")[2][:-1], check=False)
+    port = int(address.split(":")[2][:-1])
+    with ExitStack() as idle:
+        for _ in range(500):
+            idle.enter_context(socket.create_connection(("127.0.0.1", port))).send(b"GET /")
+        assert requests.get(address + "healthz", timeout=20, proxies={"http": ""}).ok
+
+    second = product.run("serve", "--port", port, check=False)
     assert "Address already in use" in second.stderr
     press_ctrl_c(command)
 

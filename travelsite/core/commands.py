@@ -13,7 +13,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 
 from travelsite.core.errors import InputError
-from travelsite.core.health import is_migrated
+from travelsite.core.health import database_failure, is_migrated
 from travelsite.core.models import Job
 from travelsite.core.work.jobs import announce_waiting_jobs, start_job
 from travelsite.core.work.processes import Children, workers_for
@@ -34,7 +34,7 @@ class ProductCommand(BaseCommand):
         except InputError as error:
             raise CommandError(error) from error
         except OperationalError as error:
-            raise CommandError(f"The database failed: {error}") from error
+            raise CommandError(database_failure(error)) from error
         except KeyboardInterrupt:
             raise CommandError("Interrupted.", returncode=_INTERRUPTED) from None
         except BrokenPipeError:

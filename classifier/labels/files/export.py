@@ -14,7 +14,7 @@ from classifier.records import (
 )
 from classifier.topics.types import built_in_types
 from classifier.tour_types import TourTypes
-from travelsite.core.batches import batches
+from travelsite.core.batches import pages_by_key
 from travelsite.core.files.formulas import guarded
 
 CSV_COLUMNS = (
@@ -82,8 +82,8 @@ def write_csv(rows: Iterable[LabelRow], file: Any) -> None:
 
 def _labels_with_history() -> Iterator[tuple[Any, list[Any]]]:
     """As plain values, which cost a fraction of model instances."""
-    labels = Label.objects.order_by("pk").values("pk", "site__url", "text", *_STATED)
-    for batch in batches(labels.iterator(500), 500):
+    labels = Label.objects.values("pk", "site__url", "text", *_STATED)
+    for batch in pages_by_key(labels):
         by_label: dict[int, list[Any]] = {label["pk"]: [] for label in batch}
         revisions = LabelRevision.objects.filter(label__in=by_label).order_by("revision")
         for revision in revisions.values("label", *_STATED):

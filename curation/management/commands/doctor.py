@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
+import requests
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import BaseCommand, CommandError
@@ -18,6 +19,7 @@ from travelsite.core.health import OUT_OF_DATE, broker_problem, database_problem
 from travelsite.core.models import Job
 from travelsite.core.work.queues import TASK_BY_QUEUE
 
+_PATIENCE = 5  # seconds
 _LITTLE_DISK = 500 << 20
 _FAULT, _ADVICE, _FINE = "fault", "advice", "ok"
 Finding = tuple[str, str]
@@ -28,7 +30,7 @@ class Command(BaseCommand):
     requires_system_checks: list[str] = []
 
     def handle(self, **options: Any) -> None:
-        findings = [*_settings(), *_services()]
+        findings = [*_settings(), *_services(), *_public_address()]
         for kind, text in findings:
             self.stdout.write(f"{kind:<7}{text}")
         if faults := sum(kind == _FAULT for kind, _ in findings):
@@ -73,6 +75,23 @@ def _services() -> Iterator[Finding]:
     worst = unread.values("reason").annotate(sites=Count("pk")).order_by("-sites").first()
     if worst and 2 * worst["sites"] > Site.objects.count():
         yield _ADVICE, f"Most sites fail for one reason: {worst['reason']}"
+
+
+def _public_address() -> Iterator[Finding]:
+    """Asked as a visitor would, so that the proxy and the certificate are checked too."""
+    if not settings.PUBLIC_URL:
+        return
+    try:
+        requests.get(f"{settings.PUBLIC_URL}/robots.txt", timeout=_PATIENCE).raise_for_status()
+    except requests.HTTPError as error:
+        yield _ADVICE, f"{settings.PUBLIC_URL} answers {error.response.status_code}."
+    except requests.RequestException as error:
+        yield (
+            _ADVICE,
+            f"{settings.PUBLIC_URL} cannot be reached from here ({type(error).__name__}).",
+        )
+    else:
+        yield _FINE, f"The website answers at {settings.PUBLIC_URL}."
 
 
 def _workers() -> Iterator[Finding]:

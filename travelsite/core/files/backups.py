@@ -33,6 +33,7 @@ from travelsite.core.errors import InputError
 FORMAT = 1
 _MANIFEST = "manifest.json"
 _NOT_CARRIED = {"sessions.session"}  # they are signed with a key that stays behind
+_MISSHAPEN = (LookupError, ValueError, TypeError, AttributeError)  # raised by JSON of another shape
 _NARROW_BATCH, _WIDE_BATCH = 5000, 20
 _READERS: dict[str, Callable[[Any], Any]] = {
     "BinaryField": base64.b64decode,
@@ -90,7 +91,7 @@ def load_backup(path: Path) -> int:
                 call_command("migrate", verbosity=0)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
-    except (zipfile.BadZipFile, zlib.error, LookupError, ValueError, IntegrityError) as error:
+    except (zipfile.BadZipFile, zlib.error, *_MISSHAPEN, IntegrityError) as error:
         raise InputError(f"{path}: not a whole Tourscout backup ({error})") from error
 
 

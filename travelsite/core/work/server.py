@@ -1,20 +1,27 @@
 """The website, the workers and the scheduler as one group of processes."""
 
+import gc
 import os
+import resource
 import socket
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
-from typing import Any
 
 from django.conf import settings
+from django.urls import get_resolver
 
 from travelsite.core.errors import InputError
 from travelsite.core.work.processes import Children, run_scheduler, workers_for
 from travelsite.core.work.queues import TASK_BY_QUEUE
 
-_THREADS = 8
+# Python runs one thread at a time, so more would only let slow requests share the wait.
+_THREADS = 4
+_MOST_PROCESSES = 4  # by default: each keeps its own copy of the search columns
+_MOST_CONNECTIONS = 10_000  # of one process; an idle one holds no thread
+_IDLE_SECONDS = 75  # longer than proxies keep theirs, so that none is closed under a request
+_USUAL_COLLECTION = gc.get_threshold()
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -33,8 +40,10 @@ def address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def web_server(listener: socket.socket) -> dict[str, Callable[[], None]]:
-    return {"web server": partial(_serve_web, listener)}
+def web_server(listener: socket.socket, processes: int = 0) -> dict[str, Callable[[], None]]:
+    """The processes share the socket. Without a number, there is one for each core."""
+    count = processes or min(os.cpu_count() or 1, _MOST_PROCESSES)
+    return {f"web server {n + 1}": partial(_serve_web, listener) for n in range(count)}
 
 
 def background_work() -> dict[str, Callable[[], None]]:
@@ -57,11 +66,21 @@ def _serve_web(listener: socket.socket) -> None:
 
     from travelsite.wsgi import application
 
-    options: dict[str, Any] = {"url_scheme": "https" if settings.IS_HTTPS else "http"}
-    if settings.TRUSTED_PROXY:
-        # Login and suggestion limits go by the visitor's address, which only the proxy knows.
-        options["trusted_proxy"] = settings.TRUSTED_PROXY
-        options["trusted_proxy_headers"] = {"x-forwarded-for", "x-forwarded-proto"}
+    get_resolver().reverse_dict  # noqa: B018  # loads the views now, not under a visitor's request
+    # Workers collect rarely. Here, cycles hold large search results until they are collected.
+    gc.freeze()
+    gc.set_threshold(*_USUAL_COLLECTION)
+    files = min(resource.getrlimit(resource.RLIMIT_NOFILE)[1], 2 * _MOST_CONNECTIONS)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (files, files))
     waitress.serve(
-        application, sockets=[listener], threads=_THREADS, ident=None, _quiet=True, **options
+        application,
+        sockets=[listener],
+        threads=_THREADS,
+        connection_limit=files // 2,
+        channel_timeout=_IDLE_SECONDS,
+        asyncore_use_poll=True,  # select() fails past 1,024 connections
+        url_scheme="https" if settings.IS_HTTPS else "http",
+        clear_untrusted_proxy_headers=False,  # travelsite.proxies judges them
+        ident=None,
+        _quiet=True,
     )

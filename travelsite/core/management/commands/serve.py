@@ -14,6 +14,13 @@ class Command(ProductCommand):
         parser.add_argument("--host", default="127.0.0.1", help="default: this machine only")
         parser.add_argument("--port", type=int, default=8000, help="0 picks a free one")
         parser.add_argument("--web-only", action="store_true", help="no workers, no scheduler")
+        parser.add_argument(
+            "--web-processes",
+            type=int,
+            choices=range(1, 65),
+            metavar="N",
+            help="default: one for each core, up to four",
+        )
 
     def handle(self, host: str, port: int, web_only: bool, **options: Any) -> None:
         with server.listen(host, port) as listener:
@@ -21,5 +28,6 @@ class Command(ProductCommand):
             lines = [f"Directory: {address}", f"Admin:     {address}admin/"]
             if not get_user_model().objects.filter(is_staff=True).exists():
                 lines.append("There is no admin login yet; the command createsuperuser makes one.")
-            processes = server.web_server(listener) | ({} if web_only else server.background_work())
+            processes = server.web_server(listener, options["web_processes"])
+            processes |= {} if web_only else server.background_work()
             server.run_until_stopped(processes, lambda: self.say("\n".join(lines)))
