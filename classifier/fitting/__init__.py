@@ -1,0 +1,1 @@
+"""Fit the models that ship in knowledge/models, from a folder of labelled sites."""

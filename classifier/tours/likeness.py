@@ -1,0 +1,31 @@
+"""How alike two names or two addresses are."""
+
+import re
+from functools import lru_cache
+from urllib.parse import unquote
+
+from travelsite.core.text import UNSPACED, fold_words
+
+_PAGE_ENDING = re.compile(r"(?:/?index)?\.(?:s?html?|php|aspx?)(?=$|\?)")
+
+
+@lru_cache(maxsize=16384)
+def words_of(name: str) -> frozenset[str]:
+    """Its folded words. Scripts that use no spaces give pairs of characters."""
+    folded = fold_words(name)
+    if folded.isascii():
+        return frozenset(folded.split())
+    pairs = (x[n : n + 2] for x in UNSPACED.findall(folded) for n in range(max(1, len(x) - 1)))
+    return frozenset((*UNSPACED.sub(" ", folded).split(), *pairs))
+
+
+def overlap(a: frozenset[str], b: frozenset[str]) -> float:
+    """Dice's coefficient, from 0 to 1."""
+    return 2 * len(a & b) / (len(a) + len(b) or 1)
+
+
+@lru_cache(maxsize=4096)
+def page_key(url: str) -> str:
+    """The same for the usual spellings of a page's address, under any of the site's host names."""
+    path = url.partition("://")[2].partition("/")[2].partition("#")[0]
+    return _PAGE_ENDING.sub("", unquote(path)).replace("/?", "?").rstrip("/")
