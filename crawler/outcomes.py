@@ -1,7 +1,7 @@
 """How a visit to a site can end."""
 
 from dataclasses import asdict, dataclass, field
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
 from isal import isal_zlib
 
@@ -20,6 +20,16 @@ class Status(StrEnum):
     CHALLENGE = "challenge"
     PARKED = "parked"
     EMPTY = "empty"
+
+
+class Stage(IntEnum):
+    """What a visit is for. Lower stages go first."""
+
+    FIRST_PAGES = 0  # go on with them after a break
+    START = 1  # begin at the home page
+    RETRY = 2  # ask again for the pages that failed
+    FURTHER = 3  # an operator's further pages
+    RENDER = 4  # pages that need a browser
 
 
 class CrawlError(Exception):
@@ -61,6 +71,7 @@ class Reply:
     last_modified: str = ""
     robots_tag: str = ""
     retry_after: float | None = None
+    content_type: str = ""
     unread: bytes = b""  # the body before packing, which spares its first reader the unpacking
 
     def body(self) -> bytes:

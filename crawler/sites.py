@@ -19,7 +19,10 @@ _UNFINISHED = Q(status__in=_UNREAD) | Q(is_glimpse=True)
 _RECRAWLS_A_SWEEP = 5000
 _FEW_PATTERNS = 20
 # What a site says of itself once it has no pages.
-NO_CONTENT = {"page_count": 0, "content_hash": "", "home_key": "", "duplicate_of": None}
+NO_CONTENT = {
+    **{"page_count": 0, "content_hash": "", "source_hash": "", "home_key": ""},
+    **{"duplicate_of": None, "complete": False, "unread_pages": 0},
+}
 
 
 @dataclass

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 
 from django.conf import settings
+from django.db import connection
 from django.utils import timezone
 
 from crawler.models import Crawl, Page, SavedReply, Site
@@ -20,6 +21,7 @@ MAX_PAUSES = 60
 _PAGE_COLUMNS = (
     *("site_id", "position", "url", "title", "content_hash", "text", "links"),
     *("etag", "last_modified", "robots_tag", "html"),
+    *("html_hash", "rendered", "seen_at", "problem", "misses"),
 )
 _SITE_FIELDS = (
     *("status", "reason", "failures", "requests", "checked_at", "crawled_at", "next_crawl_at"),
@@ -119,6 +121,8 @@ def _finish(site: Site, outcome: Outcome) -> bool:
 def _describe(site: Site, outcome: Outcome) -> None:
     hashes = "".join(sorted(page.content_hash for page in outcome.pages))
     site.content_hash = hashlib.blake2b(hashes.encode(), digest_size=16).hexdigest()
+    sources = b"".join(sorted(x.url.encode() + x.reply.packed for x in outcome.pages))
+    site.source_hash, site.complete = hashlib.sha256(sources).hexdigest()[:32], True
     site.status, site.crawled_at = Status.CRAWLED, timezone.now()
     site.home, site.home_key = outcome.home, outcome.home_key
     site.title, site.page_count = outcome.pages[0].title, len(outcome.pages)
@@ -129,6 +133,7 @@ def _page_rows(site: Site, outcome: Outcome) -> list[tuple[object, ...]]:
         (
             *(site.pk, position, page.url, page.title, page.content_hash, page.text, page.links),
             *(page.reply.etag, page.reply.last_modified, page.reply.robots_tag, page.reply.packed),
+            *("", False, connection.ops.adapt_datetimefield_value(timezone.now()), "", 0),
         )
         for position, page in enumerate(outcome.pages)
     ]

@@ -62,7 +62,7 @@ class SiteSession:
         for _ in range(self._limits.redirects + 1):
             self._check_blocklist(url)
             if not (await self.robots(url)).allow(url):
-                raise CrawlError(Status.FORBIDDEN, "Its robots.txt forbids context.")
+                raise CrawlError(Status.FORBIDDEN, "Its robots.txt forbids crawling.")
             reply = await self._get(url, kind)
             if reply.status not in _REDIRECTS:
                 return url, reply
