@@ -9,12 +9,21 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
+from classifier.layout import Layout
 from crawler.urls.normalize import path_within
 from crawler.urls.page_kind import PageKind, page_kind
 from travelsite.core.text import one_line
 
 # JSON can spell a NUL or half a surrogate pair, and no database can store either.
 _ESCAPE = re.compile(r"(\\ud[89ab]\w\w\\ud[c-f]\w\w|\\\\)|\\u0000|\\ud[89a-f]\w\w", re.IGNORECASE)
+# Hand-written JSON has comments and commas before a closing bracket. Strings are kept as they are.
+_SLIPS = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|$)|,(?=\s*+[]}])', re.DOTALL)
+_OPENING = re.compile(r"\{|(?<!CDATA)\[\s*+\{")
+_DECODER = json.JSONDecoder(
+    strict=False,
+    parse_constant=lambda name: None,
+    object_pairs_hook=lambda pairs: {key.removeprefix("schema:"): value for key, value in pairs},
+)
 
 
 @dataclass
@@ -29,6 +38,10 @@ class DocumentPage:
     def tree(self) -> LexborHTMLParser:
         """Parsed once and shared by every reader, so none may change it."""
         return LexborHTMLParser(self.html)
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.tree)
 
     @cached_property
     def description(self) -> str:
@@ -47,12 +60,17 @@ class DocumentPage:
     def structured(self) -> list[dict[str, Any]]:
         """Every JSON-LD object that has a type, nested ones included."""
         found: list[dict[str, Any]] = []
-        for block in self.tree.css('script[type="application/ld+json" i]'):
+        for block in self.tree.css('script[type^="application/ld+json" i]'):
             try:
                 found += _typed_objects(_parse_json(block.text()))
             except (ValueError, RecursionError):
                 continue  # one bad block must not lose the others
         return found
+
+    def forget(self) -> None:
+        """Free the parsed page, which is many times the size of its HTML."""
+        for name in ("tree", "layout"):
+            vars(self).pop(name, None)
 
     def _texts(self, selector: str) -> list[str]:
         texts = (one_line(node.text(separator=" ")) for node in self.tree.css(selector))
@@ -78,7 +96,13 @@ class Document:
 
 
 def _parse_json(text: str) -> object:
-    return json.loads(_ESCAPE.sub(r"\1", text), strict=False, parse_constant=lambda name: None)
+    """The first value, whatever wraps or follows it: a CDATA mark, a semicolon."""
+    opening = _OPENING.search(text)
+    text = _ESCAPE.sub(r"\1", text[opening.start() :] if opening else text)
+    try:
+        return _DECODER.raw_decode(text)[0]
+    except ValueError:
+        return _DECODER.raw_decode(_SLIPS.sub(r"\1", _SLIPS.sub(r"\1", text)))[0]
 
 
 def _typed_objects(value: object) -> Iterator[dict[str, Any]]:

@@ -1,0 +1,33 @@
+"""Lists of words by kind, and finding their entries in a text."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+import ahocorasick
+
+from travelsite.core.text import UNSPACED, fold_words
+
+
+def entries(listed: str) -> list[str]:
+    return [entry.strip() for entry in listed.split(",")]
+
+
+class Lexicon:
+    """Each table gives one language's entries by kind. "*" stands for the rest of a word."""
+
+    def __init__(self, tables: Iterable[Mapping[str, str]]) -> None:
+        kinds_of = defaultdict(set)
+        for table in tables:
+            for kind, listed in table.items():
+                for entry in entries(listed):
+                    start, end = ("" if edge == "*" else " " for edge in (entry[0], entry[-1]))
+                    word = fold_words(entry)
+                    kinds_of[word if UNSPACED.search(word) else start + word + end].add(kind)
+        self._automaton = ahocorasick.Automaton()
+        for pattern, kinds in kinds_of.items():
+            self._automaton.add_word(pattern, frozenset(kinds))
+        self._automaton.make_automaton()
+
+    def kinds_in(self, text: str) -> frozenset[str]:
+        found = self._automaton.iter(f" {fold_words(text)} ")
+        return frozenset().union(*[kinds for _, kinds in found])
