@@ -1,24 +1,16 @@
 """A site's name, summary and language, from its own pages."""
 
-import re
-from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from classifier.documents import Document, DocumentPage
-from crawler.urls.normalize import host_of
-from travelsite.core.text import one_line, title_parts
+from classifier.documents import Document
+from classifier.prose import is_prose, shortened
+from classifier.site_name import site_name
+from crawler.urls.page_kind import PageKind
 
-_GREETING = re.compile(
-    r"^(?:welcome to|bienvenid[oa]s? a|bienvenue (?:chez|sur)|willkommen bei) ", re.I
-)
-_NO_NAME = re.compile(
-    r"home|home ?page|index|welcome|inicio|início|accueil|start(?:seite)?|untitled|document"
-    r"|главная|ホーム|トップ|首页|首頁",
-    re.IGNORECASE,
-)
-_BUSINESS = re.compile(r"Organization|Business|TravelAgency|WebSite")
-_LONGEST_NAME = 80
 _SUMMARY = range(60, 320)
+_MOST_LINES = 200
+_SENTENCE_MARKS = ".!?。！？…"
 _LANGUAGE_SAMPLE = 600
 _ONLY_ENGLISH = frozenset("the and with you our your from that this".split())
 _ENGLISH_SHARE = 0.08
@@ -32,50 +24,32 @@ class Profile:
 
 
 def profile_of(document: Document) -> Profile:
-    return Profile(_name(document), _summary(document.pages[0]), _language(document))
+    summary = next(filter(is_prose, _summaries(document)), "")
+    return Profile(site_name(document), shortened(summary, _SUMMARY.stop), _language(document))
 
 
-def _name(document: Document) -> str:
+def _summaries(document: Document) -> Iterator[str]:
+    """The best first: the home page's description, then its paragraphs, then the about page's."""
     home = document.pages[0]
-    meta = home.tree.css_first('meta[property="og:site_name"]')
-    declared = [meta.attrs.get("content") if meta else None]
-    declared += [x.get("name") for x in home.structured if _BUSINESS.search(str(x["@type"]))]
-    parts = [part for text in declared if isinstance(text, str) for part in _name_parts(text)[:1]]
-    # The part of a title that the other pages repeat, or that the domain spells, is the name.
-    repeats = Counter(part for page in document.pages for part in set(_name_parts(page.title)))
-    domain = re.sub(r"\W", "", host_of(document.url))
-
-    def likelihood(part: str) -> tuple[bool, int]:
-        letters = re.sub(r"\W", "", part.lower())
-        return len(letters) > 4 and letters in domain, repeats[part]
-
-    parts += sorted(_name_parts(home.title), key=likelihood, reverse=True)
-    return _shortened(parts[0], _LONGEST_NAME) if parts else host_of(document.url)[:_LONGEST_NAME]
+    if len(home.description) >= _SUMMARY.start // 2:
+        yield home.description
+    about = (page for page in document.pages[1:] if document.kind_of(page) is PageKind.ABOUT)
+    for page in filter(None, (home, next(about, None))):
+        yield from filter(_is_paragraph, page.text.split("\n")[:_MOST_LINES])
+    yield home.description
 
 
-def _name_parts(title: str) -> list[str]:
-    # A firm's name ends at a colon, though a tour's may hold one.
-    pieces = (piece for part in title_parts(title[:300]) for piece in part.split(": "))
-    parts = (_GREETING.sub("", one_line(piece)) for piece in pieces)
-    return [part for part in parts if part and not _NO_NAME.fullmatch(part)]
-
-
-def _summary(home: DocumentPage) -> str:
-    paragraphs = (line for line in home.text.split("\n") if len(line) >= _SUMMARY.start)
-    described = home.description if len(home.description) >= _SUMMARY.start // 2 else ""
-    return _shortened(described or next(paragraphs, home.description), _SUMMARY.stop)
-
-
-def _shortened(text: str, length: int) -> str:
-    if len(text) <= length:
-        return text
-    cut = text[: length - 1]
-    return (cut.rpartition(" ")[0] if " " in cut[length // 2 :] else cut).rstrip(" ,;:") + "…"
+def _is_paragraph(line: str) -> bool:
+    """A menu or an address may be as long, but ends no sentence and is full of capitals."""
+    words = line.split()
+    is_running = sum(word[0].islower() for word in words) > 0.6 * len(words)
+    has_end = line.rstrip("\"'”’)").endswith(tuple(_SENTENCE_MARKS))
+    return len(line.encode(errors="replace")) >= _SUMMARY.start and (is_running or has_end)
 
 
 def _language(document: Document) -> str:
     """From the text, since templates leave lang="en" on pages in any language."""
-    lines = [line for page in document.pages[:3] for line in page.text.split("\n")[:200]]
+    lines = [line for page in document.pages[:3] for line in page.text.split("\n")[:_MOST_LINES]]
     sample = " ".join(sorted(lines, key=len, reverse=True)[:8])[:_LANGUAGE_SAMPLE]
     found = _identify(sample) if len(sample) >= _SUMMARY.start else ""
     if found in ("", "la", "zxx"):  # too little text, or a template's lorem ipsum

@@ -37,8 +37,8 @@ _NOTICES = re.compile(
     r"|javascript (?:is|must|enabled|disabled|aktivier\w+)|your browser (?:does|doesn|is)"
     r"|(?:outdated|upgrade your|update your) browser|page not found|skip to (?:main )?content"
     # Footers and forms
-    r"|all rights reserved|derechos reservados|droits reserves|rechte vorbehalten"
-    r"|direitos reservados|diritti riservati|все права защищены"
+    r"|rights reserved|copyright (?:c )?\d{4}|derechos reservados|droits reserves"
+    r"|rechte vorbehalten|direitos reservados|diritti riservati|все права защищены"
     r"|(?:subscribe to|sign up (?:for|to)) our newsletter|required fields are marked"
     r"|your (?:message|submission) has been|went wrong while submitting"
     # What site builders and templates come with
