@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from classifier.places import index
 from classifier.places.frequencies import Frequencies
 from classifier.places.names import Names
-from classifier.places.rows import COUNTRY, LEVELS, PLACE, REGION, as_tag, contains
+from classifier.places.rows import COUNTRY, LEVELS, PLACE, REGION, as_tag, contains, distances_km
 from classifier.places.words import Indexes, name_keys
 from classifier.tags import PlaceTag
 from travelsite.core.geo import KM_A_DEGREE, chords_km, country_name, km, to_points
@@ -26,6 +26,7 @@ _WHOLE_NAME_BONUS = 1.5  # fame; Bergen comes before Bergen op Zoom, and Paris b
 _ALIAS_SHARE = 0.5  # of fame; "san" is not Shanghai (Sanghaj), yet "münch" is still Munich
 _MOST_MATCHES = 2000
 _SAME_PLACE_KM = 25
+_SMALL_REGION_KM = 100  # regions are circles, and a larger one covers much that is not in it
 _NAME_LEEWAY = 0.8  # Zipf; a word that is commoner than its fame by more has other meanings
 
 
@@ -89,11 +90,14 @@ class Gazetteer:
     def region_name(self, tag: PlaceTag) -> str:
         """What tells a place from its namesakes in one country: "Maine" for one Portland.
 
-        Its state or province if that is known, or else the smallest region around it, if any.
+        Its state or province if that is known, or else a small region that it lies well inside.
         """
         regions = self.places[self._region_rows]
         place = np.array([self.describe(tag)], PLACE)
         around = contains(regions, place)[:, 0] & (regions["country"] == place["country"])
+        is_central = distances_km(regions, place)[:, 0] < regions["radius"] / 2
+        is_its_state = (regions["state"] > 0) & (regions["state"] == place["state"])
+        around &= is_its_state | (is_central & (regions["radius"] < _SMALL_REGION_KM))
         rows = self._region_rows[around]
         order = np.lexsort((regions["radius"][around], regions["state"][around] == 0))
         return self.place(rows[order[0]]).name if len(rows) else ""

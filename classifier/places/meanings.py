@@ -1,5 +1,6 @@
 """The places that names may mean, by the gazetteer and by what labels have taught."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +15,7 @@ from classifier.places.words import Indexes, Keys, look_up
 from classifier.tags import PlaceTag
 
 TRAVEL_TEXT = 0.3  # Zipf; places come up more often on travel sites than in everyday language
+PINNED = 5  # like a cue; enough for the town of Denmark, WA to beat the country
 WORD_FAME = 1.5  # of a word that one label ties to a place; it grows with each further label
 
 
@@ -52,10 +54,12 @@ class Lexicon:
         self._learned = learned or {}
         self.taught_names = [Names(learned)] if learned else []
 
-    def meanings(self, keys: Keys, cues: NDArray[Any]) -> Meanings:
+    def meanings(self, keys: Keys, cues: NDArray[Any], pins: Sequence[int] = ()) -> Meanings:
         """`cues` holds, for each name, all that is known of it but its meanings' fame."""
         cues = cues + TRAVEL_TEXT
         owners, rows, fames = self._gazetteer.names.meanings(keys)
+        if pins:
+            fames = fames + PINNED * np.isin(rows, pins)
         found = self._known(owners, rows, 10 ** (fames + cues[owners]))
         for names in self.taught_names:
             at, doubted = look_up(self._learned["doubted_keys"], keys)

@@ -13,9 +13,9 @@ from classifier.places.frequencies import RAREST
 from classifier.places.gazetteer import Gazetteer
 from classifier.places.inflection import restore_names
 from classifier.places.names import Names
+from classifier.places.state_codes import read_state_code
 from classifier.places.words import (
     CAPITAL,
-    COMMA,
     DIGIT,
     IDEOGRAPH,
     SMALL,
@@ -67,6 +67,7 @@ class Mentions:
     cues: Floats
     zipfs: Floats  # how common its words are, as a place or not
     qualifies: Flags  # it directly follows the last mention: Paris, *Texas*
+    pins: list[int]  # the gazetteer's rows that a state's code has singled out
 
 
 class Scan:
@@ -92,18 +93,18 @@ class Scan:
         firsts, sizes, keys = firsts[order], sizes[order], keys[order]
 
         postal = look_up(self._gazetteer.arrays["postal_keys"], keys)[1]
-        kept = ~postal | self._ends_an_address(firsts)
-        return self._describe(firsts[kept], sizes[kept], keys[kept], postal[kept])
+        kept, pins = ~postal, []
+        for n in np.flatnonzero(postal & (words.kind[firsts] == CAPITAL)):
+            town = keys[n - 1] if n and firsts[n - 1] + sizes[n - 1] == firsts[n] else None
+            kept[n], rows = read_state_code(
+                self.excerpt.text, words, firsts[n], town, self._gazetteer
+            )
+            pins += rows
+        return self._describe(firsts[kept], sizes[kept], keys[kept], postal[kept], pins)
 
-    def _ends_an_address(self, at: Indexes) -> Flags:
-        """OR is Oregon only in capitals, after a town, and with a comma or a number by it."""
-        words = self.words
-        number_follows = words.kind.take(at + 1, mode="clip") == DIGIT
-        parted = (words.gap[at] == COMMA) | ((words.gap[at] == SPACE) & number_follows)
-        fits: Flags = words.ends_in_capital[at] & (words.kind[at - 1] == CAPITAL) & parted
-        return fits
-
-    def _describe(self, firsts: Indexes, sizes: Indexes, keys: Keys, postal: Flags) -> Mentions:
+    def _describe(
+        self, firsts: Indexes, sizes: Indexes, keys: Keys, postal: Flags, pins: list[int]
+    ) -> Mentions:
         words, lasts = self.words, firsts + sizes - 1
         offsets = words.start[firsts]
         passages = self.excerpt.ends.searchsorted(offsets, "right")
@@ -118,7 +119,7 @@ class Scan:
         weights *= 1 + OPENING * (offsets < 80)
         weights[look_up(self._gazetteer.arrays["adjective_keys"], keys)[1]] *= ADJECTIVE_WEIGHT
         weights[self._in_signature(offsets, cues)] *= SIGNATURE_WEIGHT
-        return Mentions(keys, offsets, passages, weights, cues, zipfs, qualifies)
+        return Mentions(keys, offsets, passages, weights, cues, zipfs, qualifies, pins)
 
     def _by_a_postcode(self, firsts: Indexes, lasts: Indexes, qualifies: Flags) -> Flags:
         words = self.words

@@ -120,7 +120,7 @@ class Sources:
         towns = self._towns[np.argsort(self._towns["country"], kind="stable")]
         countries, states = towns["country"].copy(), towns["state"]
         points = to_points(towns["lat"], towns["lon"])
-        for country, lat, lon, cell, postal_code in knowledge.rows("states.tsv", 5):
+        for country, lat, lon, cell, abbreviations in knowledge.rows("states.tsv", 5):
             code = country.encode()
             home = slice(countries.searchsorted(code), countries.searchsorted(code, "right"))
             distances = chords_km(points[home], to_points(float(lat), float(lon)))
@@ -130,9 +130,9 @@ class Sources:
             fame = np.clip(towns["fame"][home][states[home] == state].max() + 0.5, *_STATE_FAME)
             place = self._add(names[0], lat, lon, radius, fame, country, REGION, state)
             self._name(place, names, fame)
-            if postal_code != "-":
-                self._name(place, [postal_code], fame)
-                self.postal_codes.append(postal_code)
+            codes = knowledge.split(abbreviations.strip("-"))
+            self._name(place, codes, fame)
+            self.postal_codes += codes
 
     def _add_regions(self) -> None:
         rows = list(knowledge.rows("regions-*.tsv", 6))

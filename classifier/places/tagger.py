@@ -89,7 +89,7 @@ class PlaceTagger:
         keys, firsts, names = np.unique(mentions.keys, return_index=True, return_inverse=True)
         weights = np.bincount(names, mentions.weights)
         cues = np.log10(np.bincount(names, mentions.weights * 10**mentions.cues) / weights)
-        meanings = self._lexicon.meanings(keys, cues - mentions.zipfs[firsts])
+        meanings = self._lexicon.meanings(keys, cues - mentions.zipfs[firsts], mentions.pins)
         strengths = weights**REPETITION
         if position := map_position(document):  # one more name, which has a single meaning
             row = self._gazetteer.nearest_row(*position[:2])

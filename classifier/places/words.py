@@ -26,6 +26,14 @@ _SHORT_FORMS = {"st": "saint", "sankt": "saint", "ste": "sainte", "mt": "mount",
 _RUSSIAN_ENDING = re.compile(
     r"[аеиоуыюяйь](?<=[А-яё]{4})(?:[мх][аеуы]?(?<=[аое].)|м[аеу]|го|[аеиоуыюяйь])?\b"
 )
+# Marks that part no words: a soft hyphen, and the glottal stop of Lānaʻi however it is typed.
+_SILENT_MARKS = "\u00ad\u2060'‘’ʻʼ`"
+_AFTER_A_SILENT_MARK = re.compile(
+    rf"[{_SILENT_MARKS}](?:(?<=\w[\u00ad\u2060])|(?<=[aeiouāēīōūAEIOU].)(?=[aeiouāēīōū]))"
+    rf"[\w\u00ad\u2060]*(?:(?<=[aeiou])[{_SILENT_MARKS}][aeiou]\w*)*"
+)
+_INITIALS = re.compile(r"\.(?<=\b[A-Z]\.)[A-Z](?:\.[A-Z])?\b")  # from the first dot of N.S.W.
+_NO_MARKS = str.maketrans("", "", _SILENT_MARKS + ".")
 _CYRILLIC = re.compile("[а-я]")
 _LETTER_WEIGHTS = np.frombuffer(hashlib.shake_128(b"letters").digest(8 * 64), "<u8")
 _WORD_WEIGHT = np.uint64(0x9E3779B97F4A7C15)
@@ -37,6 +45,8 @@ class Words:
     def __init__(self, text: str) -> None:
         if _CYRILLIC.search(text):
             text = _RUSSIAN_ENDING.sub(lambda ending: " " * len(ending[0]), text)
+        for pattern in _AFTER_A_SILENT_MARK, _INITIALS:  # spaces at the end keep the offsets
+            text = pattern.sub(lambda x: x[0].translate(_NO_MARKS).ljust(len(x[0])), text)
         codes = _codes(f"\n{text}\n")
         kind = _alphabet()[1].take(codes)
         inside = kind >= DIGIT

@@ -118,7 +118,13 @@ def test_two_builds_at_once_leave_one_index_and_nothing_stale(tmp_path, monkeypa
 
 @pytest.mark.parametrize(
     ("query", "region"),
-    [("Portland, ME", "Maine"), ("Portland, OR", "Oregon"), ("Svolvær", "Lofoten"), ("Peru", "")],
+    [
+        ("Portland, ME", "Maine"),
+        ("Portland, OR", "Oregon"),
+        ("Svolvær", "Lofoten"),
+        ("Peru", ""),
+        ("Lisbon", ""),
+    ],
 )
 def test_the_region_that_tells_namesakes_apart(query, region):
     assert gazetteer().region_name(gazetteer().search(query, 1)[0]) == region

@@ -60,6 +60,36 @@ def test_a_bent_or_joined_name_is_read_as_the_name(text, name):
 
 
 @pytest.mark.parametrize(
+    ("where", "lat", "lon"),
+    [
+        ("Sydney, N.S.", 46.14, -60.19),
+        ("Rome, N.Y.", 43.21, -75.46),
+        ("Portland, Me.", 43.66, -70.26),
+        ("Naples, Fla.", 26.14, -81.8),
+        ("Denmark, WA", -34.96, 117.35),
+        ("Vancouver WA", 45.63, -122.66),
+        ("Bonito/PE", -8.47, -35.73),
+        ("Berlin, DE", 52.52, 13.41),
+        ("Newcastle, County Down", 54.21, -5.89),
+        ("Lāna‘i", 20.83, -156.92),
+        ("Kauaʻi", 22.05, -159.5),
+        ("Hei&shy;del&shy;berg", 49.41, 8.69),
+    ],
+)
+def test_a_place_as_its_people_write_it(where, lat, lon):
+    home = f"<title>Juniper Trips | Guided tours in {where}</title><p>We are based in {where}."
+    main = places(site(home=home))[0]
+    assert km(main.lat, main.lon, lat, lon) < 30
+
+
+@pytest.mark.parametrize(
+    "text", ["PASEO DE 3 HORAS", "Paseo, DE NOCHE", "Sunset, Me and You", "Built in 500 B.C."]
+)
+def test_a_word_is_no_states_code(text):
+    assert places(text) == []
+
+
+@pytest.mark.parametrize(
     "text", ["", "\n \n", "Best Price. Book Now.", "A nice reading by the marina", "Island Safari"]
 )
 def test_no_place_where_none_is_named(text):
