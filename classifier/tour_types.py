@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 
 from classifier.models import TourType
-from classifier.topics.types import TypeDefinition
+from classifier.topics.types import TypeDefinition, built_in_types
+
+__all__ = ["TourTypes", "TypeDefinition", "built_in_types"]
 
 
 class TourTypes:

@@ -9,8 +9,10 @@ from django.db import connection, transaction
 from django.db.models import Q
 
 from classifier.models import Label, TourType
+from classifier.tour_types import TypeDefinition, built_in_types
 from curation.pipeline.steps import retag_everything
 from curation.review.labels import republish
+from travelsite.core.text import fold_words
 from travelsite.core.work.jobs import Log, start_job
 
 
@@ -33,6 +35,36 @@ def is_labelled(tour_type: TourType) -> bool:
 
 def owner_of(slug: str) -> TourType | None:
     return next((x for x in TourType.objects.all() if slug in known_as(x)), None)
+
+
+def named(name: str) -> TourType | None:
+    """Blind to case and punctuation, as label files are."""
+    return next((x for x in TourType.objects.all() if fold_words(x.name) == fold_words(name)), None)
+
+
+def adopt_types(definitions: Iterable[TypeDefinition]) -> list[str]:
+    """Add, rename and merge types as an export has them. Returns a note for each change.
+
+    A name or description that was edited here stays.
+    """
+    untouched, notes = {(x.slug, x.name, x.description) for x in built_in_types()}, []
+    for given in definitions:
+        slugs = [given.slug, *given.formerly]
+        own, *merged = [*dict.fromkeys(filter(None, map(owner_of, slugs)))] or [TourType()]
+        before = (own.slug, own.name, own.description, set(own.formerly))
+        slugs += [slug for x in (own, *merged) if x.pk for slug in known_as(x)]
+        for other in merged:
+            notes.append(f"Merged the tour type {other} into {given.name}.")
+            other.delete()
+        if not own.pk or before[:3] in untouched:
+            is_taken = named(given.name) not in (None, own)
+            own.name = f"{given.name[:27]} ({given.slug})" if is_taken else given.name
+            own.slug, own.description = given.slug, given.description
+        own.formerly = [slug for slug in dict.fromkeys(slugs) if slug != own.slug]
+        if before != (own.slug, own.name, own.description, set(own.formerly)):
+            notes.append(f"{'Updated' if own.pk else 'Added'} the tour type {own}.")
+            own.save()
+    return notes
 
 
 @transaction.atomic

@@ -18,7 +18,7 @@ def live_db(transactional_db):
     """A database that threads and processes share. Emptying it between tests drops the types."""
     if not TourType.objects.exists():
         TourType.objects.bulk_create(
-            TourType(slug=x.slug, name=x.name, description=x.description) for x in built_in_types()
+            TourType(pk, x.slug, x.name, x.description) for pk, x in enumerate(built_in_types(), 1)
         )
 
 

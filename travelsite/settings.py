@@ -246,6 +246,8 @@ LOGGING = {
     },
 }
 
+# The recommender may not import the gazetteer; it finds the destinations of a log through this.
+PLACE_LOOKUP = "catalog.destinations.places_named"
 THUMBNAILS = env.bool("TOURSCOUT_THUMBNAILS", default=True)
 MAP_TILES = setting("TOURSCOUT_MAP_TILES", site_address, "")
 MAP_CREDIT = setting("TOURSCOUT_MAP_CREDIT", str, "")

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from catalog.publishing import min_confidence
-from curation.admin.pages import bound, page, show
+from curation.admin.pages import LABEL, bound, page, show
 from curation.audits import intervals
 from curation.audits import samples as auditing
 from curation.models import Audit
@@ -86,8 +86,16 @@ def draw_audit(request: HttpRequest) -> HttpResponse:
 def audit(request: HttpRequest, audit_id: int) -> HttpResponse:
     found = get_object_or_404(Audit, pk=audit_id)
     wrong = Q(operator_right=False) | Q(type_right=False) | Q(place_right=False)
-    errors = found.items.filter(wrong).select_related("site")
-    return show(request, "audit", str(found), summary=_summary(found), errors=errors)
+    checked = found.items.exclude(operator_right=None).select_related("site").order_by("pk")
+    errors = checked.filter(wrong)
+    right = checked.exclude(pk__in=errors.values("pk"))
+    return show(request, "audit", str(found), summary=_summary(found), errors=errors, right=right)
+
+
+@page("audits/<int:audit_id>/check-again/<int:site_id>/", LABEL, post_only=True)
+def check_again(request: HttpRequest, audit_id: int, site_id: int) -> HttpResponse:
+    auditing.forget_check(get_object_or_404(Audit, pk=audit_id), site_id)
+    return redirect("admin:review", f"audit-{audit_id}")
 
 
 @page("audits/threshold/", "catalog.add_publishingrule", post_only=True)

@@ -9,7 +9,6 @@ from django.contrib import admin, messages
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import slugify
@@ -18,7 +17,7 @@ from classifier.labels import decide
 from classifier.tour_types import TourTypes
 from crawler.models import Site
 from curation.admin.label_form import LabelForm
-from curation.admin.pages import LABEL, RecordAdmin, bound, page, show, watch_job
+from curation.admin.pages import LABEL, RecordAdmin, bound, page, show, statement, watch_job
 from curation.admin.tour_types import TourTypeForm
 from curation.models import BulkChange, Cluster, Digest
 from curation.pipeline.progress import counted
@@ -114,9 +113,11 @@ def cluster(request: HttpRequest, cluster_id: int) -> HttpResponse:
     found = get_object_or_404(Cluster, pk=cluster_id)
     sites = Site.objects.filter(membership__cluster=found)
     guesses = Digest.objects.filter(site__membership__cluster=found)
-    mix: Counter[str] = Counter()
+    mix, types = Counter[str](), TourTypes()
     for is_operator, slugs in guesses.values_list("is_operator", "types"):
-        mix[(slugs[0] if slugs else "no type") if is_operator else "not an operator"] += 1
+        mix[
+            (types.name(slugs[0]) if slugs else "No type") if is_operator else "Not an operator"
+        ] += 1
     return look_and_label(
         request, sites, f"cluster “{found}”", cluster=found, mix=mix.most_common(5)
     )
@@ -149,8 +150,8 @@ class BulkChangeAdmin(RecordAdmin):
     list_display = ["title", "says", "author", "made_at", "undone_at"]
     list_select_related = ["author"]
 
-    def says(self, change: BulkChange) -> str:
-        return render_to_string("curation/parts/statement.html", {"said": change.values})
+    def says(self, change: Any) -> str:
+        return statement(change.values, change.tour_types)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False

@@ -17,6 +17,7 @@ from travelsite.core.models import Job
 admin.site.index_template = "curation/dashboard.html"
 admin.site.index_title = "Dashboard"
 
+_REASONS_SHOWN = 10
 _COUNTED_UP_TO = 1000  # beyond it, the exact length of a queue is of no use and slow to find
 
 
@@ -28,10 +29,13 @@ def add_figures(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]
         dashboard_figures.coverage(),
         samples.finished_audits().filter(scope="published").last(),
     )
+    failures = dashboard_figures.failures()
     return context | {
         "funnel": dashboard_figures.funnel(),
         "progress": dashboard_figures.progress(),
-        "failures": dashboard_figures.failures(),
+        "failures": failures[:_REASONS_SHOWN],
+        "other_reasons": len(failures[_REASONS_SHOWN:]),
+        "other_failures": sum(group["sites"] for group in failures[_REASONS_SHOWN:]),
         "workers": dashboard_figures.workers(),
         "coverage": coverage,
         "longest_bar": max([1, *(max(x["labels"], x["predicted"]) for x in coverage)]),
@@ -56,6 +60,12 @@ def queues(request: HttpRequest) -> HttpResponse:
     ]
     counts = [(*tile, rows.order_by()[: _COUNTED_UP_TO + 1].count()) for *tile, rows in tiles]
     return show(request, "queues", "Queues", tiles=counts, most=_COUNTED_UP_TO)
+
+
+@page("failures/", "crawler.view_site")
+def failures(request: HttpRequest) -> HttpResponse:
+    title = "Sites that could not be read"
+    return show(request, "failures", title, failures=dashboard_figures.failures())
 
 
 @page("retry/", "crawler.add_site", post_only=True)

@@ -17,7 +17,6 @@ from curation.pipeline.heartbeat import live_workers
 from travelsite.core.work.leases import FREE
 from travelsite.core.work.queues import TASK_BY_QUEUE
 
-_REASONS_SHOWN = 10
 _PACE_OVER = timedelta(minutes=1)
 _FAILURES = [x for x in Status if x not in (Status.WAITING, Status.CRAWLED, Status.BLOCKED)]
 
@@ -72,7 +71,7 @@ def failed_sites() -> QuerySet[Site]:
 
 def failures() -> list[dict[str, Any]]:
     groups = failed_sites().values("status", "reason").annotate(sites=Count("*"))
-    return [dict(group) for group in groups.order_by("-sites", "reason")[:_REASONS_SHOWN]]
+    return [dict(group) for group in groups.order_by("-sites", "reason")]
 
 
 def workers() -> dict[str, int]:

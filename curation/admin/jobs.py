@@ -31,6 +31,11 @@ class JobAdmin(RecordAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Job]:
         return Job.objects.defer("log", "result", "arguments")
 
+    def has_view_permission(self, request: HttpRequest, obj: Job | None = None) -> bool:
+        """Whoever started a job sees how it went."""
+        is_own = obj is not None and obj.started_by_id == request.user.pk
+        return is_own or bool(super().has_view_permission(request, obj))
+
     @display(ordering="status", label={"done": "success", "failed": "danger", "running": "info"})
     def state(self, job: Job) -> str:
         return job.status

@@ -53,7 +53,10 @@ def import_labels(request: HttpRequest) -> HttpResponse:
         except InputError as error:
             form.add_error("file", forms.ValidationError(str(error).splitlines()))
         else:
-            messages.success(request, " ".join(outcome(counts)))
+            summary, *notes = outcome(counts)
+            messages.success(request, summary)
+            for note in notes:
+                messages.warning(request, note)
             return redirect("admin:classifier_label_changelist")
     intro = "Labels merge field by field. If the file has an error, nothing is imported."
     return show(request, "form", "Import labels", form=form, intro=intro, submit="Import")

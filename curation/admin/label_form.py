@@ -8,9 +8,10 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 
-from classifier.labels import FIELDS, MOST_PLACES, StaleLabelError
+from catalog.place_chooser import PlacesField
+from classifier.labels import MOST_PLACES, StaleLabelError
 from classifier.models import Label
-from classifier.records import PlaceRecord, label_place
+from classifier.records import LabelValues
 from classifier.tour_types import TourTypes
 from curation.admin.pages import LABEL
 
@@ -24,43 +25,29 @@ class LabelForm(forms.Form):
     types = forms.MultipleChoiceField(
         label="Further types", required=False, widget=forms.CheckboxSelectMultiple
     )
-    places = forms.CharField(
-        required=False,
-        max_length=10_000,
-        widget=forms.Textarea({"rows": 2, "placeholder": "Bergen, Norway"}),
-        help_text="One a line, the main one first.",
-    )
+    places = PlacesField(MOST_PLACES, help_text="One a line, the main one first.")
     revision = forms.IntegerField(widget=forms.HiddenInput)
 
     def __init__(self, data: Any, label: Label | None = None) -> None:
         label, types = label or Label(), TourTypes()
         self._slugs = types.current(label.types)
-        self._places = {_line(place): place for place in label.places}
         initial = {
             "is_operator": "" if label.is_operator is None else label.is_operator,
             "main_type": next(iter(self._slugs), ""),
             "types": self._slugs[1:],
-            "places": "\n".join(self._places),
             "revision": label.revision,
         }
         super().__init__(data, initial=initial)
+        self.fields["places"].start_with(label.places)  # type: ignore[attr-defined]
         choices = [(x.slug, x.name) for x in types.definitions]
         self.fields["main_type"].choices = [("", "Not said"), *choices]  # type: ignore[attr-defined]
         self.fields["types"].choices = choices  # type: ignore[attr-defined]
 
-    def clean_places(self) -> list[PlaceRecord]:
-        lines = dict.fromkeys(
-            filter(None, map(str.strip, self.cleaned_data["places"].splitlines()))
-        )
-        if len(lines) > max(MOST_PLACES, len(self._places)):
-            raise forms.ValidationError(f"Give at most {MOST_PLACES} places.")
-        return [self._places.get(line) or _find_place(line) for line in lines]
-
-    def values(self) -> dict[str, Any]:
+    def values(self) -> LabelValues:
         data = self.cleaned_data
         further = [x for x in self._slugs if x in data["types"]] + data["types"]  # order is kept
         types = list(dict.fromkeys(filter(None, [data["main_type"], *further])))
-        return {name: data[name] for name in FIELDS} | {"types": types}
+        return LabelValues(is_operator=data["is_operator"], types=types, places=data["places"])
 
 
 def edit_label(
@@ -82,16 +69,3 @@ def edit_label(
         return form, False
     messages.success(request, "The label is saved.")
     return form, True
-
-
-def _line(place: dict[str, Any]) -> str:
-    name = place.get("name") or f"{place['lat']} {place['lon']}"
-    return ", ".join(filter(None, [name, place.get("country")]))
-
-
-def _find_place(line: str) -> PlaceRecord:
-    from classifier.taggers import gazetteer
-
-    if not (found := gazetteer().search(line, 1)):
-        raise forms.ValidationError(f"No place called “{line[:80]}” is known.")
-    return label_place(found[0])

@@ -8,14 +8,13 @@ from django.contrib import admin, messages
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.html import format_html
 
 from classifier.labels import StaleLabelError, set_text_label
 from classifier.models import Label, LabelRevision
 from curation.admin.label_form import edit_label
-from curation.admin.pages import LABEL, RecordAdmin, page, show
+from curation.admin.pages import LABEL, RecordAdmin, page, show, statement
 from curation.admin.search import search_labels
 from curation.admin.site_filters import ChoiceFilter
 from curation.review.labels import restore
@@ -57,8 +56,8 @@ class LabelAdmin(RecordAdmin):
     def subject(self, label: Label) -> str:
         return format_html('<b class="clip">{}</b>', label)
 
-    def says(self, label: Label) -> str:
-        return render_to_string("curation/parts/statement.html", {"said": label})
+    def says(self, label: Any) -> str:
+        return statement(label, label.tour_types)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False  # a label is taken back, and its history stays

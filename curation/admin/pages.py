@@ -12,11 +12,14 @@ from django.core.exceptions import PermissionDenied
 from django.core.files.uploadedfile import UploadedFile
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
+from django.utils.functional import SimpleLazyObject
 from django.views.decorators.http import require_http_methods
 from unfold.admin import ModelAdmin
 
+from classifier.tour_types import TourTypes
 from travelsite.core.work.jobs import start_job
 
 View = Callable[..., HttpResponseBase]
@@ -44,7 +47,13 @@ def page(route: str, permission: str, post_only: bool = False) -> Callable[[View
 def show(request: HttpRequest, template: str, title: str, **context: Any) -> TemplateResponse:
     request.current_app = admin.site.name
     context = admin.site.each_context(request) | {"title": title} | context
+    context["tour_types"] = SimpleLazyObject(TourTypes)
     return TemplateResponse(request, f"curation/{template}.html", context)
+
+
+def statement(said: object, types: TourTypes) -> str:
+    """A label's values as one line of HTML."""
+    return render_to_string("curation/parts/statement.html", {"said": said, "tour_types": types})
 
 
 def bound(request: HttpRequest) -> tuple[Any, Any]:
@@ -86,10 +95,17 @@ class RecordAdmin(ModelAdmin):
     def has_label_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm(LABEL)
 
+    def get_changelist_instance(self, request: HttpRequest) -> Any:
+        changelist, types = super().get_changelist_instance(request), SimpleLazyObject(TourTypes)
+        for record in changelist.result_list:
+            record.tour_types = types  # for the columns, which are not given the request
+        return changelist
+
     def change_view(self, request: HttpRequest, object_id: str, **options: Any) -> HttpResponse:
-        if not self.has_view_permission(request):
+        record = self.get_object(request, object_id)
+        if not self.has_view_permission(request, record):
             raise PermissionDenied
-        if (record := self.get_object(request, object_id)) is None:
+        if record is None:
             raise Http404
         return self.record_page(request, record)
 

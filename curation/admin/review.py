@@ -7,9 +7,9 @@ from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 
+from catalog.place_chooser import choices_for, place_line, place_title
 from classifier.labels import FIELDS, MOST_PLACES, StaleLabelError
 from classifier.models import Label, LabelRevision, TourType
-from classifier.records import label_place
 from classifier.tour_types import TourTypes
 from crawler.models import Site
 from curation.admin.pages import LABEL, bound, page, show, watch_job
@@ -83,7 +83,7 @@ def start_review(request: HttpRequest) -> HttpResponse:
 
 @page("review/<slug:name>/", LABEL)
 def review(request: HttpRequest, name: str) -> HttpResponse:
-    queue, keys = _queue(name), iter(TYPE_KEYS)
+    queue = _queue(name)
     return show(
         request,
         "review",
@@ -91,7 +91,7 @@ def review(request: HttpRequest, name: str) -> HttpResponse:
         queue=queue,
         queues=queues.QUEUES,
         left=queue.rows().order_by().count(),
-        types=[(x.slug, x.name, x.description, next(keys, "")) for x in TourType.objects.all()],
+        types=[(x.slug, x.name, x.description, key) for x, key in _keyed_types()],
         guidance=current_guidance().splitlines(),
         is_fullwidth="1",
     )
@@ -140,7 +140,8 @@ def review_undo(request: HttpRequest, name: str) -> HttpResponse:
             if queue.audit:
                 samples.forget_check(queue.audit, data["site"].pk)
     except (StaleLabelError, LabelRevision.DoesNotExist) as error:
-        return JsonResponse({"error": str(error)}, status=409)
+        theirs = cards([data["site"].pk], queue)[0]
+        return JsonResponse({"error": str(error), "theirs": theirs}, status=409)
     return JsonResponse({"revision": label.revision})
 
 
@@ -160,10 +161,9 @@ def review_unskip(request: HttpRequest, name: str) -> HttpResponse:
 
 @page("places/", LABEL)
 def find_places(request: HttpRequest) -> HttpResponse:
-    from classifier.taggers import gazetteer
-
-    found = gazetteer().search(request.GET.get("q", ""), 6)
-    return JsonResponse({"places": [label_place(place) for place in found]})
+    places, is_clear = choices_for(request.GET.get("q", ""))
+    found = [{"place": x, "title": place_title(x), "line": place_line(x)} for x in places]
+    return JsonResponse({"places": found, "is_clear": is_clear})
 
 
 @page("find-wrong-labels/", LABEL, post_only=True)
@@ -179,6 +179,14 @@ def guidance(request: HttpRequest) -> HttpResponse:
         return redirect("admin:start_review")
     intro = "Every curator sees this on the review screen. Write one point a line."
     return show(request, "form", "Labelling guidance", form=form, intro=intro, submit="Save")
+
+
+def _keyed_types() -> list[tuple[TourType, str]]:
+    """A type's key follows from its number, so that it stays when other types are merged away."""
+    types, own = list(TourType.objects.all()), dict(enumerate(TYPE_KEYS, 1))
+    taken = {x.pk for x in types}
+    free = (key for number, key in own.items() if number not in taken)
+    return [(x, own.get(x.pk) or next(free, "")) for x in types]
 
 
 def _queue(name: str) -> queues.Queue:

@@ -10,7 +10,6 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.html import format_html
 
 from classifier.labels import decide
-from classifier.tour_types import TourTypes
 from crawler.models import Page, Site
 from crawler.sites import queue_crawls
 from curation.admin import site_filters as filters
@@ -54,10 +53,9 @@ class SiteAdmin(RecordAdmin):
         return (search_sites(queryset, search_term) if search_term else queryset), False
 
     def get_changelist_instance(self, request: HttpRequest) -> Any:
-        changelist, types = super().get_changelist_instance(request), TourTypes()
+        changelist = super().get_changelist_instance(request)
         for site in changelist.result_list:
-            site.decided = decide(site, types)
-            site.type_names = [types.name(tag["slug"]) for tag in site.decided.types]
+            site.decided = decide(site, site.tour_types)
         return changelist
 
     @admin.display(ordering="key")
@@ -86,7 +84,7 @@ class SiteAdmin(RecordAdmin):
     def tags(self, site: Any) -> str:
         return format_html(
             "{}<small>{}</small>",
-            ", ".join(site.type_names),
+            ", ".join(site.tour_types.name(tag["slug"]) for tag in site.decided.types),
             ", ".join(tag.get("name") or "" for tag in site.decided.places[:3]),
         )
 
@@ -162,7 +160,6 @@ class SiteAdmin(RecordAdmin):
             form=form,
             pages=site.pages.only("site", "url", "title"),
             label=label,
-            tour_types=TourTypes(),
         )
 
 

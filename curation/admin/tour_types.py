@@ -16,6 +16,12 @@ class TourTypeForm(forms.ModelForm):  # type: ignore[type-arg]
         model = TourType
         fields = ["name", "slug", "description"]
 
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        if (owner := tour_types.named(name)) and owner.pk != self.instance.pk:
+            raise forms.ValidationError(f"There is a type called “{owner}” already.")
+        return name
+
     def clean_slug(self) -> str:
         slug: str = self.cleaned_data["slug"].lower()
         if (owner := tour_types.owner_of(slug)) and owner.pk != self.instance.pk:

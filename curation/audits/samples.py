@@ -58,14 +58,14 @@ def active_version_id() -> int | None:
 
 
 def record_check(audit: Audit, label: Label) -> None:
-    """The main type and the main place were right if the curator kept them."""
+    """The main type and the main place were right if the curator kept them as the main ones."""
     types = TourTypes()
     for item in audit.items.filter(site=label.site_id):
         item.operator_right, item.type_right, item.place_right = label.is_operator, None, None
         if label.is_operator and (main := types.current(item.types)[:1]):
-            item.type_right = main[0] in label.types
+            item.type_right = main == label.types[:1]
         if label.is_operator and item.places:
-            item.place_right = _position(item.places[0]) in map(_position, label.places)
+            item.place_right = _position(item.places[0]) in map(_position, label.places[:1])
         item.save()
 
 

@@ -6,6 +6,7 @@ from typing import TypedDict
 from django.db.models.functions import Left
 from django.urls import reverse
 
+from catalog.place_chooser import place_title
 from classifier.labels import decide
 from classifier.models import Label, Prediction
 from classifier.records import (
@@ -22,6 +23,10 @@ from curation.review.queues import Queue
 
 _PAGE_CHARACTERS = 2500
 _MOST_TOURS = 30
+
+
+class TitledPlace(PlaceRecord):
+    title: str
 
 
 class Guess(TypedDict):
@@ -68,6 +73,7 @@ def _card(site: Site, queue: Queue, types: TourTypes) -> ReviewCard:
     is_newer = queue.audit and label.revision and label.made_at > queue.audit.made_at
     if queue.audit and not is_newer and (item := queue.audit.items.filter(site=site).first()):
         filled = {"is_operator": True, "types": types.current(item.types), "places": item.places}
+    filled["places"] = [TitledPlace(**x, title=place_title(x)) for x in filled["places"]]
     pages = Page.objects.filter(site=site).values(
         "url", "title", start=Left("text", _PAGE_CHARACTERS)
     )

@@ -58,7 +58,9 @@ def objections(label: Label, tags: Tags, types: TourTypes) -> list[tuple[float, 
     labelled = types.current(label.types)
     if labelled and tags.types and not any(tag.slug in labelled for tag in tags.types):
         main = tags.types[0]
-        found.append((_TYPE_WEIGHT * main.confidence, f"{says} the type is {main.slug}."))
+        found.append(
+            (_TYPE_WEIGHT * main.confidence, f"{says} the type is {types.name(main.slug)}.")
+        )
     countries = {place.get("country") for place in label.places} - {None}
     if countries and tags.places and not any(tag.country in countries for tag in tags.places):
         place = tags.places[0]

@@ -8,10 +8,11 @@ from django.contrib.auth import get_user_model
 from django.db import transaction
 
 from classifier.labels.files import LabelEntry, LabelFile, Merge
-from classifier.models import TourType
+from classifier.models import Label
 from crawler.models import Site
 from crawler.sites import add_sites
-from curation.pipeline.steps import publish_decided, retag_everything
+from curation.pipeline.steps import publish_decided
+from curation.tour_types import adopt_types, apply_soon
 from travelsite.core.batches import batches
 from travelsite.core.errors import InputError
 from travelsite.core.files.sources import open_source
@@ -23,6 +24,8 @@ _OUTCOME = (
     "Labels added: {added:,}; changed: {changed:,}; unchanged: {unchanged:,}. "
     "Fields kept against the file: {kept_fields:,}. New sites to crawl: {new_sites:,}."
 )
+_TYPE_PERMISSIONS = ("classifier.add_tourtype", "classifier.change_tourtype")
+_FIELD_TITLES = {"is_operator": "verdict", "types": "types", "places": "places"}
 Key = TypeVar("Key")
 
 
@@ -35,25 +38,26 @@ def import_label_file(
     """
     # An export's history names other people as authors, so a curator's upload cannot restore it.
     is_restoring = not less_trusted and (author is None or author.is_superuser)
+    takes_types = not less_trusted and (author is None or author.has_perms(_TYPE_PERMISSIONS))
     with open_source(given, name) as source:
-        file = LabelFile(source, less_trusted, is_restoring)
+        file = LabelFile(source, less_trusted, is_restoring, takes_types)
     of_sites = [entry for entry in file.entries if entry.url]
-    # Without the query, which may hold a key to the file.
-    merge = Merge(PurePosixPath(source.name.partition("?")[0]).name, author)
     with transaction.atomic():
-        for x in file.new_types:
-            TourType.objects.create(slug=x.slug, name=x.name, description=x.description)
+        notes = adopt_types(file.types.values())
+        # Without the query, which may hold a key to the file.
+        merge = Merge(PurePosixPath(source.name.partition("?")[0]).name, author)
         ids = _site_ids({entry.key for entry in of_sites})
         added = add_sites(entry.url for entry in of_sites if entry.key not in ids)
         ids |= _site_ids({entry.key for entry in of_sites} - ids.keys())
         merge.sites(_combined((ids[entry.key], entry) for entry in of_sites))
         merge.texts(_combined((x.key, x) for x in file.entries if not x.url).values())
         publish_decided(merge.changed_sites)
-        if file.new_types:
-            retag_everything()
-    notes = [f"Added the tour type {x.name}." for x in file.new_types] + file.places.guesses
-    if len(notes) > MOST_NOTES:
-        notes[MOST_NOTES:] = [f"And {len(notes) - MOST_NOTES:,} more notes like these."]
+        if notes:
+            apply_soon(author)
+    notes += [_kept(label, name) for label, name in merge.newer[:MOST_NOTES]]
+    notes += file.places.guesses[:MOST_NOTES]
+    if more := sum(max(0, len(x) - MOST_NOTES) for x in (merge.newer, file.places.guesses)):
+        notes.append(f"And {more:,} more notes like these.")
     counts = {"rows": file.rows, "blank": file.blank, **merge.counts, "new_sites": added.new}
     return counts | {"notes": notes}
 
@@ -74,6 +78,11 @@ def import_uploaded_labels(
 
 def outcome(counts: dict[str, Any]) -> list[str]:
     return [_OUTCOME.format(**counts), *counts["notes"]]
+
+
+def _kept(label: Label, name: str) -> str:
+    by = f" by {label.author}" if label.author else ""
+    return f"Kept the newer {_FIELD_TITLES[name]} of {label}, changed{by} after this export."
 
 
 def _site_ids(keys: set[str]) -> dict[str, int]:

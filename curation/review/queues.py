@@ -73,7 +73,10 @@ QUEUES = (
 def find_queue(name: str) -> Queue | None:
     number = name.removeprefix("audit-")
     if number.isdecimal() and (audit := Audit.objects.filter(pk=int(number[:18])).first()):
-        about = "A random sample. Correct what is wrong, and leave what is right as it stands."
+        about = (
+            "A random sample. Correct what is wrong, and leave what is right as it stands. "
+            "A type or place counts as right only if it stays the main one."
+        )
         return Queue(name, str(audit), about, partial(_unchecked, audit), audit)
     return next((queue for queue in QUEUES if queue.name == name), None)
 

@@ -1,4 +1,5 @@
 from django import template
+from django.template import Context
 
 from catalog.formats import duration_text
 from classifier.tour_types import TourTypes
@@ -12,6 +13,8 @@ def percent(share: float, decimals: int = 0) -> str:
     return f"{share:.{decimals}%}"
 
 
-@register.filter
-def type_name(slug: str, types: TourTypes) -> str:
-    return types.name(slug)
+@register.simple_tag(takes_context=True)
+def type_names(context: Context, slugs: list[str] | str) -> str:
+    """Curators never see slugs."""
+    types: TourTypes = context["tour_types"]
+    return ", ".join(dict.fromkeys(map(types.name, [slugs] if isinstance(slugs, str) else slugs)))

@@ -1,7 +1,7 @@
 from catalog.models import Listing
 from classifier.models import TourType
 from curation.review.labels import label_site
-from curation.tour_types import apply_types
+from curation.tour_types import apply_types, merge_types
 from travelsite.core.models import Job
 
 TYPES = "/admin/classifier/tourtype/"
@@ -31,3 +31,20 @@ def test_a_type_that_labels_use_cannot_be_deleted(admin_client, tagged_site):
     for slug in ("golf", "air"):
         admin_client.post(f"{TYPES}{pk(slug)}/delete/", {"post": "yes"})
     assert [x.slug for x in TourType.objects.filter(slug__in=["golf", "air"])] == ["golf"]
+
+
+def test_two_types_cannot_share_a_name(curator):
+    name = TourType.objects.get(slug="golf").name.upper()
+    fields = {"name": name, "slug": "putting", "description": "Greens"}
+    assert "already" in curator.post("/admin/classifier/tourtype/add/", fields).text
+
+
+def test_merging_types_moves_no_review_key(curator):
+    def keys():
+        shown = curator.get("/admin/review/informative/").context["types"]
+        return {slug: key for slug, *_, key in shown}
+
+    before = keys()
+    chosen = TourType.objects.filter(slug__in=["cruise", "sailing"])
+    merge_types(chosen, chosen.get(slug="cruise"), None)
+    assert keys() == {slug: key for slug, key in before.items() if slug != "sailing"}

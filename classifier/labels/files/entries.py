@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, TypeGuard, cast
 
 from classifier.labels.files.cells import items_of, quoted, says_nothing
@@ -39,6 +39,7 @@ _OTHER_NAMES = {
     "country": "",
     "less_trusted": "",
     "type_definitions": "",
+    "made_at": "",
 }
 COLUMNS = {name: own for own, others in _OTHER_NAMES.items() for name in (own, *others.split())}
 # Spreadsheets save TRUE and FALSE in their own language.
@@ -66,6 +67,7 @@ class LabelEntry:
     values: LabelValues = field(default_factory=LabelValues)  # only the fields that say something
     less_trusted: set[str] = field(default_factory=set)
     history: list[Revision] = field(default_factory=list)  # of an exported label, oldest first
+    made_at: datetime | None = None  # when an exported label had last been changed
 
     @property
     def key(self) -> str:
@@ -73,6 +75,7 @@ class LabelEntry:
 
     def absorb(self, later: "LabelEntry") -> None:
         """A later row wins, unless only the earlier one is trusted."""
+        self.made_at = later.made_at
         for name, value in later.values.items():
             if name not in later.less_trusted:
                 self.less_trusted.discard(name)
@@ -91,12 +94,15 @@ def text_hash(text: str) -> str:
 class LabelFile:
     """Raises InputError with the line and the cause of each of the first bad rows."""
 
-    def __init__(self, source: Source, less_trusted: bool, is_restoring: bool) -> None:
+    def __init__(
+        self, source: Source, less_trusted: bool, is_restoring: bool, takes_types: bool
+    ) -> None:
         self.rows = self.blank = 0
         self.entries: list[LabelEntry] = []
-        self.new_types: list[TypeDefinition] = []
+        self.types: dict[str, TypeDefinition] = {}  # that the file defines, by slug
         self.places = PlaceReader(gazetteer())
         self._less_trusted, self._is_restoring = less_trusted, is_restoring
+        self._takes_types = takes_types
         types = TourTypes().definitions
         self._slugs = {column_name(x.name): x.slug for x in types}
         self._slugs |= {column_name(old): x.slug for x in types for old in x.formerly}
@@ -111,7 +117,9 @@ class LabelFile:
                 problems.append(f"{record.where}: {error}")
                 if len(problems) == MOST_PROBLEMS:
                     break
-        if self.rows and not (self.entries or problems):
+        if not self.rows:
+            problems.append(f"{source.name}: the file has no labels")
+        elif not (self.entries or problems):
             problems.append(f"{source.name}: no row gives any of {', '.join(FIELDS)}")
         if problems:
             raise InputError("\n".join(["Nothing was imported.", *problems]))
@@ -120,7 +128,7 @@ class LabelFile:
         row = record.values
         if record.is_cells:
             row = {name: unguarded(cell) for name, cell in row.items()}
-        if self._is_restoring:
+        if self._takes_types:
             for definition in items_of(row.get("type_definitions"), ";"):
                 self._define_type(definition)
         values = {name: x for name, x in self._values(row).items() if x is not None and x != []}
@@ -132,6 +140,7 @@ class LabelFile:
             self.blank += 1
             return
         entry.url, entry.text = _subject(row)
+        entry.made_at = _moment(row.get("made_at"))
         self.entries.append(entry)
 
     def _values(self, row: Mapping[str, Any]) -> LabelValues:
@@ -167,11 +176,13 @@ class LabelFile:
             case {"slug": str(slug), "name": str(name), "description": str(description)} if (
                 _SLUG.fullmatch(slug) and 0 < len(name) <= 80
             ):
-                if column_name(slug) not in self._slugs:
-                    self._slugs[column_name(slug)] = slug
-                    self.new_types.append(
-                        TypeDefinition(slug, clean_text(name), clean_text(description))
-                    )
+                formerly = tuple(map(str, items_of(given.get("formerly"), ";")))
+                if not all(map(_SLUG.fullmatch, formerly)):
+                    raise ValueError("a type's former names must be slugs")
+                name, description = clean_text(name), clean_text(description)
+                self.types[slug] = TypeDefinition(slug, name, description, formerly)
+                for known in (slug, name, *formerly):
+                    self._slugs.setdefault(column_name(known), slug)
             case _:
                 raise ValueError("a type definition needs a slug, a name and a description")
 
@@ -198,6 +209,15 @@ class LabelFile:
 def _is_history(value: object) -> TypeGuard[list[Mapping[str, Any]]]:
     """Another program's field of the same name is ignored, like any other."""
     return isinstance(value, list) and all(isinstance(x, dict) and "made_at" in x for x in value)
+
+
+def _moment(value: object) -> datetime | None:
+    """Another program's field of the same name is ignored."""
+    try:
+        moment = datetime.fromisoformat(str(value))
+    except ValueError:
+        return None
+    return moment.replace(tzinfo=moment.tzinfo or UTC) if 1970 < moment.year < 9000 else None
 
 
 def _subject(row: Mapping[str, Any]) -> tuple[str, str]:

@@ -42,23 +42,20 @@ class StatedRow(TypedDict):
 class LabelRow(StatedRow):
     url: NotRequired[str]  # one of these two
     text: NotRequired[str]
-    type_definitions: list[dict[str, str]]
+    type_definitions: list[dict[str, object]]
     history: list[StatedRow]
 
 
 def label_rows() -> Iterator[LabelRow]:
-    """Each carries the definitions of the curators' own types that it uses."""
-    types, built_in = TourTypes(), {definition.slug for definition in built_in_types()}
-    for label, revisions in _labels_with_history():
+    """Each carries the added, renamed and merged types that it uses, and the first one all."""
+    types = TourTypes()
+    edited = [x for x in types.definitions if x not in built_in_types()]
+    for number, (label, revisions) in enumerate(_labels_with_history()):
         row = {"url": label["site__url"]} if label["site__url"] else {"text": label["text"]}
         history = [_stated(revision, types) for revision in revisions]
         current = _stated(label, types)
-        used = {slug for stated in (current, *history) for slug in stated["types"]} - built_in
-        definitions = [
-            {key: value for key, value in asdict(x).items() if key != "formerly"}
-            for x in types.definitions
-            if x.slug in used
-        ]
+        used = {slug for stated in (current, *history) for slug in stated["types"]}
+        definitions = [asdict(x) for x in edited if x.slug in used or not number]
         yield cast(
             LabelRow, {**row, **current, "type_definitions": definitions, "history": history}
         )

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from datetime import datetime, timedelta
+from itertools import pairwise
 from typing import Any
 
 from django.contrib.auth import get_user_model
@@ -10,6 +12,7 @@ from django.utils import timezone
 from classifier.labels.files.entries import LabelEntry, Revision, text_hash
 from classifier.labels.store import revision_of
 from classifier.models import Label, LabelRevision, Statement
+from classifier.tour_types import TourTypes
 from crawler.sites import lock_sites
 from travelsite.core.batches import batches
 
@@ -22,6 +25,8 @@ class Merge:
         self._origin, self._author = origin[-200:], author
         self.counts = {"added": 0, "changed": 0, "unchanged": 0, "kept_fields": 0}
         self.changed_sites: list[int] = []
+        self.newer: list[tuple[Label, str]] = []  # the fields that were changed after the export
+        self._types = TourTypes()
 
     def sites(self, entries: Mapping[int, LabelEntry]) -> None:
         for ids in batches(sorted(entries), 500):
@@ -42,7 +47,10 @@ class Merge:
             self._store(pairs, {})
 
     def _store(self, pairs: list[tuple[Label, LabelEntry]], hashes: Mapping[Any, str]) -> None:
-        overruled = self._overruled([label for label, _ in pairs if label.pk])
+        histories = defaultdict(list)
+        stored = LabelRevision.objects.filter(label__in=[label for label, _ in pairs if label.pk])
+        for revision in stored.order_by("revision"):
+            histories[revision.label_id].append(revision)
         names = {revision["author"] for _, entry in pairs for revision in entry.history}
         users = dict(
             get_user_model().objects.filter(username__in=names).values_list("username", "pk")
@@ -52,7 +60,7 @@ class Merge:
         revisions = []
         for label, entry in pairs:
             made = [] if label.pk else [_restored(label, old, users) for old in entry.history]
-            if self._apply(entry, label, overruled.get(label.pk, [])):
+            if self._apply(entry, label, histories[label.pk]):
                 label.source, label.origin, label.author = _IMPORT, self._origin, self._author
                 label.content_hash = hashes.get(label.site_id, "")
                 label.revision += 1
@@ -72,14 +80,19 @@ class Merge:
         self.counts["changed"] += len(changed)
         self.counts["unchanged"] += len(pairs) - len(added) - len(changed)
 
-    def _apply(self, entry: LabelEntry, label: Label, overruled: list[LabelRevision]) -> bool:
+    def _apply(self, entry: LabelEntry, label: Label, history: list[LabelRevision]) -> bool:
         """Whether the label changed."""
         is_changed = False
-        for name, value in entry.values.items():
-            current, is_doubted = getattr(label, name), name in entry.less_trusted
+        for name, given in entry.values.items():
+            value, current = self._spelt(name, given), self._said(label, name)
+            is_doubted = name in entry.less_trusted
             is_trusted = current not in (None, []) and name not in label.less_trusted
-            is_corrected = any(getattr(old, name) == value for old in overruled)
-            if current != value and (is_corrected or (is_trusted and is_doubted)):
+            if current != value and self._is_newer(name, history, entry.made_at):
+                self.counts["kept_fields"] += 1
+                self.newer.append((label, name))
+            elif current != value and (
+                (is_trusted and is_doubted) or self._was_corrected(name, value, history)
+            ):
                 self.counts["kept_fields"] += 1
             elif current != value or not (is_trusted or is_doubted):
                 setattr(label, name, value)
@@ -88,18 +101,31 @@ class Merge:
                 is_changed = True
         return is_changed
 
-    def _overruled(self, labels: list[Label]) -> Mapping[Any, list[LabelRevision]]:
-        """What a file of this name said of each label before a person last revised it.
+    def _is_newer(self, name: str, history: list[LabelRevision], exported: datetime | None) -> bool:
+        """Whether the field was changed after the export, other than by this same file."""
+        if exported is None:
+            return False
+        # Spreadsheets drop fractions of a second.
+        exported += timedelta(seconds=0 if exported.microsecond else 1)
+        return any(
+            self._said(before, name) != self._said(after, name)
+            for before, after in pairwise([LabelRevision(), *history])
+            if after.made_at > exported and not self._is_own(after)
+        )
 
-        Importing the file again must not undo that correction.
-        """
-        found, is_revised = defaultdict(list), set()
-        for revision in LabelRevision.objects.filter(label__in=labels).order_by("-revision"):
-            if revision.source != _IMPORT:
-                is_revised.add(revision.label_id)
-            elif revision.label_id in is_revised and revision.origin == self._origin:
-                found[revision.label_id].append(revision)
-        return found
+    def _was_corrected(self, name: str, value: object, history: list[LabelRevision]) -> bool:
+        """Whether a file of this name has said so before, and a person has revised it since."""
+        last = max((n for n, x in enumerate(history) if x.source != _IMPORT), default=0)
+        return any(self._is_own(x) and self._said(x, name) == value for x in history[:last])
+
+    def _is_own(self, revision: LabelRevision) -> bool:
+        return (revision.source, revision.origin) == (_IMPORT, self._origin)
+
+    def _said(self, statement: Statement, name: str) -> object:
+        return self._spelt(name, getattr(statement, name))
+
+    def _spelt(self, name: str, value: Any) -> object:
+        return self._types.current(value) if name == "types" else value
 
 
 def _restored(label: Label, given: Revision, users: Mapping[str, int]) -> LabelRevision:

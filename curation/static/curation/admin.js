@@ -46,3 +46,5 @@ function drawCharts() {
 }
 
 addEventListener("DOMContentLoaded", drawCharts);
+
+import("./place-chooser.js");

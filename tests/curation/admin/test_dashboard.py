@@ -50,3 +50,13 @@ def test_discovery_starts_as_a_job(curator):
     assert "Line 2" in curator.post("/admin/discover/", asked).text
     curator.post("/admin/discover/", asked | {"directories": "guide.example"})
     assert Job.objects.get().arguments == {"directories": ["http://guide.example/"], "budget": 50}
+
+
+def test_no_failure_is_left_out_however_many_reasons_there_are(curator):
+    for n in range(13):
+        Site.objects.create(
+            url=f"https://{n}.example/", key=str(n), status="failed", reason=f"Cause {n}."
+        )
+    assert "3 more sites, for 3 other reasons" in curator.get("/admin/").text
+    listed = curator.get("/admin/failures/").text
+    assert all(f"Cause {n}." in listed for n in range(13))

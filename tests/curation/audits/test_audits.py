@@ -53,7 +53,7 @@ def test_an_audit_measures_what_was_published(curator, tagged_site):
     check(curator, audit, hotel, is_operator=False)
     shares = [(x.right, x.total) for x in samples.accuracy(audit).values()]
     assert shares == [(2, 3), (1, 2), (2, 2), (1, 3)]
-    assert "Not water" in curator.get(f"/admin/audits/{audit.pk}/").text
+    assert "Not mainly Water" in curator.get(f"/admin/audits/{audit.pk}/").text
     assert "66.7%" in curator.get("/admin/").text
 
     undo = {"site": hotel.pk, "revision": 1, "back_to": 0}
@@ -82,3 +82,16 @@ def test_a_new_threshold_republishes(live_db, admin_client, tagged_site):
     admin_client.post("/admin/audits/threshold/", {"threshold": 0.9})
     run_waiting_jobs()
     assert Listing.objects.get().name == "sure"
+
+
+def test_a_main_type_that_was_demoted_is_wrong_and_a_check_can_be_made_again(curator, tagged_site):
+    site = tagged_site("paddlers")
+    audit = samples.draw_audit("published", 1, None)
+    check(curator, audit, site, types='["golf", "water"]')
+    assert audit.items.get().type_right is False
+
+    again = curator.post(f"/admin/audits/{audit.pk}/check-again/{site.pk}/")
+    assert again.url == f"/admin/review/audit-{audit.pk}/"
+    assert not samples.finished_audits().exists()
+    check(curator, audit, site, types='["water", "golf"]', revision=1)
+    assert audit.items.get().type_right is True

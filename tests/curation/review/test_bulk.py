@@ -35,7 +35,7 @@ def test_a_search_result_is_labelled_but_for_single_labels_and_those_left_out(cu
     reply = label_finds(curator, left_out=unticked.pk)
     assert types() == {"kayak1": "golf", "kayak2": "air", "kayak3": "water", "raft": "water"}
     assert "Left as they were" in curator.get(reply.url).text
-    assert "golf" in curator.get("/admin/curation/bulkchange/").text
+    assert "Golf" in curator.get("/admin/curation/bulkchange/").text
 
 
 def test_undo_restores_what_was_there_and_keeps_later_work(curator, tagged_site):

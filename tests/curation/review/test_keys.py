@@ -1,6 +1,9 @@
 """The review screen, driven by keyboard in a real browser."""
 
+import re
+
 import pytest
+from django.contrib.auth.models import Group
 from playwright.sync_api import expect
 
 from catalog.models import Listing
@@ -40,7 +43,7 @@ def test_accept_correct_skip_go_back_and_undo(screen):
     press(screen, "6", "m", "x", "p", then="first")
     screen.keyboard.type("lisbon")
     screen.keyboard.press("Enter")
-    expect(screen.locator("#places")).to_have_text("Lisbon, Portugal ×")
+    expect(screen.locator("#places")).to_have_text(re.compile("^Lisbon, .*Portugal ×$"))
     press(screen, "Enter", "n", "Enter", then="third")
     first = {"first": (True, ["golf", "water"], ["Lisbon"])}
     eventually(lambda: labels() == first | {"second": (False, [], [])})
@@ -77,3 +80,66 @@ def test_a_conflict_or_a_lost_connection_loses_nothing(screen):
     assert labels() == {"first": (True, ["water", "golf"], ["Bergen"]), "second": (False, [], [])}
     screen.click("#replace")
     eventually(lambda: labels()["second"][0])
+
+
+def hold_place_searches(page):
+    """Returns a function that lets the answers through, as a slow line would at last."""
+    waiting = []
+    page.route("**/admin/places/*", lambda route: waiting.append(route))
+
+    def release():
+        page.wait_for_timeout(100)
+        for route in waiting:
+            route.continue_()
+        page.unroute("**/admin/places/*")
+
+    return release
+
+
+def test_keys_typed_before_a_place_has_arrived_wait_for_it(screen):
+    release = hold_place_searches(screen)
+    screen.keyboard.type("xplisbon\n6\n")
+    release()
+    eventually(lambda: screen.wait_for_timeout(20) or labels())
+    assert labels() == {"first": (True, ["water", "golf"], ["Lisbon"])}
+
+
+def test_a_fast_typist_is_asked_about_a_namesake(screen):
+    release = hold_place_searches(screen)
+    screen.keyboard.type("xpcordoba\n\n")
+    release()
+    expect(screen.locator("#message")).to_contain_text("Choose which place")
+    screen.get_by_role("option", name="Andalusia, Spain").first.click()
+    press(screen, "Enter", then="second")
+    eventually(lambda: labels())
+    assert [place["country"] for place in Label.objects.get().places] == ["ES"]
+
+
+def test_a_form_suggests_places_line_by_line(screen):
+    screen.goto(f"/admin/crawler/site/{Listing.objects.get(name='second').pk}/change/")
+    for state in "Maine", "Oregon":
+        screen.locator("#id_places").press_sequentially("portland")
+        screen.get_by_role("option", name=f"Portland, {state}").first.click()
+        screen.keyboard.press("Enter")
+    for _ in range(2):
+        screen.click("text=Save and publish")
+        expect(screen.get_by_text("The label is saved.")).to_be_visible()
+    assert [round(place["lon"]) for place in Label.objects.get().places] == [-70, -123]
+
+
+def test_a_refused_undo_shows_the_label_that_stands(screen):
+    press(screen, "6", "Enter", then="second")
+    eventually(lambda: labels())
+    label_site(Label.objects.get().site_id, {"types": ["air"]}, None, 1)
+    screen.keyboard.press("u")
+    expect(screen.locator("#problem")).to_contain_text("is not undone")
+    expect(screen.locator("#types [aria-pressed=true]")).to_have_attribute("data-type", "air")
+
+
+def test_the_chosen_permissions_fit_a_small_screen(browser_page, admin_client, live_server):
+    cookie = {"name": "sessionid", "value": admin_client.cookies["sessionid"].value}
+    browser_page.context.add_cookies([cookie | {"url": live_server.url}])
+    browser_page.set_viewport_size({"width": 1280, "height": 800})
+    browser_page.goto(f"/admin/auth/group/{Group.objects.get().pk}/change/")
+    box = browser_page.locator(".selector-chosen").bounding_box()
+    assert box["x"] + box["width"] < 1260

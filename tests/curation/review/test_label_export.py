@@ -7,8 +7,10 @@ from django.core.management import call_command
 
 from classifier.labels.store import FIELDS, restore_label, set_site_label
 from classifier.models import Label, TourType
+from classifier.tour_types import built_in_types
 from crawler.models import Site
 from curation.review.label_files import import_label_file
+from curation.tour_types import merge_types, save_type
 from tests.classifier.labelled_texts import json_lines
 
 TEXTS = [
@@ -96,3 +98,48 @@ def test_a_curators_upload_cannot_speak_in_anothers_name(tmp_path, django_user_m
     curator = django_user_model.objects.create_user("curator")
     import_label_file(tmp_path / "export", author=curator)
     assert set(Label.objects.values_list("history__author", flat=True)) == {curator.pk}
+
+
+@pytest.mark.parametrize("form", ["jsonl", "csv"])
+def test_an_older_export_leaves_newer_labels_and_names_them(tmp_path, form, admin_user):
+    (tmp_path / "old").write_text(export("--format", form), newline="")
+    site = Site.objects.get(key="fjord.example")
+    set_site_label(site.pk, {"types": ["golf"]}, admin_user)
+    counts = import_label_file(tmp_path / "old")
+    assert (site.label.types, counts["changed"], counts["kept_fields"]) == (["golf"], 0, 1)
+    assert counts["notes"] == [
+        f"Kept the newer types of {site.url}, changed by admin after this export."
+    ]
+
+
+def test_an_export_can_be_edited_and_imported_again_and_again(tmp_path, admin_user):
+    sheet, site = export("--format", "csv"), Site.objects.get(key="fjord.example")
+    set_site_label(site.pk, {"is_operator": False}, admin_user)
+    for slug in "golf", "fishing":
+        (tmp_path / "sheet.csv").write_text(sheet.replace("ghosts; air", slug), newline="")
+        import_label_file(tmp_path / "sheet.csv")
+        label = Label.objects.get(site=site)
+        assert (label.is_operator, label.types) == (False, [slug])
+
+
+@pytest.mark.parametrize("form", ["jsonl", "csv"])
+def test_added_renamed_and_merged_types_travel(tmp_path, form):
+    def types():
+        return {(x.slug, x.name, frozenset(x.formerly)) for x in TourType.objects.all()}
+
+    TourType.objects.create(slug="unused", name="Unused", description="In no label")
+    flying = TourType.objects.get(slug="air")
+    flying.slug, flying.name = "flying", "Flights"
+    save_type(flying, None)
+    merge_types(TourType.objects.filter(slug="sailing"), TourType.objects.get(slug="cruise"), None)
+    before = types()
+    (tmp_path / "export").write_text(export("--format", form), newline="")
+    forget_everything()
+    TourType.objects.all().delete()
+    for x in built_in_types():
+        TourType.objects.create(slug=x.slug, name=x.name, description=x.description)
+
+    assert len(import_label_file(tmp_path / "export")["notes"]) == 5
+    assert types() == before
+    assert Label.objects.get(site__key="fjord.example").types[0] == "ghosts"
+    assert import_label_file(tmp_path / "export")["notes"] == []

@@ -1,5 +1,5 @@
 // The review screen's commands, by key and by button.
-import { findPlaces } from "./places.js";
+import { afterPlace, findPlaces } from "./places.js";
 import { accept, back, current, skip, undo } from "./session.js";
 import { byId, showDraft, showPage, typeButtons } from "./view.js";
 
@@ -59,7 +59,9 @@ addEventListener("keydown", (event) => {
   const pressesControl = event.key === "Enter" && event.target.closest("a, button, summary");
   if (!command || isModified || isElsewhere || pressesControl) return;
   event.preventDefault();
-  if (!event.repeat) command(); // a key held down must not accept sites unseen
+  if (event.repeat) return; // a key held down must not accept sites unseen
+  if (command === byKey.p) command(); // at once, or the name's letters would be commands
+  else afterPlace(command);
 });
 
 for (const button of document.querySelectorAll("[data-command]")) button.onclick = commands[button.dataset.command];

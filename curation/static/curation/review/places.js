@@ -1,47 +1,35 @@
 // The search for a place to add.
+import { suggestPlaces } from "../place-chooser.js";
 import { settings } from "./server.js";
-import { byId, make, placeName } from "./view.js";
+import { byId, say } from "./view.js";
 
 const input = byId("place-search");
+let held = null; // the commands that were typed while a place is looked up
+
+// Runs a command now, or once the place that was entered before it has been added.
+export const afterPlace = (command) => (held ? held.push(command) : command());
 
 export function findPlaces(add) {
-  let matches = [];
-  let chosen = 0;
-  let search = Promise.resolve();
-
-  function list(found, position = 0) {
-    [matches, chosen] = [found, position];
-    const options = matches.map((place, n) =>
-      make("li", { id: `match-${n}`, role: "option", ariaSelected: n === chosen, onmousedown: () => take(place) },
-        placeName(place), make("small", {}, place.level)));
-    const none = input.value && !matches.length ? [make("li", {}, "No such place")] : [];
-    byId("matches").replaceChildren(...options, ...none);
-    input.ariaExpanded = matches.length > 0;
-    input.setAttribute("aria-activedescendant", options[chosen]?.id ?? "");
-  }
-
-  function take(place) {
-    add(place);
+  let asked = "";
+  const chooser = suggestPlaces(input, settings.places, () => input.value.trim(), ({ place, title }) => {
+    add({ ...place, title });
     input.blur();
-  }
-
-  async function look(words) {
-    const reply = await fetch(`${settings.places}?${new URLSearchParams({ q: words })}`).then((x) => x.json()).catch(() => null);
-    if (words === input.value) list(reply?.places ?? []);
-  }
-
-  input.oninput = () => (search = look(input.value));
-  input.onblur = () => {
-    input.value = "";
-    list([]);
-  };
-  input.onkeydown = async ({ key, isComposing }) => {
-    const step = { ArrowDown: 1, ArrowUp: matches.length - 1 }[key];
-    if (step && matches.length) list(matches, (chosen + step) % matches.length);
-    if (key === "Escape") input.blur();
-    if (key === "Enter" && !isComposing) {
-      await search; // a fast typist is ahead of the list
-      if (matches.length) take(matches[chosen]);
-    }
+  });
+  input.onblur = () => (input.value = "");
+  input.onkeydown = async (event) => {
+    if (event.key === "Escape") input.blur();
+    if (event.key !== "Enter" || event.isComposing || !input.value.trim()) return;
+    event.stopPropagation();
+    [asked, held] = [input.value, []];
+    const choice = chooser.choose();
+    input.blur(); // so that the next keys are commands
+    const isAdded = await choice;
+    const commands = held;
+    held = null;
+    if (isAdded) return commands.forEach((command) => command());
+    input.value = asked;
+    input.focus();
+    input.dispatchEvent(new Event("input"));
+    say(`Choose which place “${asked}” is.${commands.length ? " The keys that you typed after it were not run." : ""}`, true);
   };
 }

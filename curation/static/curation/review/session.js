@@ -107,6 +107,7 @@ export function undo() {
   const save = saves.pop();
   if (!save) return say("There is nothing to undo.");
   const { card } = save;
+  const undone = card.label;
   Object.assign(card, { label: save.before, draft: structuredClone(save.before) });
   bringBack(card);
   unsaved.add(card);
@@ -115,7 +116,11 @@ export function undo() {
     const reply = save.backTo === undefined ? { revision: card.revision } : await post("undo", fields);
     unsaved.delete(card);
     if (reply.error) {
+      if (reply.theirs) Object.assign(card, reply.theirs);
+      else card.label = undone;
       if (!reply.status) saves.push(save); // it may work later
+      card.draft = structuredClone(card.label);
+      show();
       return ask(`The label for ${card.name} is not undone`, reply.error, "Close");
     }
     card.revision = reply.revision;

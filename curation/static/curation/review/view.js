@@ -4,17 +4,12 @@ import { showOnMap } from "./map.js";
 export const byId = (id) => document.getElementById(id);
 export const typeButtons = [...document.querySelectorAll("[data-type]")];
 
-const countries = new Intl.DisplayNames("en", { type: "region" });
 const typeName = (slug) => typeButtons.find((x) => x.dataset.type === slug)?.dataset.name ?? slug;
 
 export function make(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
   element.append(...children);
   return element;
-}
-
-export function placeName({ name, country, level }) {
-  return country && level !== "country" ? `${name}, ${countries.of(country)}` : name;
 }
 
 export function describe({ is_operator, types, places }) {
@@ -117,7 +112,7 @@ export function showDraft(card) {
       draft.places.splice(position, 1);
       showDraft(card);
     };
-    return make("button", { onclick, className: position ? "chip" : "chip main", title: "Remove" }, `${placeName(place)} ×`);
+    return make("button", { onclick, className: position ? "chip" : "chip main", title: "Remove" }, `${place.title} ×`);
   });
   byId("places").replaceChildren(...chips);
   showOnMap(draft.places);
