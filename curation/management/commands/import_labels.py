@@ -27,7 +27,7 @@ class Command(ProductCommand):
         for note in counts.pop("notes"):
             self.say(note)
         if kept := counts["kept_fields"]:
-            self.say(f"Kept {counted(kept, 'trusted or corrected field')} against the file.")
+            self.say(f"Kept {counted(kept, 'newer, trusted or corrected field')} against the file.")
         if new := counts["new_sites"]:
             self.say(f"{counted(new, 'new site')} to read: run `crawl` on them, or `serve`.")
         self.write_json_lines([counts])
