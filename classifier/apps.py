@@ -15,8 +15,9 @@ class ClassifierConfig(AppConfig):
         post_migrate.connect(_build_gazetteer, sender=self)
 
 
-def _build_gazetteer(**details: Any) -> None:
-    """Part of setting up, so that no crawl and no visitor's search has to wait for it."""
-    from classifier.taggers import gazetteer
+def _build_gazetteer(verbosity: int, **details: Any) -> None:
+    """Part of `migrate`. A command that migrates silently starts at once, and builds it on need."""
+    if verbosity:
+        from classifier.taggers import gazetteer
 
-    gazetteer()
+        gazetteer()

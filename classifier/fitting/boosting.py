@@ -44,7 +44,7 @@ def fit_trees(
     answers: Sequence[bool] | NDArray[np.bool_],
     sites: Sequence[str],
     weights: Sequence[float] | Floats | None = None,
-    settings: Settings = Settings(),  # noqa: B008  (frozen)
+    settings: Settings = Settings(),
 ) -> Fit:
     """`answers`, `sites` and `weights` have an entry for each row."""
     table, truth = Table.of(rows), np.asarray(answers, bool)

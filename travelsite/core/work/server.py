@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import partial
 
 from django.conf import settings
-from django.urls import get_resolver
+from django.utils.module_loading import import_string
 
 from travelsite.core.errors import InputError
 from travelsite.core.work.processes import Children, run_scheduler, workers_for
@@ -64,9 +64,7 @@ def run_until_stopped(
 def _serve_web(listener: socket.socket) -> None:
     import waitress
 
-    from travelsite.wsgi import application
-
-    get_resolver().reverse_dict  # noqa: B018  # loads the views now, not under a visitor's request
+    application = import_string(settings.WSGI_APPLICATION)
     # Workers collect rarely. Here, cycles hold large search results until they are collected.
     gc.freeze()
     gc.set_threshold(*_USUAL_COLLECTION)
