@@ -41,6 +41,15 @@ def in_name(terms: Iterable[str]) -> list[str]:
     return [f"name_{term}" for term in terms]
 
 
+def activity_term(slug: str) -> str:
+    return "does_" + slug.replace("-", "_")
+
+
+def kind_of_term(type_slug: str) -> str:
+    """Of a name that says which activity of this type it is."""
+    return f"kind_of_{type_slug}"
+
+
 def place_term(path: str) -> str:
     return "place_" + re.sub(r"\W", "_", path)
 

@@ -1,0 +1,85 @@
+"""Named activities, such as diving or wine, and where a text speaks of them in any language.
+
+They are finer than the tour types. Searches, themes and the names of clusters are made of them.
+"""
+
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from classifier.topics.cues import CueFinder
+from classifier.topics.curated import type_topics
+from classifier.topics.knowledge import _STAR, SURE, Knowledge, Topic, _spellings, load_knowledge
+from classifier.topics.types import KNOWLEDGE, TypeDefinition
+from travelsite.core.text import fold
+
+_PLURALS = ["s"]
+_ENDINGS = ["ая", "ое", "ые", "ыи", "ои", "ую", "ом", "ого", "ие", "их", "ых"]  # for a star within
+
+
+@dataclass(frozen=True)
+class Activity:
+    slug: str
+    name: str  # in English
+    phrases: str
+    types: Sequence[str] = ()  # that tours of it have
+    is_whole_type: bool = False  # any tour of its first type will do
+    is_extra: bool = False  # a quality of a tour, such as being private, rather than its subject
+
+
+class Named(NamedTuple):
+    start: int
+    stop: int
+    activity: Activity
+
+
+@cache
+def activities() -> dict[str, Activity]:
+    known = tomllib.loads((KNOWLEDGE / "activities.toml").read_text("utf-8"))
+    return {slug: Activity(slug, **entry) for slug, entry in known.items()}
+
+
+def find_activities(folded: str) -> list[Named]:
+    """In order. A phrase hides those inside it: "jet ski" is not skiing."""
+    hits, _ = _finder().find(f" {folded} ")
+    known = activities()
+    return [Named(start - 1, stop - 1, known[x]) for start, stop, cue in hits for x in cue.topics]
+
+
+def activities_in(text: str) -> set[str]:
+    """Their slugs."""
+    lines = (" ".join(line.split()) for line in fold(text).split("\n"))
+    return {found.activity.slug for found in find_activities(" \n ".join(lines))}
+
+
+def find_types(folded: str, types: Sequence[TypeDefinition]) -> list[tuple[int, int, str]]:
+    """The start, stop and slug of each phrase that the tagger takes as a sure sign of a type."""
+    hits, _ = _type_finder(tuple(types)).find(f" {folded} ")
+    return [
+        (start - 1, stop - 1, slug)
+        for start, stop, cue in hits
+        for slug, strength in cue.topics.items()
+        if strength >= SURE
+    ]
+
+
+@cache
+def _finder() -> CueFinder:
+    topics = {
+        slug: Topic(dict.fromkeys(spellings_of(activity.phrases, _PLURALS, _ENDINGS), SURE))
+        for slug, activity in activities().items()
+    }
+    return CueFinder(topics, Knowledge(neutral=load_knowledge().neutral))
+
+
+@lru_cache(maxsize=2)
+def _type_finder(types: tuple[TypeDefinition, ...]) -> CueFinder:
+    knowledge = load_knowledge()
+    return CueFinder(type_topics(types, knowledge), Knowledge(neutral=knowledge.neutral))
+
+
+def spellings_of(phrases: str, plurals: list[str], endings: list[str]) -> list[str]:
+    lines = fold(phrases.replace("*", _STAR).replace(",", "\n")).split("\n")
+    return [x for line in lines if (w := line.split()) for x in _spellings(w, plurals, endings)]
