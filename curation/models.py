@@ -26,7 +26,7 @@ class Digest(models.Model):
     is_operator = models.BooleanField()
     confidence = models.FloatField()
     is_copy = models.BooleanField(default=False)
-    doubt = models.FloatField(db_index=True)  # see ordering.py
+    doubt = models.FloatField(db_index=True)  # see review/order.py
     types = models.JSONField(default=list)  # slugs, main one first
     text = models.TextField(blank=True)  # name, summary, title and places, in lower case
 
@@ -138,10 +138,11 @@ class Cluster(Record):
     """A group of similar sites, from the latest clustering."""
 
     scope = models.CharField(max_length=200)  # which sites were clustered
+    name = models.CharField(max_length=200, blank=True)  # empty when no good one was found
     terms = models.JSONField()
 
     def __str__(self) -> str:
-        return ", ".join(self.terms[:4]) or "No telling words"
+        return self.name or "Mixed sites"
 
 
 class Membership(models.Model):

@@ -126,9 +126,9 @@ def cluster(request: HttpRequest, cluster_id: int) -> HttpResponse:
 @page("clusters/<int:cluster_id>/new-type/", "classifier.add_tourtype")
 def type_from_cluster(request: HttpRequest, cluster_id: int) -> HttpResponse:
     found = get_object_or_404(Cluster, pk=cluster_id)
-    name = next(iter(found.terms), "")
+    name = found.name or next(iter(found.terms), "").capitalize()
     initial = {
-        "name": name.capitalize(),
+        "name": name,
         "slug": slugify(name),
         "description": ", ".join(found.terms),
     }
