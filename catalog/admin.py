@@ -10,7 +10,7 @@ from unfold.admin import ModelAdmin
 
 from catalog import corrections
 from catalog.formats import duration_text, price_text
-from catalog.models import ApiToken, Tour, TourCorrection
+from catalog.models import ApiToken, Tour
 from catalog.search.criteria import LONGEST_QUERY, Criteria
 from catalog.search.results import Search
 from catalog.tour_form import TourForm
@@ -94,44 +94,6 @@ class TourAdmin(ModelAdmin):
 
     def corrected(self, tour: Tour) -> str:
         return ", ".join(tour.tags["corrected"])
-
-
-@admin.register(TourCorrection)
-class TourCorrectionAdmin(ModelAdmin):
-    """Deleting one gives the tour back as its website has it."""
-
-    list_display = ["number", "site", "is_hidden", "changed", "author", "made_at"]
-    list_filter = ["is_hidden"]
-    list_select_related = ["number__site", "author"]
-    ordering = ["-made_at"]
-    search_fields = ["number__name", "number__site__url"]
-    fields = ["number", "site", "is_hidden", "changed", "author", "made_at"]
-    readonly_fields = ["number", "site", "changed", "author", "made_at"]
-    actions = ["show"]
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
-        corrections.set_hidden([obj.pk], obj.is_hidden, request.user)
-
-    def delete_model(self, request: HttpRequest, obj: TourCorrection) -> None:
-        corrections.undo([obj.pk])
-
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[TourCorrection]) -> None:
-        corrections.undo(_numbers(queryset))
-
-    @admin.action(description="Show in the directory again", permissions=["change"])
-    def show(self, request: HttpRequest, chosen: QuerySet[TourCorrection]) -> None:
-        corrections.set_hidden(_numbers(chosen), False, request.user)
-
-    def site(self, correction: TourCorrection) -> str:
-        return correction.number.site.url
-
-    def changed(self, correction: TourCorrection) -> str:
-        changes = correction.changes.items()
-        shown = {name: x["name"] if isinstance(x, dict) else x for name, x in changes}
-        return "; ".join(f"{name}: {str(x or 'none')[:60]}" for name, x in shown.items())
 
 
 @admin.register(ApiToken)

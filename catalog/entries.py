@@ -6,15 +6,17 @@ from django.db.models import QuerySet
 
 from catalog.models import Listing, Tour
 
+_OF_THE_SITE = ("crawled_at", "complete", "unread_pages", "rendered", "reason")
+
 
 def operators() -> QuerySet[Listing]:
-    own = [field.name for field in Listing._meta.fields]
+    own = [field.name for field in Listing._meta.fields if field.name != "contacts"]
     related = Listing.objects.select_related("site", "place", "thumbnail")
-    return related.only(*own, "site__crawled_at", "thumbnail__is_ready")
+    return related.only(*own, *(f"site__{name}" for name in _OF_THE_SITE), "thumbnail__is_ready")
 
 
 def tours() -> QuerySet[Tour]:
-    own = [field.name for field in Tour._meta.fields]
+    own = [field.name for field in Tour._meta.fields if field.name != "texts"]
     related = Tour.objects.select_related("listing__site", "place", "thumbnail")
     return related.only(*own, "listing__name", "listing__site__crawled_at", "thumbnail__is_ready")
 

@@ -36,6 +36,7 @@ class Statement(models.Model):
     places = models.JSONField(default=list, blank=True)  # name, country, lat, lon and level of each
     less_trusted = models.JSONField(default=list, blank=True)  # names of the three fields above
     source = models.CharField(max_length=10, choices=Source, default=Source.CURATOR)
+    sources = models.JSONField(default=dict, blank=True)  # by field, where it may not be `source`
     origin = models.CharField(max_length=200, blank=True)  # such as the name of an imported file
     author = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
@@ -91,9 +92,48 @@ class Prediction(models.Model):
     name = models.CharField(max_length=200, blank=True)
     summary = models.TextField(blank=True)
     language = models.CharField(max_length=3, blank=True)
-    tours = models.JSONField(default=list, null=True)  # null: not looked for
+    contacts = models.JSONField(default=dict)
+    portrait = models.JSONField(default=dict)
+    looked_for_tours = models.BooleanField(default=True)  # not if it is surely no operator
+    # A label's `content_hash`, if the site that it was about has since become another.
+    outlived_hash = models.CharField(max_length=32, null=True, db_index=True)  # noqa: DJ001
+
+    # What it was made from. It is stale when one of these differs from the present.
+    source_hash = models.CharField(max_length=32, blank=True)
+    label_revision = models.PositiveIntegerField(default=0)
+    code_hash = models.CharField(max_length=32, blank=True)  # of the code and the knowledge
+    model_hash = models.CharField(max_length=32, blank=True)  # of the version and the tour types
     version = models.ForeignKey(StoredModel, models.SET_NULL, null=True)  # null: built-in knowledge
     made_at = models.DateTimeField()
 
     def __str__(self) -> str:
         return f"Prediction for site {self.pk}"
+
+
+class FailedPrediction(models.Model):
+    """A site that could not be tagged. It is tried again later, or when an input changes."""
+
+    site = models.OneToOneField(Site, models.CASCADE, primary_key=True, related_name="+")
+    code_hash = models.CharField(max_length=32)
+    model_hash = models.CharField(max_length=32)
+    failed_at = models.DateTimeField()
+    retry_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Failed prediction for site {self.pk}"
+
+
+class LabelledContent(models.Model):
+    """What a site was like when it was labelled. Labels name it by `content_hash`."""
+
+    site = models.ForeignKey(Site, models.CASCADE, related_name="+", db_index=False)
+    content_hash = models.CharField(max_length=32, blank=True)
+    portrait = models.JSONField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["site", "content_hash"], name="one_labelled_content")
+        ]
+
+    def __str__(self) -> str:
+        return f"Labelled content of site {self.site_id}"

@@ -9,6 +9,7 @@ from django.conf import settings
 from django.db.models import F
 
 from catalog import entries
+from catalog.curated import State, site_tours
 from catalog.feeds.records import timestamp
 from catalog.models import Listing, Tour
 from classifier.labels import decide
@@ -69,6 +70,9 @@ class SiteRow(TypedDict):
     status: str
     reason: str
     pages: int
+    complete: bool
+    unread_pages: int
+    rendered: bool
     home: str | None
     found_on: str | None
     duplicate_of: str | None
@@ -100,6 +104,7 @@ def tour_rows() -> Iterator[TourRow]:
         yield {
             "id": tour.pk,
             **_brief(vars(tour)),
+            "price_per": tour.price_per or None,
             "operator": tour.listing.name,
             "site": tour.site_url,
             "types": tour.type_slugs,
@@ -136,6 +141,9 @@ def _site_row(site: Site, types: TourTypes, published: list[BriefTour] | None) -
         "status": site.status,
         "reason": site.reason,
         "pages": site.page_count,
+        "complete": site.complete,
+        "unread_pages": site.unread_pages,
+        "rendered": site.rendered,
         "home": site.home or None,
         "found_on": site.found_on or None,
         "duplicate_of": site.duplicate_of.url if site.duplicate_of else None,
@@ -143,12 +151,17 @@ def _site_row(site: Site, types: TourTypes, published: list[BriefTour] | None) -
         "is_operator": decided.is_operator,
         "types": [tag["slug"] for tag in decided.types],
         "places": _places(decided.places),
-        "tours": [*map(_brief, decided.tours)] if published is None else published,
+        "tours": _found(site, decided.is_operator) if published is None else published,
     }
 
 
+def _found(site: Site, is_operator: bool | None) -> list[BriefTour]:
+    tours = site_tours(site.pk) if is_operator else []
+    return [_brief(x.values) for x in tours if x.state is State.PUBLISHED]
+
+
 def _brief(tour: Mapping[str, Any]) -> BriefTour:
-    return cast(BriefTour, {key: tour[key] or None for key in _TOUR_KEYS})
+    return cast(BriefTour, {key: tour.get(key) or None for key in _TOUR_KEYS})
 
 
 def _places(tags: list[PlaceRecord]) -> list[PlaceRow]:

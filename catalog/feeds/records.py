@@ -54,6 +54,7 @@ def source_of(tag: Attribution) -> schemas.Source:
         evidence = evidence | {"page": ""}
     return schemas.Source(
         by=tag["by"],
+        less_trusted=tag.get("less_trusted", False),
         confidence=confidence and round(confidence, 3),
         evidence=schemas.Evidence(**evidence) if evidence else None,
         inherited=tag.get("inherited", False),

@@ -13,7 +13,8 @@ class Evidence(BaseModel):
 
 
 class Source(BaseModel):
-    by: Literal["curator", "model"] = "model"
+    by: Literal["curator", "import", "model"] = "model"
+    less_trusted: bool = Field(False, description="From a label that was marked as less trusted.")
     confidence: float | None = None
     evidence: Evidence | None = None
     inherited: bool = Field(False, description="The tour has this tag from its operator.")
@@ -74,11 +75,18 @@ class Destination(BaseModel):
     longitude: float | None
 
 
+class StayPrice(BaseModel):
+    amount: float
+    currency: str = Field(description="An ISO 4217 code, or the log's own sign; empty if unknown.")
+    per: str = Field(description='"night" or "booking".')
+
+
 class Stay(BaseModel):
     cluster: str
     name: str
     hotels: list[str]
     reason: str
+    typical_price: StayPrice | None = None
 
 
 class Stays(BaseModel):

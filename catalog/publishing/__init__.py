@@ -1,15 +1,18 @@
-"""Bring the directory in line with sites' labels, predictions and corrections."""
+"""Bring the directory in line with sites' labels, predictions, tours and corrections."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 from django.db import connection, transaction
 
-from catalog.models import Listing, PublishingRule
+from catalog.models import Listing, PublishingRule, Reason
+from catalog.publishing.extracted import store_tours
 from classifier.labels import Decided, decide
 from classifier.tour_types import TourTypes
 from crawler.models import Site
 from crawler.outcomes import Status
 from travelsite.core.batches import batches
+
+__all__ = ["min_confidence", "publish", "reason_unlisted", "store_tours", "withdraw"]
 
 DEFAULT_MIN_CONFIDENCE = 0.6
 _SITES_A_TRANSACTION = 100
@@ -30,17 +33,36 @@ def publish(site_ids: Iterable[int], rewrite: bool = False) -> None:
     for ids in groups:
         with transaction.atomic():
             _lock(ids)
-            sites = Site.objects.filter(pk__in=ids).select_related("label", "prediction")
-            decided = [(site, decide(site, types)) for site in sites]
-            listed = [pair for pair in decided if _is_listed(*pair, threshold)]
-            _replace(ids, listed, types, rewrite)
+            listed, unlisted = [], {}
+            for site in Site.objects.filter(pk__in=ids).select_related("label", "prediction"):
+                decided = decide(site, types)
+                if reason := reason_unlisted(site, decided, threshold):
+                    unlisted[site.pk] = reason
+                else:
+                    listed.append((site, decided))
+            _replace(listed, unlisted, types, rewrite)
 
 
 @transaction.atomic
 def withdraw(site_ids: Collection[int]) -> None:
-    """Take sites out of the directory, whatever is known of them."""
+    """Take sites that are about to be deleted out of the directory."""
     _lock(site_ids)
-    _replace(site_ids, [], None, rewrite=False)
+    _replace([], dict.fromkeys(site_ids, Reason.DELETED), None, rewrite=False)
+
+
+def reason_unlisted(site: Site, decided: Decided, threshold: float) -> Reason | None:
+    """None for a site that belongs in the directory."""
+    if site.status == Status.BLOCKED:
+        return Reason.BLOCKED
+    if not (site.page_count and hasattr(site, "prediction")):
+        return Reason.UNREADABLE
+    if decided.has_changed_hands:
+        return Reason.CHANGED_HANDS
+    if site.duplicate_of_id:
+        return Reason.COPY
+    if not decided.is_operator:
+        return Reason.NO_OPERATOR
+    return Reason.DOUBTFUL if decided.verdict.get("confidence", 1) < threshold else None
 
 
 def _lock(site_ids: Collection[int]) -> None:
@@ -48,25 +70,19 @@ def _lock(site_ids: Collection[int]) -> None:
     list(Site.objects.filter(pk__in=site_ids).select_for_update().order_by("pk").values("pk"))
 
 
-def _is_listed(site: Site, decided: Decided, threshold: float) -> bool:
-    if not (site.page_count and hasattr(site, "prediction")):
-        return False
-    if site.duplicate_of_id or site.status == Status.BLOCKED:
-        return False
-    return bool(decided.is_operator) and decided.verdict.get("confidence", 1) >= threshold
-
-
 def _replace(
-    site_ids: Collection[int],
     listed: list[tuple[Site, Decided]],
+    unlisted: Mapping[int, Reason],
     types: TourTypes | None,
     rewrite: bool,
 ) -> None:
-    if not (listed or Listing.objects.filter(pk__in=site_ids).exists()):
+    if not (listed or Listing.objects.filter(pk__in=unlisted).exists()):
         return
     # Imported here, since they load NumPy, which the crawl worker does without.
-    from catalog.publishing.drafts import draft_sites
+    from catalog.publishing.drafts import Drafts, draft_sites
     from catalog.publishing.store import lock_edition, store
 
     edition = lock_edition()
-    store(edition, site_ids, draft_sites(listed, types) if types else [], rewrite)
+    drafts = draft_sites(listed, types) if types else Drafts()
+    drafts.absences |= {-pk: (reason, None) for pk, reason in unlisted.items()}
+    store(edition, [*unlisted, *(site.pk for site, _ in listed)], drafts, rewrite)

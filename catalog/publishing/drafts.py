@@ -1,24 +1,20 @@
 """Make the rows that sites should have in the directory."""
 
 import hashlib
-import json
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from dataclasses import dataclass, field
+from typing import Any
 
-from catalog.models import EntryTags, TourCorrection, TourNumber
+from catalog.curated import CuratedTour, State, operator_corrections, tours_of
+from catalog.models import EntryTags, OperatorCorrection, Reason
 from catalog.money import exchange
-from catalog.publishing.numbers import match
 from catalog.publishing.places import Places
+from catalog.publishing.tags import tour_places, tour_types, without_quotes
 from catalog.search.vocabulary import TYPE_WORDS
 from classifier.labels import Decided
-from classifier.records import (
-    Attribution,
-    PlaceRecord,
-    TourRecord,
-    TypeRecord,
-)
+from classifier.records import PlaceRecord
 from classifier.tour_types import TourTypes
 from crawler.models import Site
 from crawler.urls.normalize import host_of
@@ -26,197 +22,169 @@ from travelsite.core.geo import country_name
 
 _MOST_TYPES = 10
 _LONGEST_DURATION = 1000 * 24 * 60
+_LARGEST_GROUP = 100_000
+_EXCERPT = 300
+_TEXTS = ("description", "itinerary", "inclusions")
+_REASON_BY_STATE = {
+    State.HELD: Reason.DOUBTFUL,
+    State.HIDDEN: Reason.HIDDEN,
+    State.MERGED: Reason.MERGED,
+    State.ORPHANED: Reason.GONE,
+}
 
-
-class NumberedTour(TourRecord):
-    number: int
-    corrected: list[str]
-
-
-Tag = TypeVar("Tag", Attribution, TypeRecord, PlaceRecord)
-Row = dict[str, Any]  # SQL values by column; the first is the primary key
+Row = dict[str, Any]  # values by column; the first is the primary key
 
 
 @dataclass
 class Draft:
     key: int
+    operator: int
     row: Row
     places: list[str]  # paths
     text: str  # what it is found by, besides its name
 
 
-def draft_sites(listed: Sequence[tuple[Site, Decided]], types: TourTypes) -> list[Draft]:
-    """Also stores the numbers of new tours, and new places."""
-    tours, hidden = _corrected_tours(listed)
-    listed = [(site, _without_quotes(decided, hidden[site.pk])) for site, decided in listed]
+@dataclass
+class Drafts:
+    entries: list[Draft] = field(default_factory=list)
+    # By key: why it is left out, and the tour that takes its place.
+    absences: dict[int, tuple[Reason, int | None]] = field(default_factory=dict)
+
+
+def draft_sites(listed: Sequence[tuple[Site, Decided]], types: TourTypes) -> Drafts:
+    """Also stores new places."""
+    tours = tours_of([site.pk for site, _ in listed])
+    profiles = operator_corrections({site.pk: site.prediction.portrait for site, _ in listed})
+    everyone = [tour for own in tours.values() for tour in own]
     tags = [tag for _, decided in listed for tag in decided.places]
-    tags += [place for own in tours.values() for x in own if (place := x.get("place"))]
-    places = Places(tags)
-    drafts = [
-        draft
-        for site, decided in listed
-        for draft in _draft_site(site, decided, tours[site.pk], types, places)
-    ]
+    places = Places(tags + [place for x in everyone if (place := x.values.get("place"))])
+    drafts = Drafts()
+    for site, decided in listed:
+        drafter = _Drafter(site, decided, profiles.get(site.pk), types, places)
+        drafts.entries += drafter.drafts(tours[site.pk])
+    drafts.absences = {
+        x.number: (_REASON_BY_STATE[x.state], x.successor)
+        for x in everyone
+        if x.state is not State.PUBLISHED
+    }
     places.save()
     return drafts
 
 
-def _corrected_tours(
-    listed: Sequence[tuple[Site, Decided]],
-) -> tuple[dict[int, list[NumberedTour]], dict[int, list[str]]]:
-    """By site: the tours, with their `number` and what is `corrected`, and the hidden names."""
-    before: dict[int, list[TourNumber]] = {site.pk: [] for site, _ in listed}
-    for number in TourNumber.objects.filter(site__in=before).order_by("pk"):
-        before[number.site_id].append(number)
-    numbered, altered = [], []
-    for site, decided in listed:
-        known, now = before[site.pk], [(x["name"][:200], x["url"]) for x in decided.tours]
-        positions = match([(x.name, x.url) for x in known], now, site.home)
-        for tour, (name, url), position in zip(decided.tours, now, positions, strict=True):
-            number = (
-                TourNumber(site_id=site.pk, name=name, url=url)
-                if position is None
-                else known[position]
-            )
-            if (number.name, number.url) != (name, url):
-                number.name, number.url = name, url
-                altered.append(number)
-            numbered.append((number, tour))
-    TourNumber.objects.bulk_create([number for number, _ in numbered if number.pk is None])
-    TourNumber.objects.bulk_update(altered, ["name", "url"], batch_size=200)
+class _Drafter:
+    """For one site."""
 
-    corrections = {x.pk: x for x in TourCorrection.objects.filter(number__site__in=before)}
-    tours: dict[int, list[NumberedTour]] = {pk: [] for pk in before}
-    hidden: dict[int, list[str]] = {pk: [] for pk in before}
-    for number, tour in sorted(numbered, key=lambda pair: pair[0].pk):
-        correction = corrections.get(number.pk)
-        if correction and correction.is_hidden:
-            hidden[number.site_id].append(number.name.casefold())
-        else:
-            changes: TourRecord = correction.changes if correction else {}
-            corrected: TourRecord = tour | changes
-            tours[number.site_id].append(
-                {**corrected, "number": number.pk, "corrected": sorted(changes)}
-            )
-    return tours, hidden
+    def __init__(
+        self,
+        site: Site,
+        decided: Decided,
+        profile: OperatorCorrection | None,
+        types: TourTypes,
+        places: Places,
+    ) -> None:
+        self._site, self._decided, self._types, self._places = site, decided, types, places
+        self._home, self._profile = site.home or site.url, profile or OperatorCorrection()
+        self._name = self._profile.name or site.prediction.name or host_of(self._home)[:200]
+        self._hidden: list[str] = []
+        is_labelled = decided.places and decided.places[0]["by"] != "model"
+        is_pending = is_labelled and site.label.revision != site.prediction.label_revision
+        self._overruled: list[PlaceRecord] = site.prediction.places if is_pending else []
 
+    def drafts(self, tours: list[CuratedTour]) -> Iterator[Draft]:
+        hidden = (x for x in tours if x.state is State.HIDDEN)
+        self._hidden = [(x.found.facts if x.found else x.values)["name"].casefold() for x in hidden]
+        published = [self._tour(x) for x in tours if x.state is State.PUBLISHED]
+        yield from published
+        yield self._operator([draft.row for draft in published])
 
-def _without_quotes(decided: Decided, hidden_names: list[str]) -> Decided:
-    """A hidden tour must not come back as the evidence for a tag."""
-    if not hidden_names:
-        return decided
-
-    def cleared(tag: Tag) -> Tag:
-        sentence = evidence["sentence"].casefold() if (evidence := tag.get("evidence")) else ""
-        return tag | {"evidence": None} if any(x in sentence for x in hidden_names) else tag
-
-    return replace(
-        decided,
-        verdict=cleared(decided.verdict),
-        types=[*map(cleared, decided.types)],
-        places=[*map(cleared, decided.places)],
-    )
-
-
-def _draft_site(
-    site: Site, decided: Decided, found: list[NumberedTour], types: TourTypes, places: Places
-) -> Iterator[Draft]:
-    home, prediction = site.home or site.url, site.prediction
-    name = prediction.name or host_of(home)[:200]
-    place_tags = [tag | {"path": places.path_of(tag)} for tag in decided.places]
-    tours = []
-    for tour in found:
-        price, currency = _price(tour)
-        minutes, picture = tour.get("duration_minutes") or 0, _link(tour.get("picture"))
-        tags: EntryTags = {
-            "types": _tour_types(tour, decided, types),
-            "places": _tour_places(tour, place_tags, places),
-            "corrected": tour["corrected"],
-        }
-        fields: Row = {
-            "number_id": tour["number"],
-            "listing_id": site.pk,
-            "name": tour["name"][:200],
-            "url": _link(tour["url"]) or home,
-            "summary": tour.get("summary") or "",
-            "language": prediction.language,
+    def _tour(self, tour: CuratedTour) -> Draft:
+        values, decided = tour.values, self._decided
+        price, currency = values.get("price"), values.get("currency")
+        # An amount without its currency would mislead.
+        price = float(price) if price and currency and price > 0 else None
+        picture = _link(values.get("picture"))
+        score = tour.found and tour.found.score
+        row: Row = {
+            "number_id": tour.number,
+            "listing_id": self._site.pk,
+            "name": values["name"][:200],
+            "url": _link(values["url"]) or self._home,
+            "summary": values.get("summary") or "",
             "picture": picture,
-            "thumbnail_id": _digest(picture) if picture else None,
+            "thumbnail_id": digest_of(picture) if picture else None,
             "price": price,
-            "currency": currency,
-            "duration_minutes": minutes if 0 < minutes <= _LONGEST_DURATION else None,
+            "currency": currency if price else "",
+            "price_per": (price and values.get("price_per")) or "",
+            "duration_minutes": _within(values.get("duration_minutes"), _LONGEST_DURATION),
+            "score": 1.0 if tour.correction else score and round(score, 2),
+            "booking_url": _link(values.get("booking_url")),
+            "booking_provider": (values.get("booking_provider") or "")[:60],
+            "meeting_point": values.get("meeting_point") or "",
+            "group_size": _within(values.get("group_size"), _LARGEST_GROUP),
+            "excerpt": _excerpt(values.get("description") or ""),
+            "texts": {name: text for name in _TEXTS if (text := values.get(name))},
         }
-        tours.append(fields)
-        yield _draft(tour["number"], fields, tags, types, depends_on=name)
+        tags: EntryTags = {
+            "types": tour_types(tour, decided.types, self._types),
+            "places": tour_places(tour, decided.places, self._overruled),
+            "corrected": tour.corrected,
+        }
+        return self._draft(tour.number, row, tags)
 
-    cheapest = min((x for x in tours if x["price"]), key=_in_euros, default={})
-    fields = {
-        "site_id": site.pk,
-        "name": name,
-        "url": home,
-        "summary": prediction.summary,
-        "language": prediction.language,
-        "thumbnail_id": next(filter(None, (x["thumbnail_id"] for x in tours)), None),
-        "price": cheapest.get("price"),
-        "currency": cheapest.get("currency", ""),
-        "duration_minutes": None,
-        "tour_count": len(tours),
-    }
-    tags = {"types": decided.types, "places": place_tags, "verdict": decided.verdict}
-    yield _draft(-site.pk, fields, tags, types, *(x["name"] for x in tours))
+    def _operator(self, tours: list[Row]) -> Draft:
+        decided, prediction, cheapest = self._decided, self._site.prediction, _cheapest(tours)
+        row: Row = {
+            "site_id": self._site.pk,
+            "name": self._name,
+            "url": self._home,
+            "summary": self._profile.summary or prediction.summary,
+            "thumbnail_id": next(filter(None, (x["thumbnail_id"] for x in tours)), None),
+            "price": cheapest.get("price"),
+            "currency": cheapest.get("currency", ""),
+            "price_per": cheapest.get("price_per", ""),
+            "duration_minutes": None,
+            "tour_count": len(tours),
+            "contacts": prediction.contacts,
+        }
+        tags: EntryTags = {
+            "types": decided.types,
+            "places": decided.places,
+            "verdict": without_quotes([decided.verdict], self._hidden)[0],
+            "corrected": [name for name in ("name", "summary") if getattr(self._profile, name)],
+        }
+        return self._draft(-self._site.pk, row, tags, *(x["name"] for x in tours))
 
-
-def _draft(
-    key: int,
-    fields: Row,
-    tags: EntryTags,
-    types: TourTypes,
-    *more_text: str,
-    depends_on: str = "",
-) -> Draft:
-    slugs = [tag["slug"] for tag in tags["types"][:_MOST_TYPES]]
-    text = [fields["summary"], *more_text]
-    text += [f"{x} {kind.name} {TYPE_WORDS.get(x, '')}" for x in slugs if (kind := types.find(x))]
-    text += [f"{x['name']} {country_name(x.get('country'))}" for x in tags["places"]]
-    paths = [tag["path"] for tag in tags["places"]]
-    row = fields | {
-        "tags": json.dumps(tags, sort_keys=True),
-        "types": " ".join(slugs),
-        "place_id": paths[0] if paths else None,
-    }
-    row["digest"] = _digest(repr([*row.values(), text, depends_on]))
-    return Draft(key, row, paths, "\n".join(text))
-
-
-def _tour_types(tour: NumberedTour, decided: Decided, types: TourTypes) -> list[TypeRecord]:
-    """Its own, or else its operator's main one."""
-    is_corrected, slugs = "types" in tour["corrected"], types.current(tour["types"])
-    own = [TypeRecord(slug=slug, by="curator" if is_corrected else "model") for slug in slugs]
-    return own or _inherited(decided.types)
-
-
-def _tour_places(
-    tour: NumberedTour, operators: list[PlaceRecord], places: Places
-) -> list[PlaceRecord]:
-    if not (own := tour.get("place")):
-        return _inherited(operators)
-    if "place" in tour["corrected"]:
-        return [own | {"by": "curator", "path": places.path_of(own)}]
-    # The model chose among its own places for the site, which a curator may have overruled.
-    overruled = operators and operators[0]["by"] == "curator"
-    if overruled and all(x.get("country") != own.get("country") for x in operators):
-        return _inherited(operators)
-    return [own | {"by": "model", "path": places.path_of(own)}]
+    def _draft(self, key: int, row: Row, tags: EntryTags, *more_text: str) -> Draft:
+        tags["types"] = without_quotes(tags["types"], self._hidden)
+        tags["places"] = [
+            tag | {"path": self._places.path_of(tag)}
+            for tag in without_quotes(tags["places"], self._hidden)
+        ]
+        slugs = [tag["slug"] for tag in tags["types"][:_MOST_TYPES]]
+        text = [row["summary"], *more_text]
+        text += [f"{x} {self._types.name(x)} {TYPE_WORDS.get(x, '')}" for x in slugs]
+        text += [f"{x['name']} {country_name(x.get('country'))}" for x in tags["places"]]
+        paths = [tag["path"] for tag in tags["places"]]
+        row |= {
+            "language": self._site.prediction.language,
+            "tags": tags,
+            "types": " ".join(slugs),
+            "place_id": paths[0] if paths else None,
+        }
+        row["digest"] = digest_of(repr([*row.values(), text, self._name]))
+        return Draft(key, self._site.pk, row, paths, "\n".join(text))
 
 
-def _inherited(tags: list[Tag]) -> list[Tag]:
-    return [tag | {"inherited": True} for tag in tags[:1]]
+def digest_of(text: str) -> str:
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=16).hexdigest()
 
 
-def _price(tour: TourRecord) -> tuple[float | None, str]:
-    """An amount without its currency would mislead."""
-    price, currency = tour.get("price"), tour.get("currency")
-    return (float(price), currency) if price and currency and price > 0 else (None, "")
+def _cheapest(tours: list[Row]) -> Row:
+    """Of those priced for one person, or else of those in the operator's usual unit."""
+    priced = [(x["price_per"] or "person", x) for x in tours if x["price"]]
+    units = Counter(unit for unit, _ in priced)
+    usual = max(units, key=lambda unit: (unit == "person", units[unit]), default="")
+    return min((tour for unit, tour in priced if unit == usual), key=_in_euros, default={})
 
 
 def _in_euros(tour: Row) -> tuple[float, str, float]:
@@ -224,9 +192,17 @@ def _in_euros(tour: Row) -> tuple[float, str, float]:
     return math.inf if math.isnan(euros) else euros, tour["currency"], tour["price"]
 
 
+def _excerpt(description: str) -> str:
+    text = " ".join(description[: 2 * _EXCERPT].split())
+    if len(text) <= _EXCERPT:
+        return text
+    cut = text[: _EXCERPT - 1]
+    return (cut.rpartition(" ")[0] if " " in cut[_EXCERPT // 2 :] else cut).rstrip(" ,;:") + "…"
+
+
+def _within(number: int | None, most: int) -> int | None:
+    return number if number and 0 < number <= most else None
+
+
 def _link(url: Any) -> str:
     return url if isinstance(url, str) and url.startswith(("http://", "https://")) else ""
-
-
-def _digest(text: str) -> str:
-    return hashlib.blake2b(text.encode(errors="replace"), digest_size=16).hexdigest()

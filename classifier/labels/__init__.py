@@ -1,10 +1,15 @@
 """What people say of sites and texts, and how it combines with predictions."""
 
-from classifier.labels.resolve import Decided, decide
+from classifier.labels.resolve import (
+    SAYS_NOTHING,
+    Decided,
+    changed_hands,
+    decide,
+    has_changed_hands,
+)
 from classifier.labels.store import (
     FIELDS,
     MOST_PLACES,
-    SAYS_NOTHING,
     StaleLabelError,
     restore_label,
     set_site_label,
@@ -17,7 +22,9 @@ __all__ = [
     "SAYS_NOTHING",
     "Decided",
     "StaleLabelError",
+    "changed_hands",
     "decide",
+    "has_changed_hands",
     "restore_label",
     "set_site_label",
     "set_text_label",

@@ -1,18 +1,17 @@
 """Change labels. Every change is kept in the label's history."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
+from classifier.labels.resolve import has_changed_hands
 from classifier.models import Label, LabelRevision, Statement
 from crawler.sites import lock_sites
 
 FIELDS = ("is_operator", "types", "places")
 MOST_PLACES = 50
-SAYS_NOTHING = Q(is_operator=None, types=[], places=[])  # a label that was taken back
 
 
 class StaleLabelError(Exception):
@@ -32,8 +31,12 @@ def set_site_label(
     """Replace the given fields. With `seen_revision`, refuse to overwrite a newer label."""
     site = lock_sites([site_id]).get()
     label = Label.objects.filter(site=site).first() or Label(site=site)
-    label.content_hash, label.source, label.origin = site.content_hash, source, origin
-    return _revise(label, _stated(label, values, is_trusted), author, seen_revision)
+    site.label = label
+    if has_changed_hands(site):  # what it said of the earlier site must not come back
+        label.is_operator, label.types, label.places, label.less_trusted = None, [], [], []
+    stated = _stated(label, values, source, is_trusted)
+    label.content_hash, label.origin = site.content_hash, origin
+    return _revise(label, stated, author, seen_revision)
 
 
 @transaction.atomic
@@ -41,8 +44,8 @@ def set_text_label(
     label_id: int, values: Mapping[str, Any], author: Any, seen_revision: int
 ) -> Label:
     label = Label.objects.select_for_update().get(pk=label_id)
-    label.source, label.origin = Statement.Source.CURATOR, ""
-    return _revise(label, _stated(label, values, is_trusted=True), author, seen_revision)
+    stated = _stated(label, values, Statement.Source.CURATOR, is_trusted=True)
+    return _revise(label, stated | {"origin": ""}, author, seen_revision)
 
 
 @transaction.atomic
@@ -51,14 +54,27 @@ def restore_label(label: Label, revision: int, author: Any, seen_revision: int) 
     list(lock_sites([label.site_id] if label.site_id else []).values("pk"))
     label = Label.objects.select_for_update().get(pk=label.pk)
     earlier = label.history.get(revision=revision) if revision else LabelRevision()
-    kept = (*FIELDS, "less_trusted", "source", "content_hash")
+    kept = (*FIELDS, "less_trusted", "source", "sources", "content_hash")
     label.origin = f"Back to revision {revision}" if revision else "Taken back"
     return _revise(label, {name: getattr(earlier, name) for name in kept}, author, seen_revision)
 
 
-def _stated(label: Label, values: Mapping[str, Any], is_trusted: bool) -> dict[str, Any]:
+def sources_after(label: Label, stated: Collection[str], source: str) -> dict[str, str]:
+    """Who stands behind each field, once `source` has stated some."""
+    earlier = {name: label.sources.get(name, label.source) for name in FIELDS}
+    return earlier | dict.fromkeys(stated, source)
+
+
+def _stated(
+    label: Label, values: Mapping[str, Any], source: str, is_trusted: bool
+) -> dict[str, Any]:
     others = [name for name in label.less_trusted if name not in values]
-    return {**values, "less_trusted": others if is_trusted else [*others, *values]}
+    return {
+        **values,
+        "less_trusted": others if is_trusted else [*others, *values],
+        "source": source,
+        "sources": sources_after(label, values, source),
+    }
 
 
 def _revise(

@@ -29,7 +29,6 @@ _SECTIONS = {
     ],
     "Directory": [
         ("catalog.tour", "Tours", "tour"),
-        ("catalog.tourcorrection", "Tour corrections", "edit_note"),
     ],
     "Recommender": [],
     "System": [

@@ -4,6 +4,7 @@ import logging
 
 from catalog.thumbnails.store import fetch_missing_if_due
 from crawler.sites import queue_recrawls
+from curation.pipeline.staleness import queue_some_stale_sites
 from curation.pipeline.steps import announce_unclaimed_work
 from curation.pipeline.tagger_versions import train_if_due
 from curation.review.disputes import find_disputes_if_due
@@ -14,6 +15,7 @@ logger = logging.getLogger(__name__)
 _STEPS = (
     announce_unclaimed_work,
     queue_recrawls,
+    queue_some_stale_sites,
     train_if_due,
     find_disputes_if_due,
     retrain_if_due,

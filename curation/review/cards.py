@@ -6,8 +6,9 @@ from typing import TypedDict
 from django.db.models.functions import Left
 from django.urls import reverse
 
+from catalog.curated import State, site_tours
 from catalog.place_chooser import place_title
-from classifier.labels import decide
+from classifier.labels import decide, has_changed_hands
 from classifier.models import Label, Prediction
 from classifier.records import (
     EvidenceRecord,
@@ -63,7 +64,8 @@ def cards(site_ids: Sequence[int], queue: Queue) -> list[ReviewCard]:
 def _card(site: Site, queue: Queue, types: TourTypes) -> ReviewCard:
     label: Label = getattr(site, "label", None) or Label()
     guess: Prediction = getattr(site, "prediction", None) or Prediction()
-    decided, tours = decide(site, types), guess.tours or []
+    decided = decide(site, types)
+    tours = [x.values for x in site_tours(site.pk) if x.state is State.PUBLISHED]
     filled: LabelValues = {
         "is_operator": decided.is_operator,
         "types": [tag["slug"] for tag in decided.types],
@@ -109,7 +111,9 @@ def _note(label: Label, site: Site) -> str:
     ]
     if label.less_trusted:
         notes.append("The label is marked as less trusted.")
-    if label.content_hash not in ("", site.content_hash):
+    if has_changed_hands(site):
+        notes.append("The site seems to have changed hands since, so the label does not count.")
+    elif label.content_hash not in ("", site.content_hash):
         notes.append("The pages have changed since.")
     if dispute := Dispute.objects.filter(site=site, revision=label.revision).first():
         notes.append(dispute.claim)

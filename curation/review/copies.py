@@ -1,16 +1,25 @@
 """Sites that were flagged as duplicates, and what a curator says of them."""
 
+from collections.abc import Collection
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
-from catalog.publishing import publish
+from catalog.publishing import min_confidence, publish
 from crawler.crawl.duplicates import flag_duplicates
 from crawler.models import Site
 from crawler.sites import lock_sites
 from curation.models import CopyVerdict
+from curation.pipeline.depth import guide_crawler
 from curation.pipeline.digests import after_tagging
+
+
+def flag_copies(site_ids: Collection[int]) -> set[int]:
+    """Returns the sites whose flag has changed."""
+    is_likely = Q(prediction__is_operator=True, prediction__confidence__gte=min_confidence())
+    is_operator = Q(label__is_operator=True) | (Q(label__is_operator=None) & is_likely)
+    return flag_duplicates(site_ids, Site.objects.filter(is_operator))
 
 
 def undecided_copies() -> QuerySet[Site]:
@@ -29,7 +38,8 @@ def decide_copy(site_id: int, is_copy: bool | None, user: Any) -> CopyVerdict | 
         return earlier[0]
     else:
         CopyVerdict.objects.create(site_id=site_id, is_copy=is_copy, author=user)
-    changed = {site_id} | flag_duplicates([site_id])
+    changed = {site_id} | flag_copies([site_id])
     after_tagging(changed)
+    guide_crawler(changed)
     publish(changed)
     return None

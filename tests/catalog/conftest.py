@@ -1,10 +1,9 @@
 import pytest
 from django.utils import timezone
 
-from catalog.publishing import publish
 from classifier.models import Prediction
 from crawler.models import Site
-from tests.catalog.samples import BERGEN, DIRECTORY
+from tests.catalog.samples import BERGEN, DIRECTORY, recrawl
 
 
 def add_operator(name, tours=(), place=BERGEN, types=("water",), **predicted):
@@ -19,11 +18,10 @@ def add_operator(name, tours=(), place=BERGEN, types=("water",), **predicted):
         name=name,
         types=[{"slug": slug} | evidence for slug in types],
         places=[place | evidence] if place else [],
-        tours=list(tours),
         made_at=timezone.now(),
         **fields | predicted,
     )
-    publish([site.pk])
+    recrawl(site, tours=tours)
     return site
 
 

@@ -1,7 +1,10 @@
 """A small invented directory."""
 
-from catalog.publishing import publish
+from django.db import transaction
+
+from catalog.publishing import publish, store_tours
 from classifier.models import Prediction
+from classifier.tags import Evidence, FoundTour, PlaceTag, TourDetails, TypeTag
 
 
 def town(name, country, lat, lon, level="town"):
@@ -26,8 +29,31 @@ def tour(name, price=None, currency=None, minutes=None, **more):
     return {"name": name} | fields | priced | more
 
 
-def recrawl(site, **predicted):
-    Prediction.objects.filter(site=site).update(**predicted)
+def found_tour(tour, prediction):
+    """One that names no type or place gets its operator's, as the tagger would give it."""
+
+    def tag(kind, record):
+        evidence = record.get("evidence")
+        return kind(**record | {"evidence": evidence and Evidence(**evidence)})
+
+    types = [TypeTag(slug, 0.8) for slug in tour["types"]]
+    places = [tour["place"]] if tour["place"] else prediction.places
+    tags = {
+        "types": types or [tag(TypeTag, {"confidence": 0.9} | x) for x in prediction.types[:1]],
+        "place": tag(PlaceTag, places[0]) if places else None,
+    }
+    details = {name: x for name, x in tour.items() if name in TourDetails.__slots__}
+    own = {name: x for name, x in tour.items() if name not in details}
+    return FoundTour(**own | tags, details=TourDetails(**details))
+
+
+@transaction.atomic
+def recrawl(site, tours=None, **predicted):
+    if predicted:
+        Prediction.objects.filter(site=site).update(**predicted)
+    if tours is not None:
+        prediction = Prediction.objects.get(site=site)
+        store_tours({site.pk: [found_tour(x, prediction) for x in tours]})
     publish([site.pk])
 
 

@@ -34,7 +34,7 @@ def tagged_site(db):
             name=name,
             summary=text,
             language="en",
-            tours=[] if is_operator else None,
+            looked_for_tours=is_operator,
             made_at=timezone.now(),
         )
         after_tagging([site.pk])

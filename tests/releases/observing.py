@@ -46,7 +46,10 @@ def observe():
         "html": [x.html.decode() for pk in sorted(documents) for x in documents[pk].pages],
         "tours": [[x["id"], x["name"], x["price"]] for x in _printed("export_tours")],
         "found": sorted(x["name"] for x in found["results"]),
-        "corrections": list(TourCorrection.objects.order_by("pk").values("changes", "is_hidden")),
+        "corrections": [
+            {"changes": x.changes, "is_hidden": x.verdict == "hidden"}
+            for x in TourCorrection.objects.order_by("pk")
+        ],
         "types": [kind.name for kind in TourTypes().definitions if kind.slug == "kite-flying"],
         "taggers": _printed("tagger_versions", "--json"),
         "learned": [x.types[0].slug for x in tags],

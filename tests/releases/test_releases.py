@@ -19,6 +19,12 @@ MIGRATED = {
     "core.job": {"function": lambda row: row["function"].rpartition(".")[2]},
     "recommender.destination": {"folded_name": lambda row: fold_words(row["name"])},
 }
+# The columns whose values migrations move to other tables. `check_is_whole` finds them there.
+MOVED = {
+    "classifier.prediction": {"tours"},
+    "catalog.tournumber": {"name", "url"},
+    "catalog.tourcorrection": {"is_hidden"},
+}
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
 
@@ -69,6 +75,7 @@ def test_its_backup_restores_row_for_row(release, live_db, tmp_path):
     for table, rows in tables_of(release / "backup.zip").items():
         for row in rows:  # in any order: the databases sort text keys differently
             row |= {name: migrate(row) for name, migrate in MIGRATED.get(table, {}).items()}
+            row = {name: x for name, x in row.items() if name not in MOVED.get(table, ())}
             assert any(row.items() <= kept.items() for kept in now[table]), (table, row)
     call_command("rebuild_directory")
     check_is_whole(observe(), release)

@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from catalog import corrections
-from catalog.models import Listing, Place, PublishingRule, Tour, Withdrawal
+from catalog.models import Act, Listing, Place, PublishingRule, Tour, Withdrawal
 from catalog.publishing import publish
 from catalog.search.index import search_index
 from classifier.models import Label
@@ -95,7 +95,8 @@ def test_corrections_outlast_recrawls_and_a_rebuild(operator, found):
     assert (kept.pk, kept.price, kept.duration_minutes) == (numbers["Sunset kayak"], 500, 200)
     assert kept.changed_at == changed_at
     assert found("evening") == ["Evening paddle"]
-    corrections.undo(numbers.values())
+    for act in Act.objects.order_by("-pk"):
+        corrections.undo(act, None)
     assert addresses() == numbers
 
 
@@ -111,7 +112,7 @@ def test_a_hidden_tour_is_not_quoted_as_evidence(operator, client):
 
 def test_a_curators_place_overrules_the_tours_guessed_ones(operator):
     site = operator("Fjord Paddlers", [tour("River paddle", place=VOSS)])
-    Label.objects.create(site=site, places=[SIENA], made_at=timezone.now())
+    Label.objects.create(site=site, places=[SIENA], revision=1, made_at=timezone.now())
     publish([site.pk])
     assert Tour.objects.get().place.name == "Siena"
 

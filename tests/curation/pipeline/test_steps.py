@@ -1,6 +1,6 @@
 import pytest
 
-from catalog.models import Listing
+from catalog.models import ExtractedTour, Listing
 from catalog.publishing import publish
 from classifier import predictions
 from classifier.labels.store import set_site_label
@@ -43,7 +43,8 @@ def test_a_label_wins_and_outlasts_a_recrawl(run, website):
 
 def test_a_site_that_a_curator_overrules_gets_its_tours_at_once(run, website):
     run(website(kayak_operator()).url)
-    Prediction.objects.update(is_operator=False, confidence=0.99, tours=None)
+    Prediction.objects.update(is_operator=False, confidence=0.99, looked_for_tours=False)
+    ExtractedTour.objects.all().delete()
     label_site(Site.objects.get().pk, {"is_operator": True}, None, seen_revision=0)
     assert Listing.objects.get().tours.count() == 3
 
@@ -87,9 +88,9 @@ def test_a_site_that_breaks_the_tagger_fails_alone(run, website, monkeypatch):
     bad, good = website(kayak_operator("Bad")), website(kayak_operator())
     predict = predictions.predict
 
-    def fragile(site_id, document, tagger):
+    def fragile(site, document, *others):
         assert document.url != bad.url
-        return predict(site_id, document, tagger)
+        return predict(site, document, *others)
 
     monkeypatch.setattr(predictions, "predict", fragile)
     run(bad.url, good.url)

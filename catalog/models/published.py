@@ -1,7 +1,5 @@
-"""What is published, and the few things that must outlast it: addresses and corrections."""
+"""What is published, and the record of how it has changed."""
 
-import hashlib
-import secrets
 import uuid
 from datetime import datetime
 from typing import NotRequired, TypedDict
@@ -12,13 +10,9 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import slugify
 
-from classifier.records import (
-    Attribution,
-    PlaceRecord,
-    TypeRecord,
-)
+from catalog.models.tours import TourNumber
+from classifier.records import Attribution, PlaceRecord, TypeRecord
 from crawler.models import Site
-from crawler.urls.normalize import MAX_URL_LENGTH
 
 
 def address_slug(name: str) -> str:
@@ -29,7 +23,7 @@ class EntryTags(TypedDict):
     types: list[TypeRecord]
     places: list[PlaceRecord]
     verdict: NotRequired[Attribution]  # of an operator
-    corrected: NotRequired[list[str]]  # of a tour: the fields that a curator has corrected
+    corrected: NotRequired[list[str]]  # the fields that a curator has corrected
 
 
 class PublishingRule(models.Model):
@@ -94,11 +88,12 @@ class Entry(models.Model):
     place = models.ForeignKey(Place, models.PROTECT, null=True, related_name="+", db_index=False)
     price = models.FloatField(null=True)  # for an operator, that of its cheapest tour
     currency = models.CharField(max_length=3, blank=True)
+    price_per = models.CharField(max_length=6, blank=True)  # a PricePer, or empty if not stated
     duration_minutes = models.PositiveIntegerField(null=True)
     thumbnail = models.ForeignKey(
         Thumbnail, models.DO_NOTHING, null=True, related_name="+", db_constraint=False
     )
-    digest = models.CharField(max_length=32)  # of what is published, to tell a change
+    digest = models.CharField(max_length=32)  # of the row and its search terms, to spare a write
     changed_at = models.DateTimeField(default=timezone.now, db_index=True)
     tags = models.JSONField(default=dict)  # EntryTags
 
@@ -122,6 +117,7 @@ class Listing(Entry):
     # Deleting a site withdraws its listing (see apps.py); a cascade would leave no trace of it.
     site = models.OneToOneField(Site, models.DO_NOTHING, primary_key=True, related_name="listing")
     tour_count = models.PositiveIntegerField(default=0)
+    contacts = models.JSONField(default=dict)  # a ContactsRecord; not for the public
 
     def __str__(self) -> str:
         return self.name
@@ -139,21 +135,17 @@ class Listing(Entry):
         return self.site.crawled_at
 
 
-class TourNumber(models.Model):
-    """Gives a tour the same number, and so the same address, whenever it is found again."""
-
-    site = models.ForeignKey(Site, models.CASCADE, related_name="+")
-    name = models.CharField(max_length=200)  # as last found, before any correction
-    url = models.TextField()
-
-    def __str__(self) -> str:
-        return self.name
-
-
 class Tour(Entry):
     number = models.OneToOneField(TourNumber, models.DO_NOTHING, primary_key=True)
     listing = models.ForeignKey(Listing, models.DO_NOTHING, related_name="tours")
     picture = models.TextField(blank=True)
+    score = models.FloatField(null=True)  # the chance that it is a real tour; null if unknown
+    booking_url = models.TextField("booking link", blank=True)
+    booking_provider = models.CharField(max_length=60, blank=True)
+    meeting_point = models.TextField(blank=True)
+    group_size = models.PositiveIntegerField(null=True)
+    excerpt = models.TextField(blank=True)  # all of the description that the public sees
+    texts = models.JSONField(default=dict)  # description, itinerary, inclusions; not for the public
 
     def __str__(self) -> str:
         return self.name
@@ -170,14 +162,53 @@ class Tour(Entry):
         return self.listing.site.crawled_at
 
 
+class Reason(models.TextChoices):
+    """Why an operator or a tour is not in the directory."""
+
+    GONE = "gone", "No longer found on the website"
+    DOUBTFUL = "doubtful", "Held back for a curator"
+    HIDDEN = "hidden", "Hidden by a curator"
+    MERGED = "merged", "Merged into another tour"
+    NO_OPERATOR = "no_operator", "The site is not a tour operator"
+    CHANGED_HANDS = "changed_hands", "The site has become another"
+    COPY = "copy", "The site is a copy or a part of another"
+    UNREADABLE = "unreadable", "The site can no longer be read"
+    BLOCKED = "blocked", "The site is on the blocklist"
+    DELETED = "deleted", "The site was deleted"
+
+
 class Withdrawal(models.Model):
     """An operator or a tour that was published and is no longer."""
 
     key = models.BigIntegerField(primary_key=True)
     changed_at = models.DateTimeField(db_index=True)
+    reason = models.CharField(max_length=15, choices=Reason, blank=True)
+    operator = models.BigIntegerField(null=True)  # the id of its site, which may be deleted
+    successor = models.BigIntegerField(null=True)  # the tour that it was merged into
 
     def __str__(self) -> str:
         return f"Withdrawal of {self.key}"
+
+
+class Change(models.Model):
+    """One line of the change log."""
+
+    class Kind(models.TextChoices):
+        NEW = "new"
+        REPRICED = "repriced"
+        CHANGED = "changed"
+        WITHDRAWN = "withdrawn"
+
+    operator = models.BigIntegerField(db_index=True)  # the id of its site, which may be deleted
+    tour = models.BigIntegerField(null=True)  # null for a change of the operator itself
+    name = models.CharField(max_length=200)
+    kind = models.CharField(max_length=10, choices=Kind)
+    differences = models.JSONField(default=dict)  # by field, the old value and the new
+    reason = models.CharField(max_length=15, choices=Reason, blank=True)
+    changed_at = models.DateTimeField("when", db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.kind}"
 
 
 class Word(models.Model):
@@ -187,63 +218,3 @@ class Word(models.Model):
 
     def __str__(self) -> str:
         return self.text
-
-
-class TourCorrection(models.Model):
-    """What a curator says of a tour. No crawl and no rebuild writes here."""
-
-    number = models.OneToOneField(
-        TourNumber, models.CASCADE, primary_key=True, related_name="correction", verbose_name="tour"
-    )
-    is_hidden = models.BooleanField("hidden", default=False)
-    changes = models.JSONField(default=dict, blank=True)  # a partial TourRecord
-    author = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
-    )
-    made_at = models.DateTimeField(auto_now=True)
-
-    def __str__(self) -> str:
-        return f"Correction of {self.number}"
-
-
-class SuggestedSite(models.Model):
-    class Status(models.TextChoices):
-        WAITING = "waiting"
-        ACCEPTED = "accepted"
-        REJECTED = "rejected"
-
-    url = models.CharField("address", max_length=MAX_URL_LENGTH)
-    note = models.TextField(blank=True)
-    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING, db_index=True)
-    created_at = models.DateTimeField(default=timezone.now, db_index=True, editable=False)
-    sender = models.CharField(max_length=32, blank=True, editable=False)  # a keyed hash, no address
-
-    def __str__(self) -> str:
-        return self.url
-
-
-class ApiToken(models.Model):
-    """Only a hash is kept: the token is shown once, when it is made."""
-
-    name = models.CharField(max_length=100, help_text="Who or what uses it.")
-    is_active = models.BooleanField("active", default=True)
-    digest = models.CharField(max_length=64, unique=True, editable=False)
-    created_at = models.DateTimeField(auto_now_add=True)
-    used_on = models.DateField("last used", null=True, editable=False)
-
-    class Meta:
-        verbose_name = "API token"
-
-    def __str__(self) -> str:
-        return self.name
-
-    def issue(self) -> str:
-        """Save with a new secret, and return that."""
-        secret = secrets.token_urlsafe(32)
-        self.digest = self.digest_of(secret)
-        self.save()
-        return secret
-
-    @staticmethod
-    def digest_of(secret: str) -> str:
-        return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

@@ -1,0 +1,53 @@
+from catalog.models.decisions import (
+    Act,
+    OperatorCorrection,
+    TourAudit,
+    TourAuditItem,
+    TourCorrection,
+    TourRevision,
+    Verdict,
+)
+from catalog.models.published import (
+    Change,
+    Edition,
+    Entry,
+    EntryTags,
+    Listing,
+    Place,
+    PublishingRule,
+    Reason,
+    Thumbnail,
+    Tour,
+    Withdrawal,
+    Word,
+    address_slug,
+)
+from catalog.models.tours import ExtractedTour, TourNumber
+from catalog.models.visitors import ApiToken, SuggestedSite
+
+__all__ = [
+    "Act",
+    "ApiToken",
+    "Change",
+    "Edition",
+    "Entry",
+    "EntryTags",
+    "ExtractedTour",
+    "Listing",
+    "OperatorCorrection",
+    "Place",
+    "PublishingRule",
+    "Reason",
+    "SuggestedSite",
+    "Thumbnail",
+    "Tour",
+    "TourAudit",
+    "TourAuditItem",
+    "TourCorrection",
+    "TourNumber",
+    "TourRevision",
+    "Verdict",
+    "Withdrawal",
+    "Word",
+    "address_slug",
+]
