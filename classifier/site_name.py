@@ -45,7 +45,8 @@ _RUN_OF_WORDS = re.compile(r"[^\W\d_]+(?:[ &'’-]+[^\W\d_]+)*")
 _EMPTY_WORDS = frozenset(
     """home homepage page index main welcome start startseite inicio accueil bienvenue bienvenido
     bienvenidos willkommen benvenuti hem hjem forside etusivu anasayfa beranda strona glowna главная
-    страница ホーム トップ トップページ 首页 首頁 홈 untitled document title default new my your our the a and
+    страница ホーム トップ トップページ 首页 首頁 홈 untitled document title
+    default new my your our the a and
     site website web webpage blog app react vite vue next ts create lovable wordpress bootstrap html
     template theme landing store shop company business brand name logo icon image img header footer
     menu white dark light about us contact booking book now travel travels tour tours tourism trip

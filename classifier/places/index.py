@@ -1,11 +1,9 @@
 """Build the gazetteer's arrays once, and keep them as files that map straight into memory."""
 
+import fcntl
 import hashlib
 import inspect
 import shutil
-import tempfile
-import time
-from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -24,14 +22,16 @@ SEARCH_BYTES = 24  # of a name, that a search by its beginning compares
 _SEARCHED_FAME = 2.5  # a less known place is found by beginning only under its main name
 _OBSCURE_FAME = 1.0
 _BUILDERS = ("frequencies", "index", "knowledge", "names", "rows", "sources", "words")
-_ABANDONED_SECONDS = 3600
 
 
 def load(cache_folder: Path) -> Arrays:
     folder = cache_folder / f"places-{_fingerprint()}"
     if not folder.is_dir():
-        _save(_build(), folder)
-        _remove_stale(folder)
+        cache_folder.mkdir(parents=True, exist_ok=True)
+        with (cache_folder / "places.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)  # of several processes, one builds and the others wait
+            if not folder.is_dir():
+                _replace_index(_build(), folder)
     return {path.stem: np.asarray(np.load(path, mmap_mode="r")) for path in folder.glob("*.npy")}
 
 
@@ -88,25 +88,12 @@ def _build() -> Arrays:
     }
 
 
-def _save(arrays: Arrays, folder: Path) -> None:
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix="building-places-", dir=folder.parent) as scratch:
-        draft = Path(scratch) / "index"
-        draft.mkdir()
-        for name, array in arrays.items():
-            np.save(draft / name, array, allow_pickle=False)
-        try:
-            draft.rename(folder)
-        except OSError:
-            if not folder.is_dir():  # otherwise another process has just built the same
-                raise
-
-
-def _remove_stale(current: Path) -> None:
-    for folder in current.parent.glob("places-" + "[0-9a-f]" * 16):
-        if folder != current:
-            shutil.rmtree(folder, ignore_errors=True)
-    for folder in current.parent.glob("building-places-*"):
-        with suppress(FileNotFoundError):  # its builder may finish at any moment
-            if time.time() - folder.stat().st_mtime > _ABANDONED_SECONDS:
-                shutil.rmtree(folder, ignore_errors=True)
+def _replace_index(arrays: Arrays, folder: Path) -> None:
+    for pattern in "places-" + "[0-9a-f]" * 16, "building-places-*":
+        for stale in folder.parent.glob(pattern):
+            shutil.rmtree(stale, ignore_errors=True)
+    draft = folder.with_name(f"building-{folder.name}")
+    draft.mkdir()
+    for name, array in arrays.items():
+        np.save(draft / name, array, allow_pickle=False)
+    draft.rename(folder)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from classifier.methods.examples import Learned
 from classifier.topics.findings import TopicScores
 from classifier.topics.stems import count_stems
+from classifier.topics.verdict import site_features
 from travelsite.core.text import fold
 
 Floats = NDArray[np.float64]
@@ -37,6 +38,9 @@ def features_of(scored: TopicScores) -> dict[str, float]:
             for topic, strength in cue.topics.items():
                 key = f"{TOPIC}name.{side}.{topic}"
                 features[key] = max(features.get(key, 0), _NAME_TOPIC_SCALE * min(strength, 1))
+    if scored.is_site:
+        built = site_features(scored).items()
+        features |= {f"{TOPIC}site.{name}": _TOPIC_SCALE * x for name, x in built if x}
     features[f"{TOPIC}length.{scored.stems.total().bit_length()}"] = _LENGTH_SCALE
     return features
 

@@ -9,8 +9,9 @@ from classifier.tags import Evidence, TypeTag, Verdict
 from classifier.topics.correction import Correction, correction_name, features_of
 from classifier.topics.findings import TopicScorer, TopicScores
 from classifier.topics.knowledge import OPERATOR, OWN_ROLES
-from classifier.topics.prior import operator_odds, rival_scores, type_odds
+from classifier.topics.prior import rival_scores, type_odds
 from classifier.topics.types import TypeDefinition, built_in_types
+from classifier.topics.verdict import operator_odds, structure_evidence
 
 __all__ = ["Learned", "TopicTagger", "TypeDefinition", "built_in_types", "train"]
 
@@ -57,6 +58,8 @@ class TopicTagger:
         return Verdict(odds > 0, _chance(abs(odds)), self._verdict_evidence(scored, odds > 0))
 
     def _verdict_evidence(self, scored: TopicScores, is_operator: bool) -> Evidence | None:
+        if not is_operator and (evidence := structure_evidence(scored)):
+            return evidence
         rivals = rival_scores(scored)
         roles = OWN_ROLES if is_operator else sorted(rivals, key=rivals.__getitem__, reverse=True)
         if evidence := next(filter(None, map(scored.role_evidence, roles)), None):

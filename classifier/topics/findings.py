@@ -16,6 +16,7 @@ from classifier.topics.knowledge import DECISIVE, load_knowledge
 from classifier.topics.resemblance import Resemblance
 from classifier.topics.signals import Signal, signals_of
 from classifier.topics.stems import count_stems
+from classifier.topics.structure import Structure, structure_of
 from classifier.topics.types import TypeDefinition
 from classifier.topics.weights import Weighted, weighted_passages, weighted_sentences
 from travelsite.core.text import fold, unfolded_offset
@@ -47,6 +48,7 @@ class TopicScores:
     folded: str  # all the passages
     is_site: bool = False
     signals: list[Signal] = field(default_factory=list)
+    structure: Structure = field(default_factory=Structure)
 
     @cached_property
     def stems(self) -> Counter[str]:
@@ -103,7 +105,7 @@ class TopicScorer:
         scored = self._read(weighted_passages(document))
         scored.is_site = document.is_site
         if scored.is_site:
-            scored.signals = signals_of(document)
+            scored.signals, scored.structure = signals_of(document), structure_of(document)
             for signal in scored.signals:
                 scored.roles.scores[signal.role] += signal.weight
             return scored  # a site has phrases enough, and resembles every topic a little

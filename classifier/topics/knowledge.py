@@ -59,12 +59,10 @@ def _add_language(knowledge: Knowledge, language: dict[str, Any]) -> None:
 
     def spell(phrases: str) -> list[str]:
         found = []
-        for phrase in fold(phrases.replace("*", _STAR).replace(",", "\n")).split("\n"):
-            if words := phrase.split():
-                spellings = _spellings(words, plurals, endings)
-                for spelling in spellings:
-                    knowledge.phrase_of.setdefault(spelling, spellings[0])
-                found += spellings
+        for spellings in _spellings_by_phrase(phrases, plurals, endings):
+            for spelling in spellings:
+                knowledge.phrase_of.setdefault(spelling, spellings[0])
+            found += spellings
         return found
 
     def add(topic: Topic, entry: dict[str, str]) -> None:
@@ -85,6 +83,16 @@ def _add_language(knowledge: Knowledge, language: dict[str, Any]) -> None:
     knowledge.neutral += spell(language.get("neutral", ""))
     knowledge.common_words.update(fold(language.get("common_words", "")).split())
     knowledge.generic_words.update(fold(language.get("generic_words", "")).split())
+
+
+def spellings_of(phrases: str, plurals: list[str], endings: list[str]) -> list[str]:
+    """Every spelling of the phrases in a list."""
+    return [x for spellings in _spellings_by_phrase(phrases, plurals, endings) for x in spellings]
+
+
+def _spellings_by_phrase(phrases: str, plurals: list[str], endings: list[str]) -> list[list[str]]:
+    lines = fold(phrases.replace("*", _STAR).replace(",", "\n")).split("\n")
+    return [_spellings(words, plurals, endings) for line in lines if (words := line.split())]
 
 
 def _spellings(words: list[str], plurals: list[str], endings: list[str]) -> list[str]:

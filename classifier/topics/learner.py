@@ -20,9 +20,10 @@ from classifier.topics.correction import (
 )
 from classifier.topics.findings import TopicScorer
 from classifier.topics.knowledge import OPERATOR
-from classifier.topics.prior import operator_odds, type_odds
+from classifier.topics.prior import type_odds
 from classifier.topics.regression import Problem, choose_freedom, fit
 from classifier.topics.types import TypeDefinition
+from classifier.topics.verdict import operator_odds
 
 FEWEST_TO_CORRECT = 20
 FEWEST_OF_A_VERDICT = 8

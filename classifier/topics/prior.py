@@ -38,7 +38,7 @@ def rival_scores(scored: TopicScores) -> dict[str, float]:
     }
 
 
-def operator_odds(scored: TopicScores) -> float:
+def wording_odds(scored: TopicScores) -> float:
     """The case for an operator against the strongest case for something else."""
     own, talk, offer = (scored.roles.scores.get(role, 0) for role in (OPERATOR, TOUR_TALK, OFFER))
     talk += ACTIVITY * max(scored.types.scores.values(), default=0)
@@ -49,8 +49,12 @@ def operator_odds(scored: TopicScores) -> float:
     strongest = max(rivals, default=0)
     against = strongest + LESSER_RIVALS * (sum(rivals) - strongest)
     odds = OPERATOR_SLOPE * math.log((own + talk + OPERATOR_DOUBT) / (against + RIVAL_DOUBT))
-    heard = own + talk + against  # next to nothing on an empty site, or in an unknown language
-    return _capped(odds, SUREST_OPERATOR) * (heard + SILENCE / 4) / (heard + SILENCE)
+    return _capped(odds, SUREST_OPERATOR) * audibility(own + talk + against)
+
+
+def audibility(heard: float) -> float:
+    """A factor on log-odds. Next to nothing is heard on an empty site or in an unknown language."""
+    return (heard + SILENCE / 4) / (heard + SILENCE)
 
 
 def type_odds(scored: TopicScores, types: Sequence[TypeDefinition]) -> list[float]:

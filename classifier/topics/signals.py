@@ -90,9 +90,14 @@ def _address_signals(document: Document) -> Iterator[Signal]:
 
 
 @cache
+def signal_table(name: str) -> dict[str, str]:
+    table: dict[str, str] = tomllib.loads((KNOWLEDGE / "signals.toml").read_text("utf-8"))[name]
+    return table
+
+
+@cache
 def _table(name: str) -> dict[str, set[str]]:
-    entries = tomllib.loads((KNOWLEDGE / "signals.toml").read_text("utf-8"))[name]
-    return {key: set(words.split()) for key, words in entries.items()}
+    return {key: set(words.split()) for key, words in signal_table(name).items()}
 
 
 @cache

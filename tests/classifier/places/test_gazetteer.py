@@ -1,6 +1,5 @@
-import os
+import time
 from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
 
 import numpy as np
 import pytest
@@ -99,21 +98,21 @@ def test_a_bad_row_is_named(tmp_path, monkeypatch):
 
 
 def test_two_builds_at_once_leave_one_index_and_nothing_stale(tmp_path, monkeypatch):
-    both_building = Barrier(2, timeout=10)
+    builds = []
 
     def build():
-        both_building.wait()
+        builds.append(time.sleep(0.05))
         return {"numbers": np.arange(3)}
 
     monkeypatch.setattr(index, "_build", build)
     for stale in ("places-0123456789abcdef", "building-places-killed", "unrelated"):
         (tmp_path / stale).mkdir()
-        os.utime(tmp_path / stale, (0, 0))
     with ThreadPoolExecutor(2) as pool:
         loaded = list(pool.map(index.load, [tmp_path] * 2))
     assert [arrays["numbers"].tolist() for arrays in loaded] == [[0, 1, 2]] * 2
-    assert sorted(path.name[:7] for path in tmp_path.iterdir()) == ["places-", "unrelat"]
-    assert index.load(tmp_path)["numbers"].tolist() == [0, 1, 2]  # a third build would time out
+    assert sorted(path.name[:7] for path in tmp_path.iterdir()) == ["places-", "places.", "unrelat"]
+    assert index.load(tmp_path)["numbers"].tolist() == [0, 1, 2]
+    assert len(builds) == 1
 
 
 @pytest.mark.parametrize(

@@ -134,3 +134,41 @@ def test_a_host_name_about_tours_counts_for_an_operator(tag):
         return operator_chance(tag(page("Nimal", "<p>Contact me for prices", head=head))[0])
 
     assert chance("nimaltours.example") > 0.5 > chance("nimal.example")
+
+
+TREKS = "<h1>Treks in the high valleys</h1><h2>Guided trek to the lakes</h2><h2>Day tour</h2>"
+
+
+def trek_site(extra="", title="Trek {}", pages=12):
+    inner = (page(title.format(n), f"<p>Stage {n}{extra.format(n)}", f"t{n}") for n in range(pages))
+    return page("High Valley Treks", TREKS + extra.format("")), *inner
+
+
+def test_a_site_that_cannot_be_booked_and_gives_advice_is_no_operator(tag):
+    assert tag(*trek_site('<a href="tel:+97715550100">Call</a>'))[0].is_operator
+    verdict, _ = tag(*trek_site(title="How to pack for stage {}"))
+    assert not verdict.is_operator
+    assert verdict.evidence.sentence in (
+        "Gives no telephone number, messenger or booking form",
+        "Many of its pages are advice articles",
+    )
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        '<a rel="nofollow" href="https://www.viator.com/tours/{}">Check dates</a>',
+        '<a rel="sponsored" href="/go/{}">Check dates</a>',
+        "<p>Posted on 3 May by Ann",
+        "<p>Club members and new members meet monthly.",
+    ],
+)
+def test_what_marks_other_peoples_tours_counts_against(tag, extra):
+    plain, marked = (operator_chance(tag(*trek_site(x))[0]) for x in ("", extra))
+    assert marked < plain - 0.05
+
+
+def test_reading_on_does_not_turn_the_verdict(tag):
+    first = trek_site('<a href="tel:+97715550100">Call</a>', pages=19)
+    posts = [page(f"Tips {n}", f"<p>Posted on {n} May. We went.", f"blog/{n}") for n in range(300)]
+    assert operator_chance(tag(*first, *posts)[0]) > 0.8
