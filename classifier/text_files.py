@@ -1,6 +1,7 @@
-"""Read the rows of a file of texts or labels: JSON Lines, or any table."""
+"""Read the rows of a file of texts or labels: JSON Lines, a JSON array, or any table."""
 
 import json
+import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from itertools import islice
@@ -12,14 +13,18 @@ from travelsite.core.files.sources import Source, open_source
 from travelsite.core.files.tables import (
     Table,
     column_name,
-    is_workbook,
     open_text,
     read_tables,
     text_encoding,
 )
+from travelsite.core.files.workbooks import is_workbook
 
 _TEXT_COLUMNS = {"id": "id", "text": "text"}
 _HEADER_ROWS = 200
+_START_CHARACTERS = 10_000
+_JSON_START = re.compile(r'\s*(?:\{|\[\s*(?:[{\[\]"\d]|$))')  # not a title such as "[Draft]"
+_JSON_ADVICE = "write one object a line, or one array of objects"
+_BETWEEN_OBJECTS = re.compile(r"[\s,]*")
 
 
 class TextRow(NamedTuple):
@@ -33,12 +38,11 @@ def read_records(source: Source, columns: Mapping[str, str]) -> Iterator[TextRow
     if not is_workbook(source.path):
         with open_text(source.path, encoding := text_encoding(source.path)) as file:
             try:
-                lines = ((n, text) for n, line in enumerate(file, 1) if (text := line.strip()))
-                if not (first := next(lines, None)):
+                start = file.read(_START_CHARACTERS)
+                if _JSON_START.match(start):
+                    yield from _json_records(source.name, start + file.read())
                     return
-                if first[1].startswith(("{", "[")):
-                    yield _json_record(source.name, *first)
-                    yield from (_json_record(source.name, *line) for line in lines)
+                if not start.strip() and len(start) < _START_CHARACTERS:
                     return
             except UnicodeError as error:
                 raise InputError(f"{source.name}: not {encoding} text throughout") from error
@@ -66,16 +70,26 @@ def clean_text(text: str) -> str:
     return "\n".join(text.strip().splitlines())
 
 
-def _json_record(name: str, line: int, text: str) -> TextRow:
-    where = f"{name}, line {line}"
-    try:
-        values = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        cause = getattr(error, "msg", error)
-        raise InputError(f"{where}: not JSON ({cause}); write one object a line") from error
-    if not isinstance(values, dict):
-        raise InputError(f"{where}: not a JSON object; write one object a line")
-    return TextRow(where, values, False)
+def _json_records(name: str, text: str) -> Iterator[TextRow]:
+    """Objects one after another, or in one array, however they are spread over lines."""
+    text = text.rstrip().replace("\r\n", "\n").replace("\r", "\n")
+    position, end, line, counted = len(text) - len(text.lstrip()), len(text), 1, 0
+    if text[position] == "[":
+        position, end = position + 1, end - text.endswith("]")
+    decoder = json.JSONDecoder()
+    while (position := _BETWEEN_OBJECTS.match(text, position).end()) < end:  # type: ignore[union-attr]
+        line, counted = line + text.count("\n", counted, position), position
+        where = f"{name}, line {line}"
+        try:
+            values, position = decoder.raw_decode(text, position)
+        except (ValueError, RecursionError) as error:
+            cause = getattr(error, "msg", error)
+            raise InputError(f"{where}: not JSON ({cause}); {_JSON_ADVICE}") from error
+        if not isinstance(values, dict):
+            raise InputError(f"{where}: not a JSON object; {_JSON_ADVICE}")
+        yield TextRow(where, values, False)
+    if text.lstrip().startswith("[") and end == len(text):
+        raise InputError(f"{name}, line {line}: the array does not end; is the file cut short?")
 
 
 def _with_columns(tables: list[Table], columns: Mapping[str, str]) -> list[Table]:

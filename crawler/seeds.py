@@ -14,10 +14,11 @@ from travelsite.core.files.tables import (
     Row,
     Table,
     column_name,
-    is_workbook,
+    open_text,
     read_tables,
     text_encoding,
 )
+from travelsite.core.files.workbooks import is_workbook
 
 MAX_LIST_BYTES = 200 << 20
 MAX_PAGE_BYTES = 20 << 20
@@ -130,8 +131,8 @@ def _problem(cell: str) -> str:
 def _is_markup(source: Source) -> bool:
     if is_workbook(source.path):
         return False
-    with source.path.open(encoding=text_encoding(source.path), errors="replace") as file:
-        return bool(_MARKUP.match(file.read(1000).lstrip("\ufeff")))
+    with open_text(source.path, text_encoding(source.path), errors="replace") as file:
+        return bool(_MARKUP.match(file.read(1000)))
 
 
 def _links_in_page(source: Source) -> list[str]:

@@ -106,3 +106,10 @@ def test_a_list_by_address(website):
 def test_a_file_without_websites_is_an_error_that_names_it(read, content):
     with pytest.raises(InputError, match="list"):
         read(content)
+
+
+def test_ditto_marks_lose_no_site(tmp_path):
+    sites = [f"https://{name}.example/" for name in ("alder", "birch", "cedar")]
+    text = 'name,website,notes\nAlder,{},"\nBirch,{},checked\nCedar,{},"\n'.format(*sites)
+    (path := tmp_path / "sites.csv").write_text(text)
+    assert read_seeds(path).urls == sites

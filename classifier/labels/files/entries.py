@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import Any, TypeGuard, cast
 
 from classifier.labels.files.cells import items_of, quoted, says_nothing
-from classifier.labels.files.places import PlaceReader
+from classifier.labels.files.places import PlaceReader, place_items
 from classifier.labels.store import FIELDS, MOST_PLACES
 from classifier.models import Statement
 from classifier.records import (
@@ -144,7 +144,7 @@ class LabelFile:
         self.entries.append(entry)
 
     def _values(self, row: Mapping[str, Any]) -> LabelValues:
-        places = items_of(row.get("places"), ";|")
+        places = place_items(row.get("places"))
         beside = {key: row[key] for key in ("lat", "lon") if not says_nothing(row.get(key))}
         if len(places) == 1 and isinstance(places[0], str) and (beside or row.get("country")):
             places = [beside | {"name": places[0], "country": row.get("country")}]
