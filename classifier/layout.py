@@ -13,7 +13,7 @@ from travelsite.core.text import UNSPACED
 MAX_ELEMENTS = 30_000
 MAX_TEXT = 300_000
 
-_UNSEEN = frozenset("script style svg noscript iframe textarea template rt rp title".split())
+_UNSEEN = frozenset("script style svg noscript textarea template rt rp title".split())
 _INLINE = frozenset(
     "a abbr b bdi bdo big cite code data del em font i img input ins label mark nobr picture q ruby"
     " s small source span strike strong sub sup time tt u var wbr".split()
@@ -142,8 +142,8 @@ class Layout:
                     child = _element(node, tag, current, len(elements))
                     elements.append(child)
                     gap = gap if tag in _INLINE else "\n"
-                    is_icon = "material-" in child.classes and _ICON_FONT.search(child.classes)
-                    stack.append((child, iter(()) if is_icon else node.iter(include_text=True)))
+                    is_mute = tag == "iframe" or _ICON_FONT.search(child.classes)
+                    stack.append((child, iter(()) if is_mute else node.iter(include_text=True)))
                     break
             else:
                 stack.pop()

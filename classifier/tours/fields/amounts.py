@@ -17,7 +17,7 @@ _TIMES = "|".join(x if UNSPACED.match(x) else rf"{x}(?![^\W\d])\.?" for x in MUL
 _NUMBER = re.compile(
     rf"({_DIGITS})(?: ?((?i:{_TIMES}))(?:(?<=[万萬만]) ?({_DIGITS})([千천])?)?)?",
 )
-_SIGN = rf"[A-Za-z]{{0,3}} ?[{_SYMBOLS}](?:[A-Z]{{1,3}}\b)?|[Ss]/|[^\W\d_]\.[^\W\d_]\b|[^\W\d_]+"
+_SIGN = rf"[A-Za-z]* ?[{_SYMBOLS}](?:[A-Z]{{1,3}}\b)?|\b[Ss]/|[^\W\d_]\.[^\W\d_]\b|[^\W\d_]+"
 _BEFORE = re.compile(rf"({_SIGN})[.:]?\s?\.?$")
 _AFTER = re.compile(rf"(?:[.,][-–]{{1,2}}|/[-=]|\*|\+)?\s?(?:de )?\(?({_SIGN})")
 _CENTS = re.compile(r"(?<=\d€)\d\d(?![\d€]|[.,]\d)")
@@ -103,8 +103,12 @@ def _amount(text: str, number: re.Match[str], taken: int, country: str | None) -
     if (value := _value(number, sign, country, number[2])) is None:
         return None
     if before and leading:
-        start = max(before.start(), before.end(1) - len(leading) - (" " in before[1].strip()))
-        start += text[start] == " "
+        is_whole = before[1].replace(" ", "").startswith(leading)
+        start = (
+            before.start() + (text[before.start()] == " ")
+            if is_whole
+            else before.end(1) - len(leading)
+        )
     if cents:
         return Amount(start, cents.end(), value + int(cents[0]) / 100, sign)
     return Amount(start, after.start(1) + len(sign) if after and trailing else end, value, sign)

@@ -1,0 +1,147 @@
+"""What one sighting of a tour offers for its summary, picture and details."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import islice, takewhile
+
+from classifier.layout import Element
+from classifier.tags import TourDetails
+from classifier.tours.fields.booking import Booking, bookings_among
+from classifier.tours.fields.cues import cues_in
+from classifier.tours.fields.itinerary import Step, first_run
+from classifier.tours.fields.markup import MarkedTour, address
+from classifier.tours.fields.sections import (
+    Line,
+    description_in,
+    is_paragraph,
+    lines_between,
+    read_sections,
+)
+from classifier.tours.fields.surroundings import DEEPEST, Surroundings
+from classifier.tours.sighting import Sighting
+
+_MOST_PICTURES = 4
+_MOST_ELEMENTS = 3000
+_SMALLEST_PHOTO = 100  # pixels
+_PICTURE_SOURCES = ("data-src", "data-lazy-src", "data-original", "data-bg", "src")
+_BACKGROUND = re.compile(r"""url\(\s*['"]?([^'")]+)""")
+_NO_PHOTO = re.compile(
+    r"logo|icon|\.svg|\.gif|flag|avatar|badge|placeholder|whatsapp|tripadvisor|stars?\.|spinner|[{}]",
+    re.IGNORECASE,
+)
+_NOT_ABOUT_IT = frozenset({"aside", "related"})
+
+
+@dataclass(slots=True)
+class Excerpt:
+    """Summaries and pictures come best first."""
+
+    seen: Sighting
+    summaries: list[str] = field(default_factory=list)
+    pictures: list[str] = field(default_factory=list)
+    bookings: list[Booking] = field(default_factory=list)
+    days: list[Step] = field(default_factory=list)
+    details: TourDetails = field(default_factory=TourDetails)
+
+
+def read_excerpt(
+    around: Surroundings,
+    seen: Sighting,
+    on_page: Sequence[tuple[int, Sighting]],
+    steps: list[Step],
+    marked: MarkedTour | None,
+) -> Excerpt:
+    """`on_page` has every sighting on the page, with the number of its tour."""
+    if seen.source == "markup":
+        summaries = [marked.description] if marked and is_paragraph(marked.description) else []
+        return Excerpt(seen, summaries, [marked.picture] if marked and marked.picture else [])
+    layout, page = around.layout, seen.page
+    start, end = seen.card.start, min(seen.card.end, around.own_end(seen.name_span.start))
+    tour = next(n for n, other in on_page if other is seen) if seen.is_own_page else None
+    others = (
+        [x.card for n, x in on_page if n != tour and not x.is_own_page] if tour is not None else []
+    )
+    others = [card for card in others if not card.start <= seen.name_span.start < card.end]
+
+    def is_own(element: Element) -> bool:
+        is_others = any(card.start <= element.start < card.end for card in others)
+        return not is_others and not (seen.is_own_page and around.is_in_frame(element))
+
+    lines = [
+        x for x in lines_between(layout, max(start, seen.name_span.start), end) if is_own(x.element)
+    ]
+    days = first_run(steps[bisect_left(steps, (start,)) : bisect_left(steps, (end,))])
+    details = read_sections(lines, days, layout)
+    opening = _opening(around, lines, days)
+    elements = [
+        x
+        for x in _elements(around, seen, end)
+        if x.tag in ("a", "iframe", "img")
+        or x.tag == "div"
+        or x.tag == "section"
+        or x.tag == "header"
+    ]
+    shown = (x for element in elements if (x := _picture(element, page.url)) and is_own(element))
+    summaries = [x.text for x in opening if is_paragraph(x.text)][:2]
+    pictures = list(islice(shown, _MOST_PICTURES))
+    if seen.is_own_page:
+        preview = page.tree.css_first('meta[property="og:image"]')
+        stated = (preview and preview.attrs.get("content")) or ""
+        pictures = [
+            *filter(None, [not _NO_PHOTO.search(stated) and address(page.url, stated)]),
+            *pictures,
+        ]
+        summaries = [*filter(is_paragraph, [page.description, details.description]), *summaries]
+        details.description = details.description or description_in(opening)
+    bookings = bookings_among(
+        (x for x in elements if x.tag in ("a", "iframe") and is_own(x)), around, page.url
+    )
+    return Excerpt(seen, summaries, pictures, bookings, days, details)
+
+
+def _opening(around: Surroundings, lines: list[Line], days: list[Step]) -> list[Line]:
+    """The lines before the itinerary, the reviews or the first heading that follows prose."""
+    opening: list[Line] = []
+    size = 0
+    for line in takewhile(lambda x: not days or x.start < days[0].start, lines):
+        is_other = line.is_heading and opening and cues_in(line.text[:80]) & _NOT_ABOUT_IT
+        if is_other or (line.is_heading and size > 200):
+            break
+        opening.append(line)
+        size += len(line.text) if len(line.text) > 80 else 0
+    return opening
+
+
+def _elements(around: Surroundings, seen: Sighting, end: int) -> list[Element]:
+    """Those of a card. A picture has no text, so only the card's box shows whose it is."""
+    layout, start = around.layout, seen.card.start
+    named = layout.elements[seen.element or 0]
+    boxes = takewhile(lambda x: start <= x.start and x.end <= end, islice(named.lineage(), DEEPEST))
+    box = next(reversed(list(boxes)), None)
+    if box and (box.start, box.end) == (start, end):
+        return [box, *layout.inside(box)[:_MOST_ELEMENTS]]
+    first = bisect_left(layout.elements, start, key=lambda element: element.start)
+    following = layout.elements[first : first + _MOST_ELEMENTS]
+    return list(takewhile(lambda element: element.start < end, following))
+
+
+def _picture(element: Element, base: str) -> str:
+    """The address of an image or a background, if it is a photograph."""
+    attributes = element.node.attributes
+    if element.tag == "img":
+        sources = (attributes.get(name) or "" for name in _PICTURE_SOURCES)
+        source = next((x for x in sources if x and not x.startswith("data:")), "")
+        source = source or (attributes.get("srcset") or "").partition(" ")[0]
+        width = (attributes.get("width") or "")[:5]
+        if width.isdecimal() and int(width) < _SMALLEST_PHOTO:
+            return ""
+    else:
+        background = _BACKGROUND.search(attributes.get("style") or "")
+        source = background[1] if background else attributes.get("data-bg") or ""
+    return (
+        ""
+        if not source or _NO_PHOTO.search(f"{source} {element.classes}")
+        else address(base, source)
+    )

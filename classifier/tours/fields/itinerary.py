@@ -1,0 +1,45 @@
+"""The numbered days of an itinerary: "Day 1", "Days 3-4", "2º dia", "第3天"."""
+
+import re
+from typing import NamedTuple
+
+from classifier.tours.fields.cues import cues_in
+
+_STEP = re.compile(
+    r"^\W{0,3}(?:([^\W\d_]{3,6})[ \n-]{0,3}(\d\d?)(?: ?(?:[-–&,/+y]|to|and) ?(?:\1 ?)?(\d\d?)(?![\d:.]| ?[hk]))?"
+    r"|(\d\d?)(?:st|nd|rd|th|er|e|ème|[º°.]|-?й)? ?([^\W\d_]{3,6})(?= ?[:.–—-]|$)"
+    r"|第 ?(\d\d?) ?[天日]|(\d\d?) ?(?:日目|일차))(?!\d)",
+    re.MULTILINE | re.IGNORECASE,
+)
+_PLURALS = ("s", "S")
+
+
+class Step(NamedTuple):
+    start: int
+    end: int  # of "Day 1"
+    first: int
+    last: int  # 4 in "Days 3-4"
+
+
+def find_steps(text: str) -> list[Step]:
+    steps = []
+    for found in _STEP.finditer(text):
+        before, first, last, ordinal, after, *unspaced = found.groups()
+        word = before or after
+        if not word or ("step" in cues_in(word) and not (after or "").endswith(_PLURALS)):
+            number = int(first or ordinal or unspaced[0] or unspaced[1])
+            steps.append(Step(*found.span(), number, max(number, int(last or 0))))
+    return steps
+
+
+def first_run(steps: list[Step]) -> list[Step]:
+    """From the first day on, for as long as the days follow each other. Needs two."""
+    run: list[Step] = []
+    for step in steps:
+        if step.first == (run[-1].last + 1 if run else 1):
+            run.append(step)
+        elif step.first == 1 and len(run) > 1:
+            break
+        elif step.first == 1:
+            run = [step]
+    return run if len(run) > 1 else []

@@ -1,0 +1,234 @@
+"""The amounts or lengths that may be a tour's, with features of their place and wording."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from math import log1p
+from typing import Generic, NamedTuple, TypeVar
+
+from classifier.layout import Element
+from classifier.tags import Evidence
+from classifier.tours.fields.amounts import Amount
+from classifier.tours.fields.cues import cues_in
+from classifier.tours.fields.lengths import Length
+from classifier.tours.fields.surroundings import DEEPEST, HEADINGS, LONGEST_TITLE, Surroundings
+from classifier.tours.sighting import Sighting
+
+Value = TypeVar("Value", Amount, Length)
+
+_MOST_IN_CARD = 60
+_MOST_BESIDE = 3  # on each side of a card
+_FARTHEST = 1500  # characters from a card
+_REACH = 45  # characters on each side of a value that say what it is for
+_QUOTE = 100  # characters on each side
+_CLAUSE_END = re.compile(r"[|;(),•·。、（）]|[.!?] | [-–—/] ")
+_PARTY = frozenset({"adult", "concession", "former", "current"})
+_STRESSED = HEADINGS | {"b", "strong"}
+
+
+class Wording(NamedTuple):
+    """The words around a value."""
+
+    before: str = ""  # in its clause
+    after: str = ""
+    above: str = ""  # a short line over it, or its row's title
+    below: str = ""
+    column: str = ""
+    heading: str = ""
+    line: str = ""
+
+
+@dataclass(slots=True)
+class Mention(Generic[Value]):
+    value: Value
+    sighting: Sighting
+    wording: Wording
+    features: dict[str, float]
+
+    @property
+    def evidence(self) -> Evidence:
+        words = self.wording
+        is_bare = not (words.before.strip() or words.after.strip())
+        return Evidence(f"{words.above * is_bare} {words.line}".strip(), self.sighting.page.url)
+
+
+def page_mentions(
+    around: Surroundings,
+    values: Sequence[Value],
+    sightings: Sequence[tuple[int, Sighting]],
+    read: set[int],
+) -> Iterator[tuple[int, Mention[Value]]]:
+    """For each tour seen on a page, by its number, the values in and beside its cards.
+
+    Only the sightings whose ids are in `read` get mentions; the others still claim their cards.
+    """
+    starts = [value.start for value in values]
+    in_cards = [
+        range(bisect_left(starts, seen.card.start), bisect_left(starts, seen.card.end))[
+            :_MOST_IN_CARD
+        ]
+        for _, seen in sightings
+    ]
+    claims = defaultdict(list)  # for each value, the sizes and tours of the cards that hold it
+    for (tour, seen), inside in zip(sightings, in_cards, strict=True):
+        for n in inside:
+            claims[n].append((seen.card.end - seen.card.start, tour))
+    names = sorted((seen.name_span.start, tour) for tour, seen in sightings if seen.element)
+    looks: dict[int, tuple[Wording, dict[str, float]]] = {}
+    for (tour, seen), inside in zip(sightings, in_cards, strict=True):
+        if id(seen) not in read or seen.source == "markup":
+            continue
+        column = _in_column(around, values, seen)
+        first, last = max(0, inside.start - _MOST_BESIDE), inside.stop + _MOST_BESIDE
+        near = range(first, min(last, len(values))) if seen.card.end else ()
+        for n in column or near:
+            value, is_inside = values[n], n in inside or bool(column)
+            size = seen.card.end - seen.card.start if is_inside else len(around.layout.text) + 1
+            rivals = [other for other, whose in claims[n] if whose != tour and not column]
+            is_far = not seen.card.start - _FARTHEST < value.start < seen.card.end + _FARTHEST
+            if is_far and not is_inside:
+                continue
+            if n not in looks:
+                looks[n] = _looks(around, values, n)
+            low, high = sorted((seen.name_span.start, value.start))
+            between = names[bisect_left(names, (low + 1,)) : bisect_right(names, (high + 1,))][:9]
+            features = {
+                "in_card": is_inside,
+                "in_smaller_card": min(rivals, default=size) < size,
+                "in_other_cards": len(rivals),
+                "tours_between": 0 if column else len({x for _, x in between} - {tour}),
+            }
+            features |= looks[n][1] | _place(around, value, seen)
+            yield tour, Mention(value, seen, looks[n][0], features)
+
+
+def text_mentions(
+    text: str, values: Sequence[Value], seen: Sighting, source: str
+) -> Iterator[Mention[Value]]:
+    """The values in a page's title, its description or the like."""
+    for n, value in enumerate(values[:_MOST_BESIDE]):
+        wording = Wording(*_clause(text, 0, len(text), values, n), line=text[: 3 * _QUOTE])
+        features = {f"in_{source}": 1.0, "in_card": 1.0, "line_length": log1p(len(text))}
+        yield Mention(value, seen, wording, features | _cue_features(wording))
+
+
+def _in_column(around: Surroundings, values: Sequence[Value], seen: Sighting) -> list[int]:
+    """The values under a name that heads a table's column."""
+    head = around.cell(around.layout.elements[seen.element]) if seen.element else None
+    if not head or head.row or not head.column or head.table.last == head.element.last:
+        return []
+    first = bisect_left(values, (head.element.start,))
+    cells = (
+        (n, around.cell(around.layout.element_at(values[n].start)))
+        for n in range(first, min(len(values), first + 5 * _MOST_IN_CARD))
+    )
+    below = [(n, x) for n, x in cells if x and x.table is head.table and x.column == head.column]
+    is_title = head.element.tag == "th" or not any(x and x.row == 0 for _, x in below)
+    has_names_below = head.element.tag == "td" and head.row_title.strip(". ").isdigit()
+    return [n for n, _ in below] if is_title and not has_names_below else []
+
+
+def _place(around: Surroundings, value: Value, seen: Sighting) -> dict[str, float]:
+    layout, name = around.layout, seen.name_span
+    element = layout.element_at(value.start)
+    named = layout.elements[seen.element or 0]
+    shared = next((x for x in islice(element.lineage(), DEEPEST) if x.holds(named)), named)
+    teaser = around.teaser(element)
+    gap = value.start - name.end if value.start >= name.start else value.end - name.start
+    return {
+        "own_page": seen.is_own_page,
+        "name_score": seen.score,
+        "in_name": name.start <= value.start < name.end,
+        "precedes_name": value.start < name.start,
+        "distance": log1p(abs(gap)),
+        "headings_between": around.headings_between(*sorted((name.end, value.start))),
+        "shared_box": log1p(shared.end - shared.start),
+        "card_size": log1p(seen.card.end - seen.card.start),
+        "in_teaser": teaser is not None and not (seen.element and teaser.holds(named)),
+        "after_related": value.start > around.own_end(name.start),
+    }
+
+
+def _looks(
+    around: Surroundings, values: Sequence[Value], n: int
+) -> tuple[Wording, dict[str, float]]:
+    layout, value = around.layout, values[n]
+    text, element = layout.text, layout.element_at(value.end - 1)
+    start, end = layout.line_at(value.start)[0], layout.line_at(value.end - 1)[1]
+    before, after = _clause(text, start, end, values, n)
+    above, below = layout.line_at(max(0, start - 1)), layout.line_at(min(end + 1, len(text)))
+    has_above = start and above[1] - above[0] < _REACH and not (n and values[n - 1].end > above[0])
+    is_followed = n + 1 < len(values) and values[n + 1].start < below[1]
+    cell, heading = around.cell(element), around.heading_above(start - 1)
+    wording = Wording(
+        before,
+        after,
+        above=(cell and cell.row_title) or (text[slice(*above)] if has_above else ""),
+        below=""
+        if is_followed or cell or below[1] - below[0] > _REACH
+        else text[end + 1 : below[1]],
+        column=cell.column_title if cell else "",
+        heading=around.title(heading) if heading else "",
+        line=text[max(start, value.start - _QUOTE) : min(end, value.end + _QUOTE)],
+    )
+    near = list(islice(element.lineage(), 3))
+    features = {
+        "line_length": log1p(end - start - (value.end - value.start)),
+        "line_position": log1p(value.start - start),
+        "in_table": cell is not None,
+        "in_list": any(x.tag == "li" for x in near),
+        "in_option": element.tag == "option",
+        "is_stressed": any(x.tag in _STRESSED for x in near[:2]),
+        "is_hidden": element.is_hidden,
+        "is_struck": element.is_struck,
+        "in_frame": around.is_in_frame(element),
+    }
+    return wording, features | _cue_features(wording) | _class_features(around, near)
+
+
+def _clause(text: str, start: int, end: int, values: Sequence[Value], n: int) -> tuple[str, str]:
+    """The words before and after a value in its line, short of those that belong to a neighbour."""
+    value = values[n]
+    floor = max(start, value.start - _REACH, values[n - 1].end if n else 0)
+    ceiling = min(end, value.end + _REACH, values[n + 1].start if n + 1 < len(values) else end)
+    before = _CLAUSE_END.split(text[floor : value.start].rstrip(" :：(-–—"))
+    after = _CLAUSE_END.split(text[value.end : ceiling].lstrip(" (（").replace("/ ", "/", 1))
+    # "Adults $40 children $20" or "$40 adults $20 children": the line's opening shows which.
+    first = values[bisect_left(values, (start,))]
+    labels_lead = cues_in(text[max(start, first.start - _REACH) : first.start]) & _PARTY
+    if n and floor == values[n - 1].end and len(before) == 1 and not labels_lead:
+        before = [""] if cues_in(before[0]) & {"adult", "concession"} else before
+    if n + 1 < len(values) and ceiling == values[n + 1].start and len(after) == 1:
+        after = [""] if labels_lead or not cues_in(after[0]) & {"adult", "concession"} else after
+    return before[-1], after[0]
+
+
+def _cue_features(wording: Wording) -> dict[str, float]:
+    parts = {
+        "before": wording.before,
+        "after": wording.after,
+        "label": f"{wording.above} {wording.column}",
+        "below": wording.below,
+        "heading": wording.heading[:LONGEST_TITLE],
+    }
+    return {f"{part}_{cue}": 1 for part, words in parts.items() for cue in cues_in(words)}
+
+
+_CLASSES = {
+    "class_price": re.compile("pric|pre[cçz]|prix|preis|cost|amount|tari|rate(?!d)|harga"),
+    "class_time": re.compile("dura|dur[eé]e|dauer|clock|time(?!line)|days|length|hour|calendar"),
+    "class_facts": re.compile("meta|badge|tag|info|fact|stat|detail|chip|pill|label"),
+    "class_steps": re.compile("itiner|timeline|accordion|step|faq|review|testimon"),
+    "class_former": re.compile("regular|original|compare|before|old(?!er)(?<![bfgs]old)"),
+}
+
+
+def _class_features(around: Surroundings, near: list[Element]) -> dict[str, float]:
+    """Of the elements around a value, and of an icon that stands with it."""
+    small = [x for x in near if x.end - x.start < 2 * _REACH and x.last - x.index < 12]
+    icons = [x for x in around.layout.inside(small[-1]) if x.start == x.end] if small else []
+    classes = " ".join(x.classes for x in near + icons)
+    return {name: 1 for name, pattern in _CLASSES.items() if pattern.search(classes)}

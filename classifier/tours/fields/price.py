@@ -1,0 +1,179 @@
+"""Tell a tour's price from the other amounts near it, and say what it buys."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from math import log
+from statistics import median
+from typing import get_args
+
+from classifier.tags import PricePer
+from classifier.tours.fields.amounts import Amount
+from classifier.tours.fields.cues import cues_in, lexicon
+from classifier.tours.fields.currencies import is_plausible
+from classifier.tours.fields.lengths import find_lengths
+from classifier.tours.fields.mentions import Mention
+from classifier.tours.fields.values import SiteValues
+
+_PER = re.compile(
+    r"[/／]|\b(?:por|par|pro|pr|an?|al|за|с|в|za|na|po|for (?:the|your)(?: whole| entire)?)\b",
+    re.IGNORECASE,
+)
+_PARTY = re.compile(r"(\d\d?)(?: ?(?:[-–~]|to|a) ?(\d\d?))?\+? ?([^\W\d_]+)")
+_OTHER_COSTS = frozenset({"extra", "fee", "goods", "payment", "concession", "limit"})
+_SIGNS_OF_PRICE = ("class_price", "before_from", "before_price", "label_from", "label_price")
+
+
+@dataclass(slots=True)
+class Fare:
+    """An amount that may be a tour's price."""
+
+    amount: float
+    currency: str
+    mention: Mention[Amount]
+
+    @property
+    def price(self) -> tuple[float, str]:
+        return self.amount, self.currency
+
+
+def fares_of(mentions: list[Mention[Amount]], name: str, values: SiteValues) -> list[Fare]:
+    """One tour's possible prices, their features completed by comparing them."""
+    fares = [
+        Fare(round(mention.value.value, 3), currency, mention)
+        for mention in mentions
+        if (currency := values.currency(mention.value))
+        and is_plausible(mention.value.value, currency)
+        and not _is_ruled_out(mention)
+    ]
+    struck = {x.value.value for x in mentions if x.features.get("is_struck") and _is_own(x)}
+    shown = {id(x.mention.sighting) for x in fares if _is_own(x.mention) and _is_shown(x.mention)}
+    fares = [x for x in fares if _is_shown(x.mention) or id(x.mention.sighting) not in shown]
+    for fare in fares:
+        fare.mention.features |= _wording_features(fare.mention, name)
+    likely = [x for x in fares if _is_own(x.mention) and not x.mention.features["other_cost"]]
+    by_sighting, pages = defaultdict(list), defaultdict(set)
+    for fare in likely:
+        by_sighting[id(fare.mention.sighting)].append(fare)
+        pages[fare.price].add(fare.mention.sighting.page.url)
+    counts = Counter(fare.price for fare in likely)
+    marked = {x.price for x in likely if x.mention.features.get("in_markup")}
+    announced = {x.price for x in likely if x.mention.features["is_announced"]}
+    lowest = {x.currency: x.amount for x in sorted(likely, key=lambda x: -x.amount)}
+    highest = {x.currency: x.amount for x in sorted(likely, key=lambda x: x.amount)}
+    for fare in fares:
+        beside = by_sighting[id(fare.mention.sighting)]
+        amounts = {x.amount for x in beside if x.currency == fare.currency}
+        fare.mention.features |= {
+            "is_first": bool(beside) and beside[0].price == fare.price,
+            "other_currency": bool(likely) and likely[0].currency != fare.currency,
+            "rivals_beside": len(amounts - {fare.amount}),
+            "cheaper_beside": sum(x < fare.amount for x in amounts),
+            "rivals": len(counts) - (fare.price in counts),
+            "over_lowest": log(fare.amount / lowest.get(fare.currency, fare.amount)),
+            "under_highest": log(highest.get(fare.currency, fare.amount) / fare.amount),
+            "repeats": counts[fare.price],
+            "pages": len(pages[fare.price]),
+            "markup_agrees": (fare.price in marked) - (bool(marked) and fare.price not in marked),
+            "announced_rivals": len(announced - {fare.price}),
+            "struck_elsewhere": fare.amount in struck,
+        }
+    return fares
+
+
+def compare_fares(tours: list[list[Fare]]) -> None:
+    """Add how each amount stands among those of the site's other tours."""
+    amounts = defaultdict(list)
+    lines: Counter[str] = Counter()
+    for fares in tours:
+        own = [fare for fare in fares if _is_own(fare.mention)]
+        lines.update({fare.mention.wording.line for fare in own})
+        for amount, currency in {x.price for x in own if not x.mention.features["other_cost"]}:
+            amounts[currency].append(amount)
+    usual = {currency: median(found) for currency, found in amounts.items()}
+    for fare in (fare for fares in tours for fare in fares):
+        sharers = max(0, lines[fare.mention.wording.line] - 1)
+        fare.mention.features |= {
+            "over_usual": log(fare.amount / usual.get(fare.currency, fare.amount)),
+            "tours_with_line": sharers / len(tours),
+        }
+
+
+def price_per(chosen: Fare, fares: list[Fare]) -> PricePer | None:
+    """From the words at any mention of the price, or else from how it changes with the party."""
+    same = [chosen, *(x for x in fares if x.price == chosen.price and _is_own(x.mention))]
+    for part in ("after", "before", "below", "column", "above", "heading"):
+        for fare in same:
+            if basis := _basis(getattr(fare.mention.wording, part), is_near=part == "after"):
+                return basis
+    table = (
+        x for x in fares if x.mention.sighting is chosen.mention.sighting and _is_own(x.mention)
+    )
+    by_party = {party: x.amount for x in table if (party := _party(x.mention))}
+    if len(by_party) > 1 and _party(chosen.mention):
+        return "person" if by_party[max(by_party)] < by_party[min(by_party)] else "group"
+    return None
+
+
+def _basis(words: str, is_near: bool) -> PricePer | None:
+    kinds = lexicon("bases").kinds_in(_PER.sub(" per ", words))
+    # "Per person per day" must not pass for the whole price, but "A day at sea" is no rate.
+    order = ("hour", "day")[: 2 * (is_near or "price" in cues_in(words))] + get_args(PricePer)[:3]
+    return next((kind for kind in order if kind in kinds), None)
+
+
+def _party(mention: Mention[Amount]) -> int | None:
+    """The number of travellers that an amount is quoted for."""
+    words = mention.wording
+    for found in _PARTY.finditer(f"{words.before} {words.after} {words.column} {words.above}"):
+        if "people" in cues_in(found[3]):
+            return int(found[2] or found[1])
+    return None
+
+
+def _is_own(mention: Mention[Amount]) -> bool:
+    get = mention.features.get
+    is_others = get("in_smaller_card") or get("in_teaser") or get("after_related")
+    return bool(get("in_card")) and not is_others
+
+
+def _is_shown(mention: Mention[Amount]) -> bool:
+    return not mention.features.get("is_hidden")
+
+
+def _is_ruled_out(mention: Mention[Amount]) -> bool:
+    """Whether its own words say that it is no adult's current price."""
+    words = mention.wording
+    before, after = cues_in(" ".join(words.before.split()[-3:])), cues_in(words.after[:20])
+    label = cues_in(words.before.strip() or f"{words.above} {words.column}")
+    said = label | after
+    return bool(
+        mention.value.is_upper
+        or mention.features.get("is_struck")
+        or words.before.endswith("+")
+        or ("former" in before and "current" not in before)
+        or "instalment" in before | after
+        or (
+            "concession" in said
+            and "adult" not in said
+            and (words.before or words.column or "concession" in after)
+        )
+    )
+
+
+def _wording_features(mention: Mention[Amount], name: str) -> dict[str, float]:
+    words, features = mention.wording, mention.features
+    cues = cues_in(f"{words.before} {words.after}")
+    label = cues_in(f"{words.above} {words.column}") if len(words.before) < 12 else frozenset()
+    is_other = (cues | label) - cues_in(name) & _OTHER_COSTS and "covered" not in cues
+    has_basis = any(_basis(x, is_near=True) for x in (words.after, words.below, words.column))
+    named = {x.minutes for x in find_lengths(name)}
+    quoted = {x.minutes for x in find_lengths(f"{words.above}; {words.before}")} if named else set()
+    return {
+        "other_cost": bool(is_other),
+        "other_heading": bool(cues_in(words.heading) - cues_in(name) & (_OTHER_COSTS | {"aside"})),
+        "has_basis": has_basis,
+        "is_announced": has_basis or any(map(features.get, _SIGNS_OF_PRICE)),
+        "for_party": _party(mention) is not None,
+        "length_agrees": bool(named & quoted) - bool(quoted - named),
+    }

@@ -1,0 +1,189 @@
+"""The titled parts of a tour's text: description, itinerary, inclusions, meeting point, size."""
+
+import re
+from bisect import bisect_left
+from functools import lru_cache
+from itertools import islice, takewhile
+from typing import NamedTuple
+
+from classifier.layout import Element, Layout
+from classifier.prose import is_prose, shortened
+from classifier.tags import TourDetails
+from classifier.tours.fields.cues import cues_in, lexicon
+from classifier.tours.fields.itinerary import Step
+from classifier.tours.fields.surroundings import HEADINGS
+from travelsite.core.text import UNSPACED
+
+MAX_DESCRIPTION = 3000
+MAX_ITEMS = 60
+MAX_ITEM = 300
+LARGEST_GROUP = 100
+
+_MOST_LINES = 400
+_LONGEST_TITLE = 45
+_SHORTEST_PROSE = 60
+_BULLET = re.compile(r"^[^\w(¿¡\"“'$€£]+")
+_CROSS = re.compile(r"^\W*[✗✘✕✖❌×🚫]")
+_CROSS_CLASS = re.compile(r"exclu|not-?incl|times|xmark|cross|close|bi-x\b")
+_LABEL = re.compile(r"([^:：]{2,45})[:：] ?(.*)")
+_COUNT = re.compile(
+    r"(?<![\d$€£.,])(\d{1,3})(?: ?(?:[-–~]|to|a|à|bis) ?(\d{1,3}))?(?![\d+%]|[.,]\d) ?([^\W\d_]*)"
+)
+
+
+class Line(NamedTuple):
+    start: int
+    text: str
+    element: Element  # of its first word
+    is_heading: bool
+
+
+def lines_between(layout: Layout, start: int, end: int) -> list[Line]:
+    starts = layout.line_starts
+    first = bisect_left(starts, start)
+    lines = []
+    for n in range(first, min(first + _MOST_LINES, bisect_left(starts, end), len(starts) - 1)):
+        element = layout.element_at(starts[n])
+        is_heading = any(x.tag in HEADINGS for x in islice(element.lineage(), 3))
+        text = layout.text[starts[n] : min(end, starts[n + 1] - 1)]
+        lines.append(Line(starts[n], text, element, is_heading))
+    return lines
+
+
+def is_paragraph(text: str) -> bool:
+    """Sentences, and not a row of facts."""
+    width = len(text) * (2 if UNSPACED.search(text, 0, 20) else 1)
+    if width < _SHORTEST_PROSE or sum(map(text.count, "|·•→")) > 1:
+        return False
+    label = _LABEL.match(text)
+    is_fact = label and label[1].count(" ") < 3 and (cues_in(label[1]) or _kinds(label[1]))
+    return not is_fact and sum(map(str.isdigit, text[:100])) < 15 and is_prose(text)
+
+
+def read_sections(lines: list[Line], days: list[Step], layout: Layout) -> TourDetails:
+    details = TourDetails(itinerary=_day_titles(days, lines))
+    for n, line in enumerate(lines):
+        label = _LABEL.match(line.text)
+        title, rest = label.groups() if label else (line.text, "")
+        kinds = _kinds(title) if len(title) <= _LONGEST_TITLE else frozenset()
+        is_title = bool(label) or line.is_heading or title.count(" ") < 3
+        if kinds and is_title and not _is_item(line, bool(label)):
+            below = _section(lines, n)
+            if "description" in kinds and not details.description:
+                details.description = description_in(below)
+            elif "itinerary" in kinds and not details.itinerary and not rest:
+                details.itinerary = _items([x for x in below if _is_item(x)], layout, least=3)
+            elif (
+                "included" in kinds and not kinds & {"other", "excluded"} and not details.inclusions
+            ):
+                listed = [
+                    x.strip(" .") for x in re.split(r"[,;、•·](?![^(]*\))", rest) if x.strip(" .")
+                ]
+                details.inclusions = (
+                    listed[:MAX_ITEMS]
+                    if len(listed) > 1 and len(rest) < MAX_ITEM
+                    else _items(below * (not rest), layout, least=2)
+                )
+        if "meeting" in kinds and is_title and not details.meeting_point:
+            place = rest or next((x.text for x in lines[n + 1 : n + 2] if not _is_title(x)), "")
+            details.meeting_point = (
+                shortened(_BULLET.sub("", place), MAX_ITEM) if is_prose(place) else ""
+            )
+    sizes = {size for n, line in enumerate(lines) if (size := _group_size(line, lines[n - 1]))}
+    details.group_size = sizes.pop() if len(sizes) == 1 else None  # several are fares' tiers
+    return details
+
+
+def description_in(lines: list[Line]) -> str:
+    paragraphs = (x.text for x in lines if not x.is_heading and is_paragraph(x.text))
+    return shortened("\n".join(islice(paragraphs, 12)), MAX_DESCRIPTION)
+
+
+@lru_cache(maxsize=4096)
+def _kinds(title: str) -> frozenset[str]:
+    return lexicon("sections").kinds_in(title)
+
+
+def _is_title(line: Line) -> bool:
+    is_short = len(line.text) <= _LONGEST_TITLE and not _is_item(line)
+    opens_section = is_short and line.text.count(" ") < 3 and _kinds(line.text) - {"size", "most"}
+    title = _LABEL.match(line.text)
+    is_excluded = title and "excluded" in _kinds(title[1])
+    return (
+        line.is_heading
+        or bool(opens_section or is_excluded)
+        or (is_short and line.text[-1:] == ":")
+    )
+
+
+def _is_item(line: Line, is_label: bool = False) -> bool:
+    if is_label or line.is_heading:
+        return False
+    return any(x.tag == "li" for x in islice(line.element.lineage(), 4))
+
+
+def _section(lines: list[Line], title: int) -> list[Line]:
+    """The lines under a title, up to the next. "Included" may follow "What is included"."""
+    kinds = _kinds(lines[title].text[:_LONGEST_TITLE])
+    below = lines[title + 1 : title + 1 + MAX_ITEMS]
+    if below and _is_title(below[0]) and _kinds(below[0].text[:_LONGEST_TITLE]) == kinds:
+        below = below[1:]
+    return list(takewhile(lambda line: not _is_title(line), below))
+
+
+def _items(lines: list[Line], layout: Layout, least: int) -> list[str]:
+    """The first run of lines that are set alike, short of those that are crossed out."""
+    lines = [x for x in lines if any(map(str.isalpha, x.text))]
+    if any(map(_is_item, lines[:3])):
+        lines = lines[next(n for n, x in enumerate(lines) if _is_item(x)) :]
+    blocks = [(x, _block(x, layout)) for x in lines]
+    alike = takewhile(
+        lambda x: (x[1].tag, x[1].depth) == (blocks[0][1].tag, blocks[0][1].depth), blocks
+    )
+    items = [
+        shortened(_BULLET.sub("", line.text), MAX_ITEM)
+        for line, block in alike
+        if not _CROSS.match(line.text)
+        and not any(_CROSS_CLASS.search(x.classes) for x in [block, *layout.inside(block)[:3]])
+        and "excluded" not in _kinds(line.text[:MAX_ITEM])
+        and is_prose(line.text)
+    ]
+    return items if len(items) >= least else []
+
+
+def _block(line: Line, layout: Layout) -> Element:
+    """The list item that a line is in, or else the element that holds all of the line."""
+    around = list(islice(line.element.lineage(), 4))
+    whole = (x for x in around if x.end >= line.start + len(line.text))
+    return next((x for x in around if x.tag == "li"), None) or next(whole, around[-1])
+
+
+def _day_titles(days: list[Step], lines: list[Line]) -> list[str]:
+    """Each day's line; a bare "Day 1" takes the line below it."""
+    titles = []
+    for day in days:
+        n = bisect_left(lines, (day.start,))
+        parts = [x.text for x in lines[n : n + 3]]
+        if not parts:
+            return []
+        while len(parts) > 1 and len(parts[0].strip(" :.-–")) <= day.end - day.start:
+            gap = " " if len(parts[0]) < day.end - day.start else ": "
+            parts[:2] = [parts[0].rstrip(" :.-–") + gap + parts[1]]
+        titles.append(shortened(_BULLET.sub("", parts[0]), MAX_ITEM))
+    return titles[:MAX_ITEMS]
+
+
+def _group_size(line: Line, above: Line) -> int | None:
+    """As in "Max 8 people", "Up to 6 guests" and "Group size: 2-12"."""
+    for count in _COUNT.finditer(line.text, 0, MAX_ITEM):
+        before = line.text[max(0, count.start() - 22) : count.start()]
+        label = _kinds(f"{above.text[-_LONGEST_TITLE:]} {before}" if len(before) < 10 else before)
+        near = _kinds(f"{before[-16:]} {line.text[count.end() : count.end() + 9]}")
+        is_people = "people" in cues_in(count[3])
+        is_most = "most" in near or "most" in _kinds(count[3])
+        if (is_most and (is_people or ("size" in label and count[3].lower() in ("", "max")))) or (
+            "size" in label and count[2] and (is_people or not count[3])
+        ):
+            size = int(count[2] or count[1])
+            return size if 1 < size <= LARGEST_GROUP else None
+    return None
