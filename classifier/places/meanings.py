@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from classifier.methods.examples import Learned
 from classifier.places.gazetteer import Gazetteer
+from classifier.places.mentions import Mentions
 from classifier.places.names import Names
 from classifier.places.rows import as_tag
 from classifier.places.words import Indexes, Keys, look_up
@@ -54,7 +55,14 @@ class Lexicon:
         self._learned = learned or {}
         self.taught_names = [Names(learned)] if learned else []
 
-    def meanings(self, keys: Keys, cues: NDArray[Any], pins: Sequence[int] = ()) -> Meanings:
+    def meanings_of(self, mentions: Mentions) -> tuple[Indexes, NDArray[Any], Meanings]:
+        """For each mention the number of its name, for each name its weight, and their meanings."""
+        keys, firsts, names = np.unique(mentions.keys, return_index=True, return_inverse=True)
+        weights = np.bincount(names, mentions.weights)
+        cues = np.log10(np.bincount(names, mentions.weights * 10**mentions.cues) / weights)
+        return names, weights, self._meanings(keys, cues - mentions.zipfs[firsts], mentions.pins)
+
+    def _meanings(self, keys: Keys, cues: NDArray[Any], pins: Sequence[int]) -> Meanings:
         """`cues` holds, for each name, all that is known of it but its meanings' fame."""
         cues = cues + TRAVEL_TEXT
         owners, rows, fames = self._gazetteer.names.meanings(keys)

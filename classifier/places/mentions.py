@@ -37,7 +37,6 @@ SET_PHRASE = 1.5  # Zipf; the words of a name meet more often than chance would 
 ADJECTIVE_WEIGHT = 0.2  # "Italian" is as often a language or a dish
 SIGNATURE_WEIGHT = 0.05
 ADDRESS_WEIGHT = 0.6  # an office, or what a template came with
-OPENING = 0.5  # extra weight for the first words, which in a loose text are its title
 # Cues, like those of cues.toml: the base-10 logarithm of a factor on the odds of a place.
 BESIDE_A_CAPITAL = -0.4  # often part of a person's name: John Denver
 IN_LOWER_CASE = -2.5
@@ -116,7 +115,6 @@ class Scan:
         aside = self._before("aside_before", firsts) + self._after("aside_after", lasts)
         weights = self.excerpt.weights[passages] * 10**aside
         weights[self._by_a_postcode(firsts, lasts, qualifies)] *= ADDRESS_WEIGHT
-        weights *= 1 + OPENING * (offsets < 80)
         weights[look_up(self._gazetteer.arrays["adjective_keys"], keys)[1]] *= ADJECTIVE_WEIGHT
         weights[self._in_signature(offsets, cues)] *= SIGNATURE_WEIGHT
         return Mentions(keys, offsets, passages, weights, cues, zipfs, qualifies, pins)

@@ -9,29 +9,31 @@ from classifier.documents import Document
 from classifier.methods.examples import Learned
 from classifier.places.context import CountryHints, Hints, map_position
 from classifier.places.election import Candidates, Election, chances, support
-from classifier.places.excerpt import Excerpt, Weighted, read
+from classifier.places.excerpt import Excerpt, read
 from classifier.places.gazetteer import Gazetteer
 from classifier.places.guesses import without_weak_guesses
 from classifier.places.learner import train
 from classifier.places.meanings import Lexicon, Meanings
 from classifier.places.mentions import Mentions, Scan
-from classifier.places.rows import COUNTRY, PLACE, distances_km
+from classifier.places.rows import distances_km
+from classifier.places.tour_choice import MODEL, PlaceChoice, place_choice
 from classifier.places.words import Indexes
 from classifier.tags import Evidence, PlaceTag
+from classifier.tour_wording import TourWording
+from classifier.trees import shipped
 
 __all__ = ["PlaceTagger", "train"]
 
 MOST_CANDIDATES = 70  # the election's time grows with the square of this
 REPETITION = 0.55  # a name's voice is its weight to this power
 LEAST_CONFIDENCE = 0.005
+LEAST_FOR_A_SITE = 0.2  # its places are published, so it gets none rather than a wild guess
 SURE_ENOUGH = 0.77  # below this confidence, more of the site is read
 DEEPER_READING = 5
 HOME_COUNTRY_CONFIDENCE = 0.3
 MAP_ODDS = 20
 MAP_STRENGTH = 1.0
-TOUR_CHARACTERS = 400
-LEAST_TOUR_CHANCE = 0.6
-AWAY_FROM_SITE = 0.05  # factor on the odds of a tour's place that is far from all of its site's
+OPENING, OPENING_CHARACTERS = 0.5, 80  # extra weight for the first words, which are a title
 
 
 class PlaceTagger:
@@ -44,33 +46,28 @@ class PlaceTagger:
         """For each document its places, the main one first; none if nothing tells."""
         return [self._tag(document) for document in documents]
 
-    def tag_within(
-        self, texts: Sequence[str], site_places: Sequence[PlaceTag]
+    def tag_tours(
+        self,
+        tours: Sequence[TourWording],
+        operators: Sequence[PlaceTag],
+        overruled: Sequence[PlaceTag] | None = None,
     ) -> list[PlaceTag | None]:
-        """The place that each of a site's tours names, or None. Its first line counts most."""
-        if not texts:
-            return []
-        excerpt = Excerpt(Weighted(text[:TOUR_CHARACTERS]) for text in texts)
-        mentions = Scan(excerpt, self._gazetteer).mentions()
-        meanings = self._lexicon.meanings(mentions.keys, mentions.cues - mentions.zipfs)
-        places, owners, odds = meanings.places, meanings.owners, meanings.odds
-        if site_places and len(owners):
-            site = np.array(self._gazetteer.describe_all(site_places), PLACE)
-            backing = support(places, site, distances_km(places, site)).max(axis=1)
-            odds = odds * (AWAY_FROM_SITE + backing)
-        likely = chances(owners, odds)
-        passages = mentions.passages[owners]
-        depth = mentions.offsets[owners] - np.append(0, excerpt.ends)[passages]
-        breadth = np.where(places["level"] == COUNTRY, 0.4, 1 / (1 + places["radius"] / 500))
-        ranks = likely * breadth * np.minimum(mentions.weights[owners], 1) / (1 + depth / 150)
+        """The place of each of a site's tours, or None where it is too doubtful.
 
-        tags: list[PlaceTag | None] = [None] * len(texts)
-        fitting = np.flatnonzero(likely >= LEAST_TOUR_CHANCE)
-        for meaning in fitting[np.argsort(-ranks[fitting], kind="stable")]:
-            if not tags[passages[meaning]]:
-                evidence = excerpt.evidence(mentions.offsets[owners[meaning]])
-                tags[passages[meaning]] = self._as_tag(meanings, meaning, likely[meaning], evidence)
-        return tags
+        `operators` are the site's places. If a label gave them, `overruled` are the model's.
+        """
+        if not tours:
+            return []
+        choice = self.tour_choice(tours, operators, overruled)
+        return choice.chosen(shipped(MODEL).predict(choice.table))
+
+    def tour_choice(
+        self,
+        tours: Sequence[TourWording],
+        operators: Sequence[PlaceTag],
+        overruled: Sequence[PlaceTag] | None = None,
+    ) -> PlaceChoice:
+        return place_choice(self._gazetteer, self._lexicon, tours, operators, overruled)
 
     def _tag(self, document: Document) -> list[PlaceTag]:
         if not document.pages:
@@ -80,20 +77,19 @@ class PlaceTagger:
         if not tags or tags[0].confidence < SURE_ENOUGH:
             deeper = read(document, DEEPER_READING)
             if len(deeper.text) > len(excerpt.text):
-                return self._elect(document, deeper)
-        return tags
+                tags = self._elect(document, deeper)
+        is_guess = document.is_site and tags and tags[0].confidence < LEAST_FOR_A_SITE
+        return [] if is_guess else tags
 
     def _elect(self, document: Document, excerpt: Excerpt) -> list[PlaceTag]:
         scan = Scan(excerpt, self._gazetteer)
         mentions = scan.mentions(*self._lexicon.taught_names)
-        keys, firsts, names = np.unique(mentions.keys, return_index=True, return_inverse=True)
-        weights = np.bincount(names, mentions.weights)
-        cues = np.log10(np.bincount(names, mentions.weights * 10**mentions.cues) / weights)
-        meanings = self._lexicon.meanings(keys, cues - mentions.zipfs[firsts], mentions.pins)
+        mentions.weights *= 1 + OPENING * (mentions.offsets < OPENING_CHARACTERS)
+        names, weights, meanings = self._lexicon.meanings_of(mentions)
         strengths = weights**REPETITION
         if position := map_position(document):  # one more name, which has a single meaning
             row = self._gazetteer.nearest_row(*position[:2])
-            meanings = meanings.joined(self._lexicon.single(len(keys), row, MAP_ODDS))
+            meanings = meanings.joined(self._lexicon.single(len(weights), row, MAP_ODDS))
             strengths = np.append(strengths, MAP_STRENGTH)
         meanings = without_weak_guesses(meanings, strengths)
         hints = self._hints.of(document, excerpt.text, scan.language)
@@ -106,7 +102,7 @@ class PlaceTagger:
         for winner, confidence in Election(candidates, list(hints.home)).winners():
             if confidence < LEAST_CONFIDENCE:
                 break
-            if position and meanings.owners[winner] == len(keys):
+            if position and meanings.owners[winner] == len(weights):
                 evidence = Evidence("Map position: {:.4f}, {:.4f}".format(*position), position[2])
             else:
                 clarity = (names == meanings.owners[winner]) * mentions.weights * 2**mentions.cues

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from classifier.documents import Document
 from classifier.methods.examples import Example, Learned
 from classifier.tags import Evidence, TypeTag, Verdict
@@ -10,13 +12,17 @@ from classifier.topics.correction import Correction, correction_name, features_o
 from classifier.topics.findings import TopicScorer, TopicScores
 from classifier.topics.knowledge import OPERATOR, OWN_ROLES
 from classifier.topics.prior import rival_scores, type_odds
+from classifier.topics.tour_choice import MODEL, TypeChoice, type_choice
 from classifier.topics.types import TypeDefinition, built_in_types
 from classifier.topics.verdict import operator_odds, structure_evidence
+from classifier.tour_wording import TourWording
+from classifier.trees import chances, shipped
 
 __all__ = ["Learned", "TopicTagger", "TypeDefinition", "built_in_types", "train"]
 
 MOST_TYPES = 5
 FIRST_TYPE, FURTHER_TYPE = 0.05, 0.4  # the least confidence at which each is given
+TAUGHT_SHARE = 0.5  # of a shift that labelled texts teach, since a tour has more than its text
 
 
 class TopicTagger:
@@ -47,6 +53,27 @@ class TopicTagger:
             for scored in map(read, texts)
         ]
 
+    def tag_tours(
+        self, tours: Sequence[TourWording], operators: Sequence[TypeTag]
+    ) -> list[list[TypeTag]]:
+        """The types of each of a site's tours, given the site's; none where all are doubtful."""
+        if not (tours and self.slugs):
+            return [[] for _ in tours]
+        choice = self.tour_choice(tours, operators)
+        odds = shipped(MODEL).log_odds(choice.table)
+        if self._corrections[False, "types"]:
+            odds += TAUGHT_SHARE * np.concatenate([*map(self._taught_shifts, tours)])
+        return choice.chosen(chances(odds))
+
+    def tour_choice(self, tours: Sequence[TourWording], operators: Sequence[TypeTag]) -> TypeChoice:
+        return type_choice(self._scorer, self._definitions, tours, operators)
+
+    def _taught_shifts(self, tour: TourWording) -> list[float]:
+        """How labelled texts move the log-odds of each type for a text like this tour's."""
+        scored = self._scorer.read_text(tour.description)
+        built_in, taught = type_odds(scored, self._definitions), self._type_odds(scored)
+        return [taught[slug] - odds for slug, odds in zip(self.slugs, built_in, strict=True)]
+
     def type_scores(self, documents: Sequence[Document]) -> list[dict[str, float]]:
         """For each document, the chance of every type."""
         return [self._type_chances(self._scorer.read(document)) for document in documents]
@@ -70,20 +97,23 @@ class TopicTagger:
         return scored.word_evidence({stem: sign * weight for stem, weight in weights.items()})
 
     def _type_chances(self, scored: TopicScores) -> dict[str, float]:
+        return {slug: _chance(odds) for slug, odds in self._type_odds(scored).items()}
+
+    def _type_odds(self, scored: TopicScores) -> dict[str, float]:
         odds = dict(zip(self.slugs, type_odds(scored, self._definitions), strict=True))
         if correction := self._corrections[scored.is_site, "types"]:
             shifts = correction.shifts(features_of(scored))
             for kind in self._definitions:
                 if own := [shifts[slug] for slug in (kind.slug, *kind.formerly) if slug in shifts]:
                     odds[kind.slug] = correction.trust * odds[kind.slug] + max(own)
-        return {slug: _chance(value) for slug, value in odds.items()}
+        return odds
 
     def _types(self, scored: TopicScores) -> list[TypeTag]:
-        chances = self._type_chances(scored)
-        ranked = sorted(chances, key=chances.__getitem__, reverse=True)[:MOST_TYPES]
-        chosen = [slug for slug in ranked[:1] if chances[slug] >= FIRST_TYPE]
-        chosen += [slug for slug in ranked[1:] if chances[slug] >= FURTHER_TYPE]
-        return [TypeTag(slug, chances[slug], self._type_evidence(scored, slug)) for slug in chosen]
+        chance = self._type_chances(scored)
+        ranked = sorted(chance, key=chance.__getitem__, reverse=True)[:MOST_TYPES]
+        chosen = [slug for slug in ranked[:1] if chance[slug] >= FIRST_TYPE]
+        chosen += [slug for slug in ranked[1:] if chance[slug] >= FURTHER_TYPE]
+        return [TypeTag(slug, chance[slug], self._type_evidence(scored, slug)) for slug in chosen]
 
     def _type_evidence(self, scored: TopicScores, slug: str) -> Evidence | None:
         if evidence := scored.type_evidence(slug):

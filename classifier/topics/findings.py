@@ -102,7 +102,7 @@ class TopicScorer:
         self._like_roles = Resemblance(knowledge.roles, knowledge.common_words)
 
     def read(self, document: Document) -> TopicScores:
-        scored = self._read(weighted_passages(document))
+        scored = self.read_passages(weighted_passages(document))
         scored.is_site = document.is_site
         if scored.is_site:
             scored.signals, scored.structure = signals_of(document), structure_of(document)
@@ -119,9 +119,9 @@ class TopicScorer:
 
     def skim(self, text: str) -> TopicScores:
         """Phrases only."""
-        return self._read(weighted_sentences(text))
+        return self.read_passages(weighted_sentences(text))
 
-    def _read(self, passages: list[Weighted]) -> TopicScores:
+    def read_passages(self, passages: list[Weighted]) -> TopicScores:
         texts = [fold(passage.text) for passage in passages]
         folded = f" {_SEPARATOR.join(texts)} "
         starts = list(accumulate((len(text) + len(_SEPARATOR) for text in texts), initial=1))

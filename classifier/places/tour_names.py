@@ -1,0 +1,66 @@
+"""The places that a site's tours name, each name settled in the light of all the others."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from classifier.places.election import MOST_SUPPORT, Floats, chances, support
+from classifier.places.excerpt import Excerpt, Weighted
+from classifier.places.gazetteer import Gazetteer
+from classifier.places.guesses import without_weak_guesses
+from classifier.places.meanings import Lexicon, Meanings
+from classifier.places.mentions import Mentions, Scan
+from classifier.places.rows import distances_km
+from classifier.places.words import Indexes
+from classifier.tour_wording import PARTS, TourWording
+
+MOST_ANCHORS = 60  # the likeliest names, by which the others are judged
+ANCHORS_VOICE = 0.5  # of a name that one tour uses; the operator's own places have 1
+LEAST_CHANCE = 0.02
+LABELLED_KM, LABELLED = 100, 1000  # a namesake this near a curator's place gains this factor
+
+
+@dataclass
+class TourNames:
+    excerpt: Excerpt  # a passage for each part of each tour
+    mentions: Mentions
+    names: Indexes  # of each mention, as in `meanings.owners`
+    meanings: Meanings  # the plausible ones
+    backing: Floats  # a factor on the odds of each, from the rest of the site
+
+    def of_tour(self, tour: int) -> slice:
+        """Its mentions."""
+        return slice(*self.mentions.passages.searchsorted(np.array([tour, tour + 1]) * len(PARTS)))
+
+
+def tour_names(
+    gazetteer: Gazetteer,
+    lexicon: Lexicon,
+    tours: Sequence[TourWording],
+    operators: NDArray[Any],
+    is_labelled: bool,
+) -> TourNames:
+    """`operators` are the site's places, as rows."""
+    excerpt = Excerpt(Weighted(part, 1, tour.page) for tour in tours for part in tour.parts)
+    mentions = Scan(excerpt, gazetteer).mentions(*lexicon.taught_names)
+    names, weights, meanings = lexicon.meanings_of(mentions)
+    meanings = without_weak_guesses(meanings, weights)
+    places, owners = meanings.places, meanings.owners
+    apart = distances_km(places, operators)
+    if is_labelled:
+        meanings.odds *= np.where((apart < LABELLED_KM).any(axis=1), LABELLED, 1)
+    by_operator = support(places, operators, apart).max(axis=1, initial=0)
+    backing = 1 + by_operator
+    likely = chances(owners, meanings.odds * backing)
+    votes = likely**2 * np.minimum(ANCHORS_VOICE * weights[owners], 1)
+    anchors = np.argsort(-votes, kind="stable")[:MOST_ANCHORS]
+    factors = support(places, places[anchors], distances_km(places, places[anchors]))
+    factors *= owners[:, None] != owners[anchors]
+    backing = np.minimum(backing + (factors * votes[anchors]).max(axis=1, initial=0), MOST_SUPPORT)
+
+    plausible = np.maximum(chances(owners, meanings.odds * backing), chances(owners, meanings.odds))
+    kept = np.flatnonzero(plausible > LEAST_CHANCE)
+    return TourNames(excerpt, mentions, names, meanings.only(kept), backing[kept])
