@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from classifier.documents import Document
 from classifier.methods.model import Model
 from classifier.profile import Profile, profile_of
-from classifier.tags import Contacts, FoundTour, PlaceTag, Tags
+from classifier.tags import Contacts, FoundTour, PlaceTag, Tags, TypeTag
+from classifier.tour_wording import wordings_of
 from classifier.tours.extract import extract_tours
 
 _SURE = 0.7
@@ -36,8 +37,13 @@ def analyse(document: Document, model: Model, known: Known | None = None) -> Ana
     may_be_operator = (
         known.is_operator or tags.verdict.is_operator or tags.verdict.confidence < _SURE
     )
-    tours = _tours(document, known.places or tags.places, model) if may_be_operator else None
-    return Analysis(tags, profile_of(document), tours)
+    if not may_be_operator:
+        return Analysis(tags, profile_of(document), None)
+    profile = profile_of(document)
+    country = known.places[0].country if known.places else _sure_country(tags.places)
+    tours = extract_tours(document, country)
+    _tag_tours(tours, document, model, tags, known)
+    return Analysis(tags, profile, tours)
 
 
 def _sure_country(places: Sequence[PlaceTag]) -> str | None:
@@ -48,10 +54,12 @@ def _sure_country(places: Sequence[PlaceTag]) -> str | None:
     return places[0].country if is_backed or places[0].confidence >= _SURE else None
 
 
-def _tours(document: Document, places: Sequence[PlaceTag], model: Model) -> list[FoundTour]:
-    tours = extract_tours(document, _sure_country(places))
-    texts = [f"{tour.name}\n{tour.summary}" for tour in tours]
-    own_types, own_places = model.topics.tag_types(texts), model.places.tag_within(texts, [*places])
+def _tag_tours(
+    tours: Sequence[FoundTour], document: Document, model: Model, tags: Tags, known: Known
+) -> None:
+    wordings = wordings_of(document, tours)
+    own_types = model.topics.tag_tours(wordings, [TypeTag(x, 1) for x in known.types] or tags.types)
+    overruled = tags.places if known.places else None
+    own_places = model.places.tag_tours(wordings, known.places or tags.places, overruled)
     for tour, types, place in zip(tours, own_types, own_places, strict=True):
         tour.types, tour.place = types, place
-    return tours

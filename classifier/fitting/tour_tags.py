@@ -62,7 +62,9 @@ def catalogue_of(site: LabelledSite, tags: Tags, found: Sequence[FoundTour]) -> 
     return Catalogue(site.name, tags, tours, [labels[id(tour)] for tour in found])
 
 
-def fit_types(model: Model, sites: Sequence[Catalogue], log: Log) -> tuple[Fit, list[list[TypeTag | None]]]:
+def fit_types(
+    model: Model, sites: Sequence[Catalogue], log: Log
+) -> tuple[Fit, list[list[TypeTag | None]]]:
     """Also gives each tour's main type by a model that never saw its site."""
     choices = [model.topics.tour_choice(x.tours, x.tags.types) for x in sites]
     offered = [[[TypeTag(slug, 0) for slug in x.slugs]] * len(x.read) for x in choices]
@@ -75,7 +77,9 @@ def fit_types(model: Model, sites: Sequence[Catalogue], log: Log) -> tuple[Fit, 
     return fit, given
 
 
-def fit_places(model: Model, sites: Sequence[Catalogue], log: Log) -> tuple[Fit, list[list[PlaceTag | None]]]:
+def fit_places(
+    model: Model, sites: Sequence[Catalogue], log: Log
+) -> tuple[Fit, list[list[PlaceTag | None]]]:
     """Also gives each tour's place by a model that never saw its site."""
     choices = [model.places.tour_choice(x.tours, x.tags.places) for x in sites]
     offered = [[[x.place for x in own] for own in choice.candidates] for choice in choices]

@@ -84,7 +84,9 @@ def place_choice(
     guesses = np.array([_guess(meanings.places, x) for x in named])
     borrowed = [n for n, _ in Counter(guesses[guesses >= 0].tolist()).most_common(MOST_BORROWED)]
     listings = np.unique([tour.listing for tour in tours], return_inverse=True)[1]
-    is_allowed = ~_ruled_out(meanings.places, own, np.array(gazetteer.describe_all(overruled or ()), PLACE))
+    is_allowed = ~_ruled_out(
+        meanings.places, own, np.array(gazetteer.describe_all(overruled or ()), PLACE)
+    )
     tags = [*map(lexicon.place, meanings.rows)]
 
     candidates, rows = [], []
@@ -104,8 +106,12 @@ def place_choice(
         kept = np.append(is_allowed[picked], np.ones(len(own), bool))
         offsets = _padded(words.offsets, len(places), -1)
         merits = columns["own_votes"] * _breadth(places)
-        offered = zip([*(tags[x] for x in picked), *operators], offsets.tolist(), merits.tolist(), strict=True)
-        candidates.append([Candidate(*x) for x, is_kept in zip(offered, kept, strict=True) if is_kept])
+        offered = zip(
+            [*(tags[x] for x in picked), *operators], offsets.tolist(), merits.tolist(), strict=True
+        )
+        candidates.append(
+            [Candidate(*x) for x, is_kept in zip(offered, kept, strict=True) if is_kept]
+        )
         rows.append(np.stack([*columns.values()], axis=1, dtype=np.float32)[kept])
     return PlaceChoice(names, candidates, Table([*columns], np.concatenate(rows)))
 
@@ -193,7 +199,9 @@ def _by_other_tours(
     }
 
 
-def _ruled_out(places: NDArray[Any], labelled: NDArray[Any], predicted: NDArray[Any]) -> NDArray[np.bool_]:
+def _ruled_out(
+    places: NDArray[Any], labelled: NDArray[Any], predicted: NDArray[Any]
+) -> NDArray[np.bool_]:
     """At a place, or in a country, that the model gave the operator and its label does not."""
 
     def touches(a: NDArray[Any], b: NDArray[Any]) -> NDArray[np.bool_]:

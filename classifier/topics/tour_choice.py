@@ -59,10 +59,15 @@ def type_choice(
     """`operators` are the site's types, main one first."""
     slugs = [kind.slug for kind in types]
     read = [
-        [scorer.read_passages([Weighted(x, tour.page, 1) for x in part.split("\n")]) for part in tour.parts]
+        [
+            scorer.read_passages([Weighted(x, tour.page, 1) for x in part.split("\n")])
+            for part in tour.parts
+        ]
         for tour in tours
     ]
-    scores = np.array([[[x.types.scores.get(s, 0) for s in slugs] for x in parts] for parts in read])
+    scores = np.array(
+        [[[x.types.scores.get(s, 0) for s in slugs] for x in parts] for parts in read]
+    )
     shares = scores / (scores.sum(axis=2, keepdims=True) + _DOUBT)
     guess = np.einsum("tps,p->ts", shares, _PART_WEIGHTS)
     guess /= guess.sum(axis=1, keepdims=True) + _DOUBT / 2

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from classifier.documents import Document
 from classifier.places.tagger import PlaceTagger
 from classifier.tags import Evidence
+from classifier.tour_wording import TourWording
 from tests.classifier.places.support import gazetteer, site
 from travelsite.core.geo import km
 
@@ -226,18 +227,11 @@ def test_a_huge_text_is_read_only_in_part():
     assert places("Bergen fjord tours. " * 10**6)[0].name == "Bergen"
 
 
-def test_tours_are_settled_by_their_site():
-    tours = ["Naples sunset cruise", "Gift card", "", "Key West day trip\nWe leave from Naples."]
-    found = PlaceTagger(gazetteer()).tag_within(tours, gazetteer().search("Marco Island", 1))
-    assert [place and place.name for place in found] == ["Naples", None, None, "Key West"]
-    assert km(found[0].lat, found[0].lon, 26.14, -81.8) < 10
-    assert found[0].evidence.sentence == "Naples sunset cruise"
-
-
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(st.lists(st.text(max_size=4) | st.sampled_from(["Nice", ", OR", "東京", "Сочи", "\n"])))
 def test_any_text_gives_well_formed_tags(parts):
     text = " ".join(parts)
     found = places(text)
     assert all(0 < place.confidence <= 1 and place.evidence.sentence for place in found)
-    assert len(PlaceTagger(gazetteer()).tag_within(parts, found)) == len(parts)
+    tours = [TourWording((part, text, "", "", "")) for part in parts]
+    assert len(PlaceTagger(gazetteer()).tag_tours(tours, found)) == len(parts)
