@@ -22,7 +22,7 @@ MULTIPLIERS = {x: int(by) for by, words in _TABLE["multipliers"].items() for x i
 
 _LEAST_PRICE = 2
 _PRICE_SPAN = 500_000  # from a currency's least price to its highest
-_USUAL_PRICE = 7  # times the least price; a site's usual price is seldom lower
+_USUAL_PRICE = 6  # times the least price
 _NAMING = re.compile(
     r"(?<![A-Za-z])(?:[A-Z]{3}(?![A-Za-z])|[A-Z]{1,2}\$|usd\b)|[円日美][元币金]?|人民币"
 )
@@ -79,6 +79,11 @@ def is_plausible(value: float, currency: str) -> bool:
     return _least(currency) <= value <= _least(currency) * _PRICE_SPAN
 
 
+def is_usual(value: float, currency: str) -> bool:
+    """Whether it is enough for most tours."""
+    return value >= _USUAL_PRICE * _least(currency)
+
+
 def _least(currency: str) -> int:
     return int(_TABLE["least"].get(currency, _LEAST_PRICE))
 
@@ -90,7 +95,7 @@ def settle(sign: str, values: list[float], country: str | None, texts: Iterable[
     listed = _SHARED[sign.lower()]
     default = listed[0][1:] if listed[0][0] == "*" else None
     usual = median(values)
-    possible = [code for code in listed if code[0] != "*" and usual >= _USUAL_PRICE * _least(code)]
+    possible = [code for code in listed if code[0] != "*" and is_usual(usual, code)]
     local = _local_among(listed, country)
     text = "\n".join(texts)
     named = Counter(map(plain_currency, _NAMING.findall(text)))

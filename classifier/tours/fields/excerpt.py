@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice, takewhile
 
+from classifier.documents import DocumentPage
 from classifier.layout import Element
 from classifier.tags import TourDetails
 from classifier.tours.fields.booking import Booking, bookings_among
 from classifier.tours.fields.cues import cues_in
 from classifier.tours.fields.itinerary import Step, first_run
 from classifier.tours.fields.markup import MarkedTour, address
+from classifier.tours.fields.mentions import Claim
 from classifier.tours.fields.sections import (
     Line,
     description_in,
@@ -23,6 +25,7 @@ from classifier.tours.fields.surroundings import DEEPEST, Surroundings
 from classifier.tours.sighting import Sighting
 
 _MOST_PICTURES = 4
+_MOST_RIVALS = 30
 _MOST_ELEMENTS = 3000
 _SMALLEST_PHOTO = 100  # pixels
 _PICTURE_SOURCES = ("data-src", "data-lazy-src", "data-original", "data-bg", "src")
@@ -48,60 +51,51 @@ class Excerpt:
 
 def read_excerpt(
     around: Surroundings,
-    seen: Sighting,
-    on_page: Sequence[tuple[int, Sighting]],
+    claim: Claim,
+    claims: Sequence[Claim],
     steps: list[Step],
     marked: MarkedTour | None,
 ) -> Excerpt:
-    """`on_page` has every sighting on the page, with the number of its tour."""
+    """`claims` and `steps` are all those of the page."""
+    seen, layout, page = claim.seen, around.layout, claim.seen.page
     if seen.source == "markup":
         summaries = [marked.description] if marked and is_paragraph(marked.description) else []
         return Excerpt(seen, summaries, [marked.picture] if marked and marked.picture else [])
-    layout, page = around.layout, seen.page
     start, end = seen.card.start, min(seen.card.end, around.own_end(seen.name_span.start))
-    tour = next(n for n, other in on_page if other is seen) if seen.is_own_page else None
-    others = (
-        [x.card for n, x in on_page if n != tour and not x.is_own_page] if tour is not None else []
+    rivals = (
+        x for x in claims if x.tour != claim.tour and x.strength > 0.5 and x.size < claim.size
     )
-    others = [card for card in others if not card.start <= seen.name_span.start < card.end]
+    others = [x.seen.card for x in islice(rivals, _MOST_RIVALS)] if seen.is_own_page else []
 
     def is_own(element: Element) -> bool:
         is_others = any(card.start <= element.start < card.end for card in others)
         return not is_others and not (seen.is_own_page and around.is_in_frame(element))
 
-    lines = [
-        x for x in lines_between(layout, max(start, seen.name_span.start), end) if is_own(x.element)
-    ]
+    lines = lines_between(layout, max(start, seen.name_span.start), end)
+    lines = [line for line in lines if is_own(line.element)]
     days = first_run(steps[bisect_left(steps, (start,)) : bisect_left(steps, (end,))])
-    details = read_sections(lines, days, layout)
-    opening = _opening(around, lines, days)
-    elements = [
-        x
-        for x in _elements(around, seen, end)
-        if x.tag in ("a", "iframe", "img")
-        or x.tag == "div"
-        or x.tag == "section"
-        or x.tag == "header"
-    ]
-    shown = (x for element in elements if (x := _picture(element, page.url)) and is_own(element))
-    summaries = [x.text for x in opening if is_paragraph(x.text)][:2]
-    pictures = list(islice(shown, _MOST_PICTURES))
+    opening, details = _opening(lines, days), read_sections(lines, days, layout)
+    elements = _elements(around, seen, end)
+    links = (x for x in elements if x.tag in ("a", "iframe") and is_own(x))
+    shown = (url for x in elements if (url := _picture(x, page.url)) and is_own(x))
+    summaries = list(islice(filter(is_paragraph, (line.text for line in opening)), 2))
+    pictures = list(islice(shown, _MOST_PICTURES if seen.is_own_page else 1))
     if seen.is_own_page:
-        preview = page.tree.css_first('meta[property="og:image"]')
-        stated = (preview and preview.attrs.get("content")) or ""
-        pictures = [
-            *filter(None, [not _NO_PHOTO.search(stated) and address(page.url, stated)]),
-            *pictures,
-        ]
-        summaries = [*filter(is_paragraph, [page.description, details.description]), *summaries]
+        summaries[:0] = filter(is_paragraph, [page.description, details.description])
+        pictures[:0] = _previews(page)
         details.description = details.description or description_in(opening)
-    bookings = bookings_among(
-        (x for x in elements if x.tag in ("a", "iframe") and is_own(x)), around, page.url
+    return Excerpt(
+        seen, summaries, pictures, bookings_among(links, around, page.url), days, details
     )
-    return Excerpt(seen, summaries, pictures, bookings, days, details)
 
 
-def _opening(around: Surroundings, lines: list[Line], days: list[Step]) -> list[Line]:
+def _previews(page: DocumentPage) -> list[str]:
+    preview = (page.tree.head or page.tree).css_first('meta[property="og:image"]')
+    url = address(page.url, preview.attrs.get("content")) if preview else ""
+    return [url] if url and not _NO_PHOTO.search(url) else []
+
+
+def _opening(lines: list[Line], days: list[Step]) -> list[Line]:
     """The lines before the itinerary, the reviews or the first heading that follows prose."""
     opening: list[Line] = []
     size = 0

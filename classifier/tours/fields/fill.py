@@ -5,6 +5,7 @@ from itertools import islice
 
 from classifier.tags import FoundTour, Support
 from classifier.tours.fields.details import fill_details
+from classifier.tours.fields.duration import most_exact
 from classifier.tours.fields.findings import Findings, SeenTour, gather
 from classifier.tours.fields.price import price_per
 from classifier.tours.fields.values import SiteValues
@@ -25,22 +26,22 @@ def fill_fields(tours: Sequence[SeenTour], values: SiteValues) -> None:
 def choose_values(
     tours: Sequence[FoundTour], findings: Sequence[Findings], price: Trees, duration: Trees
 ) -> None:
-    fares = _best(price, [[fare.mention.features for fare in x.fares] for x in findings])
-    lengths = _best(duration, [[length.features for length in x.lengths] for x in findings])
-    for tour, own, (chance, n) in zip(tours, findings, fares, strict=True):
-        if chance >= LEAST_PRICE_CHANCE:
-            tour.price, tour.currency = own.fares[n].price
-            tour.price_per = price_per(own.fares[n], own.fares)
-            tour.support["price"] = Support(chance, own.fares[n].mention.evidence)
-    for tour, own, (chance, n) in zip(tours, findings, lengths, strict=True):
-        if chance >= LEAST_DURATION_CHANCE:
-            tour.duration_minutes = own.lengths[n].value.minutes
-            tour.support["duration_minutes"] = Support(chance, own.lengths[n].evidence)
+    of_fares = _chances(price, [[fare.mention.features for fare in x.fares] for x in findings])
+    of_lengths = _chances(duration, [[length.features for length in x.lengths] for x in findings])
+    for tour, own, chances in zip(tours, findings, of_fares, strict=True):
+        if (chance := max(chances, default=0)) >= LEAST_PRICE_CHANCE:
+            fare = own.fares[chances.index(chance)]
+            tour.price, tour.currency = fare.price
+            tour.price_per = price_per(fare, own.fares)
+            tour.support["price"] = Support(chance, fare.mention.evidence)
+    for tour, own, chances in zip(tours, findings, of_lengths, strict=True):
+        if (chance := max(chances, default=0)) >= LEAST_DURATION_CHANCE:
+            length, chance = most_exact(own.lengths, chances)
+            tour.duration_minutes = length.value.minutes
+            tour.support["duration_minutes"] = Support(chance, length.evidence)
 
 
-def _best(trees: Trees, tours: list[list[Features]]) -> list[tuple[float, int]]:
-    """For each tour, the chance and the index of its likeliest row."""
-    chances = iter(trees.predict([row for rows in tours for row in rows]).tolist())
-    numbered = (zip(islice(chances, len(rows)), range(len(rows)), strict=True) for rows in tours)
-    best = (max(rows, key=lambda row: row[0], default=(0.0, 0)) for rows in numbered)
-    return [(round(chance, 3), n) for chance, n in best]
+def _chances(trees: Trees, tours: list[list[Features]]) -> list[list[float]]:
+    """Of each tour's rows, in one batch."""
+    chances = (round(x, 3) for x in trees.predict([x for rows in tours for x in rows]).tolist())
+    return [list(islice(chances, len(rows))) for rows in tours]

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from classifier.documents import DocumentPage
 from classifier.tags import FoundTour
 from classifier.tours.fields.amounts import Amount, find_amounts
 from classifier.tours.fields.duration import compare_durations, durations_of
@@ -12,10 +13,11 @@ from classifier.tours.fields.excerpt import Excerpt, read_excerpt
 from classifier.tours.fields.itinerary import Step, find_steps
 from classifier.tours.fields.lengths import DAY, Length, find_lengths
 from classifier.tours.fields.markup import MarkedTour
-from classifier.tours.fields.mentions import Mention, Wording, page_mentions, text_mentions
+from classifier.tours.fields.mentions import Claim, Mention, Wording, page_mentions, text_mentions
 from classifier.tours.fields.price import Fare, compare_fares, fares_of
 from classifier.tours.fields.surroundings import Surroundings
 from classifier.tours.fields.values import SiteValues
+from classifier.tours.likeness import overlap, words_of
 from classifier.tours.sighting import Sighting
 
 SeenTour = tuple[FoundTour, Sequence[Sighting]]
@@ -28,6 +30,7 @@ _MOST_PARSED = 100  # pages; a larger site's are freed one by one
 class Findings:
     """For one tour."""
 
+    amounts: list[Mention[Amount]] = field(default_factory=list)
     fares: list[Fare] = field(default_factory=list)
     lengths: list[Mention[Length]] = field(default_factory=list)
     excerpts: list[Excerpt] = field(default_factory=list)
@@ -35,50 +38,62 @@ class Findings:
 
 def gather(tours: Sequence[SeenTour], values: SiteValues) -> list[Findings]:
     found = [Findings() for _ in tours]
-    amounts: list[list[Mention[Amount]]] = [[] for _ in tours]
     by_page = defaultdict(list)
-    read = set()
     for n, (tour, sightings) in enumerate(tours):
-        distinct = {
-            (id(x.page), x.card, x.source == "markup"): x for x in sorted(sightings, key=_worth)
-        }
-        best = sorted(distinct.values(), key=_worth)[-_MOST_SIGHTINGS:]
-        read |= set(map(id, best))
-        for seen in distinct.values():
-            by_page[id(seen.page)].append((n, seen))
-        for seen in best[-1:]:
-            found[n].lengths += text_mentions(tour.name, find_lengths(tour.name), seen, "tour_name")
-    for sightings in sorted(by_page.values(), key=lambda x: x[0][1].page.url):
-        page = sightings[0][1].page
-        around, on_page = Surroundings(page.layout), values.of(page)
-        steps = find_steps(page.layout.text)
-        for n, amount in page_mentions(around, on_page.amounts, sightings, read):
-            amounts[n].append(amount)
-        for n, length in page_mentions(around, on_page.lengths, sightings, read):
-            length.features["after_step"] = _is_after_step(length, steps)
-            found[n].lengths.append(length)
-        for n, seen in (x for x in sightings if id(x[1]) in read):
-            marked = next((x for x in on_page.marked if _is_markup_of(x, seen)), None)
-            excerpt = read_excerpt(around, seen, sightings, steps, marked)
-            found[n].excerpts.append(excerpt)
-            amounts[n] += _other_amounts(seen, marked, values)
-            found[n].lengths += _other_lengths(seen, marked, excerpt.days, values)
+        for rank, seen in enumerate(_best_first(sightings)):
+            claim = Claim(n, seen, tour.score * seen.score, is_read=rank < _MOST_SIGHTINGS)
+            by_page[id(seen.page)].append(claim)
+            if not rank:
+                lengths = find_lengths(tour.name)
+                found[n].lengths += text_mentions(tour.name, lengths, seen, "tour_name")
+    for claims in sorted(by_page.values(), key=lambda claims: claims[0].seen.page.url):
+        page = claims[0].seen.page
+        if any(claim.is_read for claim in claims):
+            _read_page(page, claims, values, found)
         if len(values.document.pages) > _MOST_PARSED:
             page.forget()
-    for (tour, _), findings, mentions in zip(tours, found, amounts, strict=True):
-        findings.fares = fares_of(mentions, tour.name, values)
+    for (tour, _), findings in zip(tours, found, strict=True):
+        mentions: list[Mention[Amount] | Mention[Length]] = [*findings.amounts, *findings.lengths]
+        for mention in mentions:
+            mention.features["name_score"] = mention.sighting.score
+            mention.features["name_likeness"] = overlap(
+                words_of(tour.name), words_of(mention.sighting.name)
+            )
+        findings.fares = fares_of(findings.amounts, tour.name, values)
         findings.lengths = durations_of(findings.lengths)
     compare_fares([findings.fares for findings in found])
     compare_durations([findings.lengths for findings in found])
     return found
 
 
-def _worth(seen: Sighting) -> tuple[bool, bool, float, str]:
-    return seen.is_own_page, seen.element is not None, seen.score, seen.page.url
+def _best_first(sightings: Sequence[Sighting]) -> list[Sighting]:
+    """Each card once: a page's title and its main heading have the same."""
+    ranked = sorted(
+        sightings, key=lambda x: (not x.is_own_page, not x.element, -x.score, x.page.url)
+    )
+    distinct: dict[object, Sighting] = {}
+    for seen in ranked:
+        distinct.setdefault((id(seen.page), seen.card, seen.source == "markup"), seen)
+    return list(distinct.values())
 
 
-def _is_markup_of(marked: MarkedTour, seen: Sighting) -> bool:
-    return seen.source == "markup" and seen.name in marked.name
+def _read_page(
+    page: DocumentPage, claims: list[Claim], values: SiteValues, found: list[Findings]
+) -> None:
+    around, on_page = Surroundings(page.layout), values.of(page)
+    steps = find_steps(page.layout.text)
+    for claim, amount in page_mentions(around, on_page.amounts, claims):
+        found[claim.tour].amounts.append(amount)
+    for claim, length in page_mentions(around, on_page.lengths, claims):
+        length.features["after_step"] = _is_after_step(length, steps)
+        found[claim.tour].lengths.append(length)
+    for claim in (claim for claim in claims if claim.is_read):
+        seen, findings = claim.seen, found[claim.tour]
+        named = (x for x in on_page.marked if seen.source == "markup" and seen.name in x.name)
+        marked = min(named, key=lambda x: (len(x.name), not x.price), default=None)
+        findings.excerpts.append(excerpt := read_excerpt(around, claim, claims, steps, marked))
+        findings.amounts += _other_amounts(seen, marked, values)
+        findings.lengths += _other_lengths(seen, marked, excerpt.days, values)
 
 
 def _is_after_step(mention: Mention[Length], steps: list[Step]) -> bool:

@@ -94,7 +94,7 @@ class _Grammar:
         self.to = re.compile(rf"\.?{to}")
         self.plus = re.compile(rf"\.?[ ,/&+|·•(\n-]*(?:{any_of('and')})? ?")
         self.counted = re.compile(
-            rf"({_COUNT})(?:(?:{to}|/)({_COUNT}))?\+?({self.half.pattern})?(?:-?х)?"
+            rf"({_COUNT})(?:(?:{to}|/| & | and )({_COUNT}))?\+?({self.half.pattern})?(?:-?х)?"
             rf"[ -]{{0,3}}(\n)?(?:full )?({any_of(*_UNITS)})(?![目차])"
         )
         self.clock = re.compile(rf"{_TIME}{to}{_TIME}(?![\d/])")
@@ -166,6 +166,8 @@ def _counted(plain: str) -> Iterator[_Term]:
             if line_break and plain[start - 1 : start].strip("\n"):
                 continue  # a number may stand above its unit only on a line of its own
             unit, end = grammar.units[word], match.end()
+            if unit == "days" and plain.startswith(f" {low} ", end):
+                continue  # a numbered step: "6 Day 6"
             if unit == "days" and _ORDINAL_OR_DATE.search(plain, max(0, start - 4), start):
                 continue
             number = _number(low) + 0.5 * bool(half)

@@ -1,7 +1,7 @@
 """The amounts or lengths that may be a tour's, with features of their place and wording."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -20,6 +20,8 @@ from classifier.tours.sighting import Sighting
 Value = TypeVar("Value", Amount, Length)
 
 _MOST_IN_CARD = 60
+_MOST_RIVALS = 10
+_LARGEST_BOX = 1200  # characters; a larger card may hold other tours' teasers
 _MOST_BESIDE = 3  # on each side of a card
 _FARTHEST = 1500  # characters from a card
 _REACH = 45  # characters on each side of a value that say what it is for
@@ -41,12 +43,32 @@ class Wording(NamedTuple):
     line: str = ""
 
 
+class Claim(NamedTuple):
+    """A tour's hold on a part of a page."""
+
+    tour: int  # its number
+    seen: Sighting
+    strength: float  # the chance that a real tour is named here
+    is_read: bool  # False for a tour's lesser sightings, which only keep other tours out
+
+    @property
+    def size(self) -> int:
+        return self.seen.card.end - self.seen.card.start
+
+
 @dataclass(slots=True)
 class Mention(Generic[Value]):
     value: Value
     sighting: Sighting
     wording: Wording
     features: dict[str, float]
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it stands in the tour's card, and in no part of it that is about another."""
+        get = self.features.get
+        is_others = get("in_teaser") or get("after_related") or get("in_frame")
+        return bool(get("in_card")) and get("in_smaller_card", 0) < 0.5 and not is_others
 
     @property
     def evidence(self) -> Evidence:
@@ -56,53 +78,47 @@ class Mention(Generic[Value]):
 
 
 def page_mentions(
-    around: Surroundings,
-    values: Sequence[Value],
-    sightings: Sequence[tuple[int, Sighting]],
-    read: set[int],
-) -> Iterator[tuple[int, Mention[Value]]]:
-    """For each tour seen on a page, by its number, the values in and beside its cards.
-
-    Only the sightings whose ids are in `read` get mentions; the others still claim their cards.
-    """
-    starts = [value.start for value in values]
+    around: Surroundings, values: Sequence[Value], claims: Sequence[Claim]
+) -> Iterator[tuple[Claim, Mention[Value]]]:
+    """For each tour seen on a page, the values in and beside its cards."""
     in_cards = [
-        range(bisect_left(starts, seen.card.start), bisect_left(starts, seen.card.end))[
-            :_MOST_IN_CARD
-        ]
-        for _, seen in sightings
+        range(*(bisect_left(values, (edge,)) for edge in claim.seen.card))[:_MOST_IN_CARD]
+        for claim in claims
     ]
-    claims = defaultdict(list)  # for each value, the sizes and tours of the cards that hold it
-    for (tour, seen), inside in zip(sightings, in_cards, strict=True):
+    holders = defaultdict(list)
+    for claim, inside in zip(claims, in_cards, strict=True):
         for n in inside:
-            claims[n].append((seen.card.end - seen.card.start, tour))
-    names = sorted((seen.name_span.start, tour) for tour, seen in sightings if seen.element)
+            holders[n].append(claim)
+    names = sorted((x.seen.name_span.start, x.tour, x.strength) for x in claims if x.seen.element)
     looks: dict[int, tuple[Wording, dict[str, float]]] = {}
-    for (tour, seen), inside in zip(sightings, in_cards, strict=True):
-        if id(seen) not in read or seen.source == "markup":
+    for claim, inside in zip(claims, in_cards, strict=True):
+        seen = claim.seen
+        if not claim.is_read or seen.source == "markup" or not seen.card.end:
             continue
         column = _in_column(around, values, seen)
         first, last = max(0, inside.start - _MOST_BESIDE), inside.stop + _MOST_BESIDE
-        near = range(first, min(last, len(values))) if seen.card.end else ()
-        for n in column or near:
+        for n in column or range(first, min(last, len(values))):
             value, is_inside = values[n], n in inside or bool(column)
-            size = seen.card.end - seen.card.start if is_inside else len(around.layout.text) + 1
-            rivals = [other for other, whose in claims[n] if whose != tour and not column]
-            is_far = not seen.card.start - _FARTHEST < value.start < seen.card.end + _FARTHEST
-            if is_far and not is_inside:
+            if not (
+                column or seen.card.start - _FARTHEST < value.start < seen.card.end + _FARTHEST
+            ):
                 continue
             if n not in looks:
                 looks[n] = _looks(around, values, n)
-            low, high = sorted((seen.name_span.start, value.start))
-            between = names[bisect_left(names, (low + 1,)) : bisect_right(names, (high + 1,))][:9]
+            rivals = [x for x in holders[n][:_MOST_RIVALS] if x.tour != claim.tour and not column]
+            closer = (x for x in rivals if x.size < claim.size or not is_inside)
+            low, high = (
+                bisect_left(names, (x + 1,)) for x in sorted((seen.name_span.start, value.start))
+            )
+            between = names[low : min(high, low + _MOST_RIVALS)] if not column else []
             features = {
                 "in_card": is_inside,
-                "in_smaller_card": min(rivals, default=size) < size,
-                "in_other_cards": len(rivals),
-                "tours_between": 0 if column else len({x for _, x in between} - {tour}),
+                "in_smaller_card": max((x.strength for x in closer), default=0),
+                "in_other_cards": sum(x.strength for x in rivals if not x.seen.is_own_page),
+                "tours_between": sum(x for _, tour, x in between if tour != claim.tour),
             }
-            features |= looks[n][1] | _place(around, value, seen)
-            yield tour, Mention(value, seen, looks[n][0], features)
+            features |= looks[n][1] | _place(around, value, seen, is_inside)
+            yield claim, Mention(value, seen, looks[n][0], features)
 
 
 def text_mentions(
@@ -118,29 +134,31 @@ def text_mentions(
 def _in_column(around: Surroundings, values: Sequence[Value], seen: Sighting) -> list[int]:
     """The values under a name that heads a table's column."""
     head = around.cell(around.layout.elements[seen.element]) if seen.element else None
-    if not head or head.row or not head.column or head.table.last == head.element.last:
+    if not head or head.row or not head.column:
         return []
     first = bisect_left(values, (head.element.start,))
-    cells = (
-        (n, around.cell(around.layout.element_at(values[n].start)))
+    cells = [
+        (n, cell)
         for n in range(first, min(len(values), first + 5 * _MOST_IN_CARD))
-    )
-    below = [(n, x) for n, x in cells if x and x.table is head.table and x.column == head.column]
-    is_title = head.element.tag == "th" or not any(x and x.row == 0 for _, x in below)
-    has_names_below = head.element.tag == "td" and head.row_title.strip(". ").isdigit()
-    return [n for n, _ in below] if is_title and not has_names_below else []
+        if (cell := around.cell(around.layout.element_at(values[n].start)))
+        and cell.table is head.table
+    ]
+    # A first row with values of its own is a tour's row, or a row of cards.
+    if head.element.tag == "td" and any(cell.row == 0 for _, cell in cells):
+        return []
+    return [n for n, cell in cells if cell.column == head.column]
 
 
-def _place(around: Surroundings, value: Value, seen: Sighting) -> dict[str, float]:
+def _place(around: Surroundings, value: Value, seen: Sighting, is_inside: bool) -> dict[str, float]:
     layout, name = around.layout, seen.name_span
     element = layout.element_at(value.start)
     named = layout.elements[seen.element or 0]
     shared = next((x for x in islice(element.lineage(), DEEPEST) if x.holds(named)), named)
-    teaser = around.teaser(element)
+    is_boxed = is_inside and not seen.is_own_page and seen.card.end - seen.card.start < _LARGEST_BOX
+    teaser = None if is_boxed else around.teaser(element)
     gap = value.start - name.end if value.start >= name.start else value.end - name.start
     return {
         "own_page": seen.is_own_page,
-        "name_score": seen.score,
         "in_name": name.start <= value.start < name.end,
         "precedes_name": value.start < name.start,
         "distance": log1p(abs(gap)),
@@ -148,6 +166,7 @@ def _place(around: Surroundings, value: Value, seen: Sighting) -> dict[str, floa
         "shared_box": log1p(shared.end - shared.start),
         "card_size": log1p(seen.card.end - seen.card.start),
         "in_teaser": teaser is not None and not (seen.element and teaser.holds(named)),
+        "in_frame": around.is_in_frame(element) and not is_boxed,
         "after_related": value.start > around.own_end(name.start),
     }
 
@@ -184,7 +203,6 @@ def _looks(
         "is_stressed": any(x.tag in _STRESSED for x in near[:2]),
         "is_hidden": element.is_hidden,
         "is_struck": element.is_struck,
-        "in_frame": around.is_in_frame(element),
     }
     return wording, features | _cue_features(wording) | _class_features(around, near)
 

@@ -10,7 +10,7 @@ from typing import get_args
 from classifier.tags import PricePer
 from classifier.tours.fields.amounts import Amount
 from classifier.tours.fields.cues import cues_in, lexicon
-from classifier.tours.fields.currencies import is_plausible
+from classifier.tours.fields.currencies import is_plausible, is_usual
 from classifier.tours.fields.lengths import find_lengths
 from classifier.tours.fields.mentions import Mention
 from classifier.tours.fields.values import SiteValues
@@ -21,6 +21,7 @@ _PER = re.compile(
 )
 _PARTY = re.compile(r"(\d\d?)(?: ?(?:[-–~]|to|a) ?(\d\d?))?\+? ?([^\W\d_]+)")
 _OTHER_COSTS = frozenset({"extra", "fee", "goods", "payment", "concession", "limit"})
+_SENTENCE = 70  # characters
 _SIGNS_OF_PRICE = ("class_price", "before_from", "before_price", "label_from", "label_price")
 
 
@@ -46,12 +47,12 @@ def fares_of(mentions: list[Mention[Amount]], name: str, values: SiteValues) -> 
         and is_plausible(mention.value.value, currency)
         and not _is_ruled_out(mention)
     ]
-    struck = {x.value.value for x in mentions if x.features.get("is_struck") and _is_own(x)}
-    shown = {id(x.mention.sighting) for x in fares if _is_own(x.mention) and _is_shown(x.mention)}
+    struck = {x.value.value for x in mentions if x.features.get("is_struck") and x.is_own}
+    shown = {id(x.mention.sighting) for x in fares if x.mention.is_own and _is_shown(x.mention)}
     fares = [x for x in fares if _is_shown(x.mention) or id(x.mention.sighting) not in shown]
     for fare in fares:
         fare.mention.features |= _wording_features(fare.mention, name)
-    likely = [x for x in fares if _is_own(x.mention) and not x.mention.features["other_cost"]]
+    likely = [x for x in fares if x.mention.is_own and not x.mention.features["other_cost"]]
     by_sighting, pages = defaultdict(list), defaultdict(set)
     for fare in likely:
         by_sighting[id(fare.mention.sighting)].append(fare)
@@ -65,6 +66,7 @@ def fares_of(mentions: list[Mention[Amount]], name: str, values: SiteValues) -> 
         beside = by_sighting[id(fare.mention.sighting)]
         amounts = {x.amount for x in beside if x.currency == fare.currency}
         fare.mention.features |= {
+            "is_petty": not is_usual(fare.amount, fare.currency),
             "is_first": bool(beside) and beside[0].price == fare.price,
             "other_currency": bool(likely) and likely[0].currency != fare.currency,
             "rivals_beside": len(amounts - {fare.amount}),
@@ -86,7 +88,7 @@ def compare_fares(tours: list[list[Fare]]) -> None:
     amounts = defaultdict(list)
     lines: Counter[str] = Counter()
     for fares in tours:
-        own = [fare for fare in fares if _is_own(fare.mention)]
+        own = [fare for fare in fares if fare.mention.is_own]
         lines.update({fare.mention.wording.line for fare in own})
         for amount, currency in {x.price for x in own if not x.mention.features["other_cost"]}:
             amounts[currency].append(amount)
@@ -94,21 +96,19 @@ def compare_fares(tours: list[list[Fare]]) -> None:
     for fare in (fare for fares in tours for fare in fares):
         sharers = max(0, lines[fare.mention.wording.line] - 1)
         fare.mention.features |= {
-            "over_usual": log(fare.amount / usual.get(fare.currency, fare.amount)),
+            "under_usual": max(1, log(usual.get(fare.currency, fare.amount) / fare.amount)),
             "tours_with_line": sharers / len(tours),
         }
 
 
 def price_per(chosen: Fare, fares: list[Fare]) -> PricePer | None:
     """From the words at any mention of the price, or else from how it changes with the party."""
-    same = [chosen, *(x for x in fares if x.price == chosen.price and _is_own(x.mention))]
+    same = [chosen, *(x for x in fares if x.price == chosen.price and x.mention.is_own)]
     for part in ("after", "before", "below", "column", "above", "heading"):
         for fare in same:
             if basis := _basis(getattr(fare.mention.wording, part), is_near=part == "after"):
                 return basis
-    table = (
-        x for x in fares if x.mention.sighting is chosen.mention.sighting and _is_own(x.mention)
-    )
+    table = (x for x in fares if x.mention.sighting is chosen.mention.sighting and x.mention.is_own)
     by_party = {party: x.amount for x in table if (party := _party(x.mention))}
     if len(by_party) > 1 and _party(chosen.mention):
         return "person" if by_party[max(by_party)] < by_party[min(by_party)] else "group"
@@ -129,12 +129,6 @@ def _party(mention: Mention[Amount]) -> int | None:
         if "people" in cues_in(found[3]):
             return int(found[2] or found[1])
     return None
-
-
-def _is_own(mention: Mention[Amount]) -> bool:
-    get = mention.features.get
-    is_others = get("in_smaller_card") or get("in_teaser") or get("after_related")
-    return bool(get("in_card")) and not is_others
 
 
 def _is_shown(mention: Mention[Amount]) -> bool:
@@ -164,16 +158,22 @@ def _is_ruled_out(mention: Mention[Amount]) -> bool:
 def _wording_features(mention: Mention[Amount], name: str) -> dict[str, float]:
     words, features = mention.wording, mention.features
     cues = cues_in(f"{words.before} {words.after}")
-    label = cues_in(f"{words.above} {words.column}") if len(words.before) < 12 else frozenset()
+    # The line above may be a label, or just the end of a list of what is included.
+    is_label = features.get("in_table") or words.above.endswith(":") or words.above.count(" ") < 2
+    label = cues_in(f"{words.above} {words.column}" if is_label and len(words.before) < 12 else "")
     is_other = (cues | label) - cues_in(name) & _OTHER_COSTS and "covered" not in cues
     has_basis = any(_basis(x, is_near=True) for x in (words.after, words.below, words.column))
     named = {x.minutes for x in find_lengths(name)}
     quoted = {x.minutes for x in find_lengths(f"{words.above}; {words.before}")} if named else set()
+    is_announced = has_basis or any(map(features.get, _SIGNS_OF_PRICE))
+    in_sentence = len(words.line) > _SENTENCE
     return {
         "other_cost": bool(is_other),
+        "other_in_line": in_sentence and bool(cues_in(words.line) & _OTHER_COSTS),
+        "in_passing": in_sentence and not is_announced,
         "other_heading": bool(cues_in(words.heading) - cues_in(name) & (_OTHER_COSTS | {"aside"})),
         "has_basis": has_basis,
-        "is_announced": has_basis or any(map(features.get, _SIGNS_OF_PRICE)),
+        "is_announced": is_announced,
         "for_party": _party(mention) is not None,
         "length_agrees": bool(named & quoted) - bool(quoted - named),
     }
