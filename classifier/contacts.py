@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import reduce
 from itertools import islice
 from urllib.parse import unquote, urlsplit
 
@@ -12,13 +13,17 @@ import phonenumbers
 from classifier.documents import Document, DocumentPage
 from classifier.layout import Element
 from classifier.tags import Contacts
+from crawler.urls.normalize import path_within
 from crawler.urls.page_kind import PageKind
 from travelsite.core.text import one_line
 
 MOST_EMAILS = MOST_TELEPHONES = 3
 MAX_ADDRESS = 200
 
-_MOST_PAGES = 4
+_CONTACT_PAGE = re.compile(
+    r"conta[ct]t|contato|kontakt|impress|iletisim|hubungi|kontak|lien-he|контакт|toiawase|問い?合",
+    re.I,
+)
 _MOST_LINES = 3000
 _EMAIL = re.compile(
     r"(?<![\w.+-])[\w.+-]{1,64}@(?:[a-z\d-]{1,63}\.){1,5}[a-z]{2,24}(?![\w-])", re.A | re.I
@@ -29,7 +34,7 @@ _SPELLED_DOT = re.compile(r" ?[\[({] ?dot ?[\])}] ?", re.IGNORECASE)
 _SAMPLE_EMAIL = re.compile(
     r"^(?:you|your\w*|name|john\.?doe|no-?reply|tu|votre\w*)@|@(?:e?mail|domain|(?:your|my)-?"
     r"(?:site|domain|company|website|mail)|company|website|example|ejemplo|exemple|test)\.com$"
-    r"|\.(?:png|jpe?g|webp|gif|svg)$"
+    r"|@.*(?:theme|template)|\.(?:png|jpe?g|webp|gif|svg)$"
 )
 _SAMPLE_NUMBER = re.compile(r"1234567|(\d)\1{6}|9876543")
 _WHATSAPP = re.compile(
@@ -58,6 +63,8 @@ _ADDRESS_PARTS = (
     "addressRegion",
     "addressCountry",
 )
+_AFTER_ADDRESS = re.compile(r"[:：©@]|^e-?mail|hours|follow|^[+(]|^[\d ().-]{9,}$", re.IGNORECASE)
+_SAMPLE_ADDRESS = re.compile("123 |A108 |203 Fake")
 _FIRM = re.compile(
     r"Organization|Business|Agency|Corporation|Operator|Center|Store|ActivityLocation"
 )
@@ -65,10 +72,14 @@ _FIRM = re.compile(
 
 def contacts_of(document: Document, country: str | None) -> Contacts:
     """From the home, contact and about pages. `country` reads numbers that lack their own."""
-    wanted = (PageKind.CONTACT, PageKind.ABOUT)
-    others = [page for page in document.pages[1:] if document.kind_of(page) in wanted]
-    others.sort(key=lambda page: (wanted.index(document.kind_of(page)), len(page.url), page.url))
-    pages = [page for page in (*document.pages[:1], *others)][:_MOST_PAGES]
+    others = sorted(document.pages[1:], key=lambda page: (len(page.url), page.url))
+    contact = [
+        x
+        for x in others
+        if _CONTACT_PAGE.search(unquote(path_within(document.pages[0].url, x.url)))
+    ]
+    about = [x for x in others if document.kind_of(x) == PageKind.ABOUT and x not in contact[:2]]
+    pages = [*document.pages[:1], *contact[:2], *about[:1]]
     emails, telephones, chats = Counter[str](), Counter[str](), Counter[str]()
     for page in pages:
         links, lines = _links(page), _lines(page)
@@ -77,7 +88,9 @@ def contacts_of(document: Document, country: str | None) -> Contacts:
         chats.update(_chats(links, lines, country))
     # The firm's own domain first: a partner's address may stand on the page too.
     host = urlsplit(document.url).hostname or ""
-    ranked = sorted(emails, key=lambda x: (not host.endswith(x.partition("@")[2]), -emails[x]))
+    # A label can run into the address: <b>Email</b>info@...
+    whole = [x for x in emails if x.partition("mail")[2] not in emails]
+    ranked = sorted(whole, key=lambda x: (not host.endswith(x.partition("@")[2]), -emails[x]))
     addresses = (
         x for read in (_marked_addresses, _shown_addresses) for page in pages for x in read(page)
     )
@@ -159,7 +172,9 @@ def _marked_addresses(page: DocumentPage) -> Iterator[str]:
         address = value[0] if isinstance(value, list) and value else value
         if isinstance(address, dict) and address.get("streetAddress"):
             parts = (x.strip() for x in map(address.get, _ADDRESS_PARTS) if isinstance(x, str))
-            yield one_line(", ".join(dict.fromkeys(filter(None, parts))))
+            yield one_line(
+                reduce(lambda x, part: x if part in x else f"{x}, {part}".strip(", "), parts, "")
+            )
         elif isinstance(address, str) and _is_address(address):
             yield one_line(address)
 
@@ -184,7 +199,7 @@ def _shown_addresses(page: DocumentPage) -> Iterator[str]:
     for block in blocks:
         parts = []
         for line in filter(None, block):
-            if "@" in line or _CALL.search(line) or line.startswith("+") or _is_next_label(line):
+            if _ends_address(line):
                 break
             parts.append(line.strip(" ,"))
         if _is_address(address := ", ".join(parts)):
@@ -196,10 +211,10 @@ def _is_in_footer(element: Element) -> bool:
     return any(x.tag == "footer" or "contact" in x.classes for x in islice(element.lineage(), 12))
 
 
-def _is_next_label(line: str) -> bool:
-    return bool(re.search(r"[:：©]|^e-?mail|hours|follow", line, re.IGNORECASE)) or len(line) > 120
+def _ends_address(line: str) -> bool:
+    return bool(_AFTER_ADDRESS.search(line) or _CALL.search(line)) or len(line) > 120
 
 
 def _is_address(text: str) -> bool:
     has_parts = text.count(",") > 1 or any(map(str.isdigit, text))
-    return len(text) > 10 and has_parts and not re.match(r"123 |A108 |203 Fake", text)
+    return len(text) > 10 and has_parts and not _SAMPLE_ADDRESS.match(text)
