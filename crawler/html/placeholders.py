@@ -2,14 +2,14 @@
 
 import re
 
-from crawler.html.parse import ParsedPage
+from crawler.html.parse import ParsedPage, parse_page
 from crawler.outcomes import CrawlError, Status
 from crawler.urls.normalize import host_of
 
 _SHORT_NOTICE = 600  # characters of text; a longer page only mentions these phrases
 _LONG_NOTICE = 4000
 _SHELL_TEXT = 80
-_NOTICE_LINKS = 6  # a page with a menu is not a challenge
+_NOTICE_LINKS = 6
 
 _CHALLENGE = re.compile(
     r"^just a moment|^one moment, please|^attention required|checking (?:if|your browser|the site)"
@@ -30,8 +30,36 @@ _FOR_SALE = re.compile(
 _PLACEHOLDER = re.compile(
     r"welcome to nginx|apache2? \w* ?default page|^it works!|default web ?(?:site )?page"
     r"|^index of /|account (?:has been |is )?suspended|(?:site|website) (?:has )?expired"
-    r"|(?:site|website|page) is (?:currently )?under (?:construction|maintenance)"
+    r"|(?:site|website|page) is (?:currently )?under construction"
     r"|^(?:coming soon|under construction)\b|site not found|future home of"
+)
+_MAINTENANCE = re.compile(
+    r"(?:site|page|server|system|shop|we)(?: is| are|['’]re)(?: \w+ly)? (?:down for|closed for|in"
+    r"|offline for|under|undergoing|performing|doing)(?: \w+){0,2} maintenance|maintenance mode"
+    r"|unavailable (?:for|due to)(?: \w+)? maintenance|(?:site|service) (?:is )?temporarily "
+    r"(?:unavailable|offline|down)|(?:sitio|página|web|site|estamos)(?: \w+){0,3} (?:en|em) "
+    r"(?:mantenimiento|manutenção|maintenance)|sito(?: \w+){0,2} in manutenzione|wartungsmodus"
+    r"|(?:seite|website)(?: \w+){0,4} (?:gewartet|wartungsarbeiten)"
+    r"|сайт.{0,30}(?:технические работы|обслуживани)|メンテナンス中|(?:网站|系统|網站|系統)(?:维护|維護)中"
+)
+# Everyday words, which count only as a title or a line of a page that says little else.
+_BRIEF_MAINTENANCE = re.compile(
+    r"^\W*(?:(?:(?:site|website|scheduled|under|down for|en|em|in) ){0,2}"
+    r"(?:maintenance|mantenimiento|manutenção|manutenzione|onderhoud|wartung(?:sarbeiten)?)"
+    r"|(?:we(?:['’]ll| will) )?(?:be )?(?:back (?:soon|shortly)|right back)|volvemos pronto"
+    r"|технические работы|(?:50\d\W*)?(?:internal server error|service unavailable|bad gateway)"
+    r"|database error)(?: *$| *[^\w\s])",
+    re.MULTILINE,
+)
+_SERVER_ERROR = re.compile(
+    r"(?:fatal|parse) error ?: .{0,500}(?:\.php|on line \d)|fatal error ?: uncaught|sqlstate\["
+    r"|error establishing a (?:database|redis) connection|critical error on (?:this|your) website"
+    r"|(?:could not|couldn't|can't|cannot|unable to|failed to) connect to (?:the |local )?"
+    r"(?:database|mysql)|database connection (?:failed|error)|a database error occurred"
+    r"|access denied for user '|too many connections|server error in '/.{0,50}' application"
+    r"|fehler beim aufbau einer datenbankverbindung|conexión con la base de datos"
+    r"|erreur lors de la connexion à la base|ошибка установки соединения с базой"
+    r"|データベース接続確立エラー"
 )
 _NEEDS_SCRIPTS = re.compile(
     r"(?:enable|activate|turn on|requires?|without) javascript"
@@ -41,6 +69,7 @@ _DOMAIN_MARKETS = frozenset(
     "afternic.com atom.com buydomains.com dan.com domainmarket.com forsale.godaddy.com "
     "hugedomains.com sedo.com sedoparking.com undeveloped.com".split()
 )
+CHALLENGE_REASON = "The site shows crawlers a bot challenge."
 _PARKED = "The domain is parked or for sale."
 
 
@@ -50,13 +79,33 @@ def check_destination(url: str) -> None:
         raise CrawlError(Status.PARKED, _PARKED)
 
 
-def check_for_challenge(page: ParsedPage) -> None:
-    if (
-        len(page.text) < _SHORT_NOTICE
-        and len(page.links) < _NOTICE_LINKS
-        and _CHALLENGE.search(_words(page))
+def check_notice(page: ParsedPage) -> None:
+    """Raises for a bot challenge, and for a passing fault that was sent as if it were a page."""
+    if _is_challenge(page):
+        raise CrawlError(Status.CHALLENGE, CHALLENGE_REASON)
+    if len(page.text) >= _LONG_NOTICE:
+        return
+    words = _words(page)
+    # A stack trace may follow an error. One that comes after the content has cost nothing.
+    if ".php" in words or len(page.text) < _SHORT_NOTICE:
+        error = _SERVER_ERROR.search(words)
+        if error and error.start() < _SHORT_NOTICE:
+            raise CrawlError(Status.DEFERRED, "The site shows an error message in place of a page.")
+    if len(page.text) < _SHORT_NOTICE and (
+        _MAINTENANCE.search(words) or (_has_no_menu(page) and _BRIEF_MAINTENANCE.search(words))
     ):
-        raise CrawlError(Status.CHALLENGE, "The site shows crawlers a bot challenge.")
+        raise CrawlError(Status.DEFERRED, "The site says that it is down for now.")
+
+
+check_for_challenge = check_notice
+
+
+def is_challenge(html: bytes) -> bool:
+    """For the body of a 429 or 503, which otherwise asks us to wait."""
+    try:
+        return _is_challenge(parse_page(html, "http://unused.invalid/"))
+    except CrawlError:
+        return False
 
 
 def check_home(page: ParsedPage) -> None:
@@ -69,8 +118,17 @@ def check_home(page: ParsedPage) -> None:
 def is_script_shell(page: ParsedPage) -> bool:
     if len(page.text) < _SHORT_NOTICE // 2 and _NEEDS_SCRIPTS.search(_words(page)):
         return True
-    return page.has_scripts and len(page.text) < _SHELL_TEXT
+    return bool(page.scripts) and len(page.text) < _SHELL_TEXT
+
+
+def _is_challenge(page: ParsedPage) -> bool:
+    is_short = len(page.text) < _SHORT_NOTICE
+    return is_short and _has_no_menu(page) and bool(_CHALLENGE.search(_words(page)))
+
+
+def _has_no_menu(page: ParsedPage) -> bool:
+    return len(page.links) < _NOTICE_LINKS
 
 
 def _words(page: ParsedPage) -> str:
-    return f"{page.title} {page.text}".strip().lower()
+    return f"{page.title}\n{page.text}".strip().lower()

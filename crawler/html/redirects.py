@@ -2,14 +2,12 @@
 
 import re
 
+from crawler.html.links import SCRIPTED_MOVE
 from crawler.html.parse import THIN_TEXT, ParsedPage
 from crawler.outcomes import Reply
 from crawler.urls.normalize import resolve
 from crawler.urls.scope import Scope
 
-_SCRIPTED_MOVE = re.compile(
-    rb"""location(?:(?:\.href)?\s?=\s?|\.(?:replace|assign)\(\s?)(["'])([^"'\s]{1,500})\1\s?[;)<\n]"""
-)
 _WAY_IN = re.compile(
     r"\b(?:enter|entrar?|entrez|weiter|continue|here|aquí|ici|hier|new (?:web)?site)\b", re.I
 )
@@ -24,7 +22,7 @@ def onward_address(page: ParsedPage, reply: Reply, url: str, scope: Scope) -> st
         return None
     if page.is_frameset and page.frames:  # a domain that only frames the real site
         return page.frames[0]
-    if page.has_scripts and (move := _SCRIPTED_MOVE.search(reply.body())):
-        return resolve(url, move[2].decode())
+    if page.scripts and (move := SCRIPTED_MOVE.search(reply.body().decode())):
+        return resolve(url, move[2])
     ways_in = [link for link, anchor in page.links.items() if _WAY_IN.search(anchor)]
     return ways_in[0] if len(ways_in) == len(page.links) == 1 else None

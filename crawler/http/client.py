@@ -1,6 +1,7 @@
 """One HTTP request: guarded, with a total deadline and a cap on unpacked bytes."""
 
 import asyncio
+import re
 import string
 import time
 from collections.abc import Mapping
@@ -8,26 +9,38 @@ from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from enum import Enum
+from http.cookies import Morsel
+from typing import cast
 from urllib.parse import quote
 
 import aiohttp
 from isal import isal_zlib
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import read_bom
 from yarl import URL
 
+from crawler.html.decoding import decode_page
 from crawler.limits import Limits
 from crawler.outcomes import CrawlError, NoConnectionError, Reply, Status, pack
+from crawler.urls.normalize import authority_of
 from travelsite.core.networks import AddressRefusedError, Networks
 from travelsite.core.tls import tls_context
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _ACCEPTED = {"Accept": "text/html,*/*;q=0.5"}
 _FILE_SIGNATURES = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"PK\x03\x04", b"RIFF")
+_PICTURE = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|....ftyp(?:avi[fs]|mif1)", re.DOTALL
+)
+_CONTROLS = bytes([*range(1, 9), 11, *range(14, 27), *range(28, 32)])
+_ISSUER_MISSING = (2, 20, 21)  # OpenSSL's verification codes
+_CONNECT_SECONDS = 10  # a port that drops packets must leave time to try another
+_MOST_HEADERS = 500
 _SMALL_BODY = 256 << 10  # also the most that is read of an error page
 _LARGE_BODIES_AT_ONCE = 16
 _LONGEST_HEADER = 1 << 16  # real content security policies pass aiohttp's default of 8 KB
 _LONGEST_RETRY_AFTER = 7 * 86400
 _BROKEN = "The server sent a broken answer."
+_UnpackError = cast(type[Exception], isal_zlib.error)  # its stub calls it an instance
 
 
 class Kind(Enum):
@@ -35,6 +48,7 @@ class Kind(Enum):
     ROBOTS = "robots"
     SITEMAP = "sitemap"
     PICTURE = "picture"
+    RESOURCE = "resource"  # a script, a style sheet or data that a page in the browser asks for
 
 
 @dataclass
@@ -60,9 +74,10 @@ class Connection:
             connector=aiohttp.TCPConnector(
                 socket_factory=client.networks.open_socket, keepalive_timeout=20
             ),
-            cookie_jar=aiohttp.CookieJar(unsafe=True),  # "unsafe" admits hosts given by number
+            cookie_jar=_CookieJar(unsafe=True),  # "unsafe" admits hosts given by number
             headers={"User-Agent": client.user_agent} | _ACCEPTED,
-            timeout=aiohttp.ClientTimeout(total=None),
+            timeout=aiohttp.ClientTimeout(total=None, sock_connect=_CONNECT_SECONDS),
+            max_headers=_MOST_HEADERS,
             max_line_size=_LONGEST_HEADER,
             max_field_size=_LONGEST_HEADER,
         )
@@ -74,69 +89,127 @@ class Connection:
 
     async def get(self, url: str, kind: Kind, headers: Mapping[str, str], seconds: float) -> Reply:
         try:
-            async with (
-                asyncio.timeout(seconds),
-                self._session.get(
-                    URL(url, encoded=True),
-                    headers=headers,
-                    allow_redirects=False,
-                    ssl=tls_context() if url.startswith("https") else True,
-                ) as response,
-            ):
-                body = bytearray()
+            async with asyncio.timeout(seconds):
                 try:
-                    content = await self._content(response, body, url, kind)
-                except aiohttp.ClientPayloadError as error:
-                    # Caches append comments to packed pages, which browsers ignore.
-                    is_packed = "Content-Encoding" in response.headers
-                    if is_packed and "Accept-Encoding" not in self._session.headers:
-                        self._session.headers["Accept-Encoding"] = "identity"
-                        raise DroppedError(Status.DEFERRED, _BROKEN) from error
-                    raise
-                finally:
-                    self.bytes_read += len(body)
-                return _reply(response, content)
-        except (aiohttp.ClientError, OSError, ValueError, isal_zlib.error) as error:
+                    return await self._get(url, kind, headers)
+                except aiohttp.ClientConnectorCertificateError as error:
+                    if not await self._mend_chain(error):
+                        raise
+                return await self._get(url, kind, headers)
+        except (aiohttp.ClientError, OSError, ValueError, _UnpackError) as error:
             raise _in_plain_words(error, seconds) from error
 
-    async def _content(
-        self, response: aiohttp.ClientResponse, body: bytearray, url: str, kind: Kind
-    ) -> bytes:
+    async def _mend_chain(self, error: aiohttp.ClientConnectorCertificateError) -> bool:
+        if getattr(error.certificate_error, "verify_code", None) not in _ISSUER_MISSING:
+            return False
+        from crawler.http.certificates import complete_chain  # slow to import, and seldom needed
+
+        networks = self._client.networks
+        return await complete_chain(error.host, error.port or 443, networks, self._session)
+
+    async def _get(self, url: str, kind: Kind, headers: Mapping[str, str]) -> Reply:
+        async with self._session.get(
+            URL(url, encoded=True),
+            headers=headers,
+            allow_redirects=False,
+            ssl=tls_context() if url.startswith("https") else True,
+        ) as response:
+            if "Origin" in headers and not _may_read(headers["Origin"], url, response):
+                raise CrawlError(Status.FORBIDDEN, "The answer is not meant for other sites.")
+            body = bytearray()
+            try:
+                await self._read_body(response, body, kind)
+            except aiohttp.ClientPayloadError as error:
+                # Caches append comments to packed pages, which browsers ignore.
+                is_packed = "Content-Encoding" in response.headers
+                if is_packed and "Accept-Encoding" not in self._session.headers:
+                    self._session.headers["Accept-Encoding"] = "identity"
+                    raise DroppedError(Status.DEFERRED, _BROKEN) from error
+                raise
+            finally:
+                self.bytes_read += len(body)
+            return _reply(response, _content(response, bytes(body), url, kind))
+
+    async def _read_body(
+        self, response: aiohttp.ClientResponse, body: bytearray, kind: Kind
+    ) -> None:
         limits = self._client.limits
-        content_type = response.headers.get("Content-Type", "")
         if not 200 <= response.status < 300:
             # Reading a redirect's short body keeps the connection; an error's may be a challenge.
             if response.status >= 400 or (response.content_length or _SMALL_BODY) < 4096:
                 with suppress(aiohttp.ClientPayloadError):  # the status is the answer
                     await _fill(body, response, _SMALL_BODY)
-            content = bytes(body) if kind is Kind.PAGE and response.status != 404 else b""
-        elif kind is Kind.PAGE or kind is Kind.PICTURE:
-            expected = _HTML_TYPES if kind is Kind.PAGE else "image/"
-            if content_type and not content_type.lower().startswith(expected):
-                return b""
+        elif kind is Kind.ROBOTS:
+            await self._read(response, body, limits.robots_bytes)
+        elif kind is Kind.SITEMAP:
+            await self._read(response, body, limits.sitemap_bytes)
+        elif await _is_wanted(response, body, kind):
             too_large = (response.content_length or 0) > limits.page_bytes
-            content = b"" if too_large else await self._read(response, body, limits.page_bytes + 1)
+            if not too_large:
+                await self._read(response, body, limits.page_bytes + 1)
             if too_large or len(body) > limits.page_bytes:
                 size = f"{limits.page_bytes / (1 << 20):g} MB"
                 raise CrawlError(Status.FAILED, f"The page is larger than the limit of {size}.")
         else:
-            limit = limits.robots_bytes if kind is Kind.ROBOTS else limits.sitemap_bytes
-            content = await self._read(response, body, limit)
-        if kind is Kind.SITEMAP or kind is Kind.PICTURE:
-            return content
-        if not content or content.startswith(_FILE_SIGNATURES):
-            return b""
-        return html_to_unicode(content_type, content, url=url)[1].replace("\0", "").encode()
+            body.clear()
 
-    async def _read(self, response: aiohttp.ClientResponse, body: bytearray, limit: int) -> bytes:
+    async def _read(self, response: aiohttp.ClientResponse, body: bytearray, limit: int) -> None:
         await _fill(body, response, min(limit, _SMALL_BODY))
         if len(body) < limit and not response.content.at_eof():
             async with self._client.large_bodies:
                 await _fill(body, response, limit)
-        # aiohttp leaves x-gzip packed, and the inner layer of what was packed twice.
-        if body.startswith(b"\x1f\x8b"):
-            body[:] = isal_zlib.decompressobj(31).decompress(body, limit)
-        return bytes(body)
+        # aiohttp leaves x-gzip and "gzip, gzip" packed, and the inner of two layers.
+        for _ in range(2):
+            if body.startswith(b"\x1f\x8b"):
+                body[:] = isal_zlib.decompressobj(31).decompress(body, limit)
+
+
+class _CookieJar(aiohttp.CookieJar):
+    def _build_morsel(self, cookie: Morsel[str]) -> Morsel[str]:
+        """Send a value as it came. aiohttp can only add quotes or take them away."""
+        morsel = Morsel[str]()
+        morsel.__setstate__(cookie.__getstate__())  # type: ignore[attr-defined]
+        return morsel
+
+
+def _may_read(origin: str, url: str, response: aiohttp.ClientResponse) -> bool:
+    """CORS. Without it, one site's script could read any host that we can reach."""
+    allowed = response.headers.get("Access-Control-Allow-Origin")
+    return authority_of(origin + "/") == authority_of(url) or allowed in ("*", origin)
+
+
+async def _is_wanted(response: aiohttp.ClientResponse, body: bytearray, kind: Kind) -> bool:
+    content_type = response.headers.get("Content-Type", "").lower()
+    if kind is Kind.PAGE:
+        return not content_type or content_type.startswith(_HTML_TYPES)
+    if kind is Kind.PICTURE:  # often labelled wrongly, so judged by its first bytes
+        await _fill(body, response, 16)
+        return bool(_PICTURE.match(body))
+    return not content_type.startswith(("image/", "video/", "audio/", "font/"))
+
+
+def _content(response: aiohttp.ClientResponse, body: bytes, url: str, kind: Kind) -> bytes:
+    """What is worth keeping of a body. Pages and robots.txt become UTF-8."""
+    is_fine = 200 <= response.status < 300
+    if kind not in (Kind.PAGE, Kind.ROBOTS):
+        return body if is_fine else b""
+    if body.startswith(_FILE_SIGNATURES) or response.status == 404:
+        return b""
+    if _is_binary(body):
+        if is_fine and kind is Kind.PAGE:
+            raise CrawlError(Status.FAILED, "The server sent the page in a form that is not text.")
+        return b""
+    if kind is Kind.ROBOTS:  # UTF-8 by its standard, whatever the server's default label says
+        return decode_page(body, "", "", url)
+    headers = response.headers
+    return decode_page(body, headers.get("Content-Type", ""), headers.get("Refresh", ""), url)
+
+
+def _is_binary(body: bytes) -> bool:
+    """A tenth of packed bytes are control characters."""
+    start = body[:1024]
+    controls = len(start) - len(start.translate(None, _CONTROLS))
+    return controls > 1 + len(start) // 30 and read_bom(start)[0] is None
 
 
 async def _fill(body: bytearray, response: aiohttp.ClientResponse, size: int) -> None:
@@ -153,6 +226,7 @@ def _reply(response: aiohttp.ClientResponse, content: bytes) -> Reply:
         packed=content and pack(content),
         unread=content,
         location=quote(location, safe=string.punctuation) if location else "",
+        content_type=_plain(headers.get("Content-Type", "")),
         etag=_plain(headers.get("ETag", "")),
         last_modified=_plain(headers.get("Last-Modified", "")),
         robots_tag="\n".join(map(_plain, headers.getall("X-Robots-Tag", ()))),
@@ -188,7 +262,7 @@ def _in_plain_words(error: Exception, seconds: float) -> CrawlError:
         case aiohttp.ClientConnectorError() if AddressRefusedError.CAUSE in str(error.os_error):
             # Refusals of a name's several addresses arrive merged into one plain OSError.
             return CrawlError(Status.REFUSED, f"Its address {AddressRefusedError.CAUSE}.")
-        case aiohttp.ClientConnectorError():
+        case aiohttp.ClientConnectorError() | aiohttp.ConnectionTimeoutError():
             return NoConnectionError(Status.DEFERRED, "The server does not accept connections.")
         case TimeoutError():
             return CrawlError(Status.DEFERRED, f"No complete answer came in {seconds:.0f} seconds.")

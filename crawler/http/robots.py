@@ -1,19 +1,20 @@
 """What a site lets crawlers do: robots.txt (RFC 9309) and the X-Robots-Tag header."""
 
 import math
+import re
 
 from protego import Protego
 
-from crawler.html.parse import robots_directives
+from crawler.html.directives import ROBOT_NAME, directives_in, names_us
 
-ROBOT_NAME = "tourscout"
 _LONGEST_DELAY = 86400
-_DIRECTIVES_WITH_VALUE = ("max-", "unavailable_after")
+_NAMED_AGENT = re.compile(r"(?<![^\r\n])[ \t]*user[ -]?agent[ \t:]+([^\s*:#][^\r\n#]*)", re.I)
 
 
 class Robots:
     def __init__(self, text: str = "") -> None:
-        rules = Protego.parse(text)
+        # Protego would take "Tour" for our name, and "Tourscout/1.0" for another's.
+        rules = Protego.parse(_NAMED_AGENT.sub(_ours_or_other, text))
         self._rules = rules
         self.sitemaps: list[str] = list(rules.sitemaps)
         delay = rules.crawl_delay(ROBOT_NAME) or 0
@@ -25,11 +26,8 @@ class Robots:
 
 def header_directives(robots_tag: str) -> set[str]:
     """Of X-Robots-Tag lines, those for every crawler or for this one."""
-    directives: set[str] = set()
-    for line in robots_tag.lower().splitlines():
-        name, colon, rest = line.partition(":")
-        if not colon or "," in name or name.startswith(_DIRECTIVES_WITH_VALUE):
-            directives |= robots_directives(line)
-        elif name.strip() == ROBOT_NAME:
-            directives |= robots_directives(rest)
-    return directives
+    return directives_in(robots_tag)
+
+
+def _ours_or_other(line: re.Match[str]) -> str:
+    return f"User-agent: {ROBOT_NAME if names_us(line[1]) else 'other'}"

@@ -1,6 +1,8 @@
-"""Addresses, parsed as browsers do (WHATWG). Every function but `resolve` takes a resolved one."""
+"""Addresses, parsed as browsers do (WHATWG). Functions of a `url` take a resolved one."""
 
 import re
+import string
+from urllib.parse import quote
 
 from ada_url import join_url
 
@@ -16,11 +18,12 @@ _VISITOR_PARAMETER = re.compile(
     r"|(?:sid|session|s)=[0-9a-z]{20,}$",
     re.IGNORECASE,
 )
+_ROUTE = re.compile(r"#(?:!/?|/)[^/].*")
 _INDEX_FILE = re.compile(r"/(?:index|default)\.(?:s?html?|php|aspx?|jsp)$", re.IGNORECASE)
 
 
-def resolve(base: str, href: str) -> str | None:
-    """The web address that a link leads to, without fragment, login or tracking; else None."""
+def absolute(base: str, href: str) -> str | None:
+    """The web address that a browser would request for a link, but without login; else None."""
     try:
         url: str = join_url(base, href)
     except ValueError:
@@ -30,13 +33,36 @@ def resolve(base: str, href: str) -> str | None:
     url = url.partition("#")[0]
     if "@" in url:
         url = _LOGIN.sub(r"\1", url)
+    return url if len(url) <= MAX_URL_LENGTH else None
+
+
+def resolve(base: str, href: str) -> str | None:
+    """The address of the page that a link leads to: `absolute`, without tracking or session."""
+    if (url := absolute(base, href)) is None:
+        return None
     if ";" in url:
         url = _PATH_SESSION.sub("", url)
     if "?" in url:
         url, _, query = url.partition("?")
         if kept := [x for x in query.split("&") if x and not _VISITOR_PARAMETER.match(x)]:
             url += "?" + "&".join(kept)
-    return url if len(url) <= MAX_URL_LENGTH else None
+    return url
+
+
+def resolve_route(base: str, href: str) -> str | None:
+    """As `resolve`, but keeps a fragment that names a screen of an app, such as "#/tours/3"."""
+    url, route = resolve(base, href), _ROUTE.search(href.strip())
+    if url and route and len(url) + len(route[0]) <= MAX_URL_LENGTH:
+        return url + quote(route[0], safe=string.punctuation)
+    return url
+
+
+def with_encoded_query(href: str, charset: str) -> str:
+    """Browsers send a link's query in the charset of its page, and the rest in UTF-8."""
+    if href.isascii():
+        return href
+    path, mark, query = href.strip().partition("?")
+    return path + mark + quote(query, string.punctuation, charset, errors="xmlcharrefreplace")
 
 
 def split(url: str) -> tuple[str, str]:

@@ -1,0 +1,133 @@
+"""Whether a plain page needs a browser, judged without starting one."""
+
+import re
+from functools import lru_cache
+from urllib.parse import parse_qsl
+
+from crawler.browser.resources import Resource, Resources
+from crawler.html.parse import THIN_TEXT, ParsedPage
+from crawler.html.placeholders import is_script_shell
+from crawler.html.scripts import Gap
+from crawler.urls.normalize import host_of, path_of, resolve
+from crawler.urls.page_kind import speaks_of_tours
+from crawler.urls.typed import registered_domain
+
+_MOST_SCRIPTS = 8
+_FEW_LINKS = 4
+_FALLBACK_TEXT = 1500  # what an app's page may say for crawlers before the app replaces it
+
+_FRAMEWORK = re.compile(r"/_(?:next|nuxt|app|astro)/|(?:^|/)(?:app|main|index)[-.][\w-]{8,}\.m?js")
+_LIBRARY = re.compile(
+    r"jquery|bootstrap|popper|modernizr|polyfill|swiper|slick|owl|carousel|slider|lightbox|fancybox"
+    r"|magnific|isotope|masonry|waypoint|easing|parallax|gsap|aos\b|wow\b|leaflet|moment|picker"
+    r"|fontawesome|lazy|cookie|consent|analytics|captcha|tailwind|i18n|translat|wp-includes/"
+    r"|/vendors?/|/libs?/|plugins?[/.]|cdn-cgi/",
+    re.IGNORECASE,
+)
+# Scripts fill these on most sites, and never with tours.
+_TRIMMINGS = re.compile(
+    r"modal|popup|dialog|overlay|backdrop|toast|alert|message|msg|error|success|status|feedback"
+    r"|notif|map(?:$|[^a-z]|a\b|box|c)|calendar|picker|lightbox|dots|indicator|progress|countdown"
+    r"|timer|clock|cookie|consent|cart\b|chat|weather|review|testimon|comment|rating|galer|galler"
+    r"|photo|thumb|video|player|faq|footer|captcha|translate|lang|particle|cursor|preload|spacer"
+    r"|social|insta|fb-|share|suggest|summary|form\b|paypal|blog|news|pagination|breadcrumb|icon"
+)
+_LIST = re.compile(r"list|grid|cards|results|items|catalog|products|offers|services")
+_SKELETON = re.compile(r"skeleton|shimmer|animate-(?:pulse|spin)|spinner")
+_WRITES = re.compile(
+    r"innerHTML|insertAdjacentHTML|appendChild|replaceChildren|createRoot|\.(?:html|append|load)\("
+)
+_REPEATS_OR_ASKS = re.compile(r"\.(?:map|forEach|each|find|load)\(|for ?\(|fetch\(|ajax|getJSON")
+_READS_QUERY = re.compile(r"URLSearchParams|searchParams|location\.search")
+_IMPORT = re.compile(r"""(?:from|import)\s?\(?["'](\.{0,2}/[^"']{1,200}\.m?js)["']""")
+
+
+async def needs_browser(url: str, page: ParsedPage, resources: Resources) -> bool:
+    """True for an empty shell, and for a page whose scripts fill a gap that may hold tours."""
+    scripts = page.scripts
+    if not scripts:
+        return False
+    says_little = len(page.text) < _FALLBACK_TEXT and len(page.links) < _FEW_LINKS
+    if scripts.has_templates or (says_little and (scripts.has_app_root or is_script_shell(page))):
+        return True
+    gaps = [gap for gap in scripts.gaps if not _is_trimming(gap)]
+    if bundle := next(filter(_FRAMEWORK.search, scripts.sources), None):
+        # A framework's code does not name the elements that it fills.
+        if len(page.text) < THIN_TEXT or any(map(_awaits_content, gaps)):
+            return bool(await _script(resolve(scripts.base, bundle), resources))
+    names = {name for gap in gaps for name in _names(gap)}
+    parameters = [name for name, _ in parse_qsl(url.partition("?")[2])]
+    if not names and not parameters:
+        return False
+    code = await _own_code(url, page, resources)
+    if any(_is_quoted(name, code) for name in parameters) and _READS_QUERY.search(code):
+        return True  # one file for many pages, as in tour.html?id=3
+    is_named = any(_is_quoted(name, code) for name in names)
+    return is_named and bool(_WRITES.search(code) and _REPEATS_OR_ASKS.search(code))
+
+
+@lru_cache(maxsize=4096)
+def _is_trimming(gap: Gap) -> bool:
+    return bool(_TRIMMINGS.search((gap.id or gap.marks).lower()))
+
+
+def _awaits_content(gap: Gap) -> bool:
+    is_list = any(word in ("grid", "row") or _is_list(word) for word in gap.marks.split()[:3])
+    is_drawing = "absolute" in gap.marks or "inset-" in gap.marks
+    is_root = gap.id in ("root", "app")
+    return gap.is_waiting or is_root or (not is_drawing and (is_list or _is_skeleton(gap)))
+
+
+def _is_skeleton(gap: Gap) -> bool:
+    is_dot = "rounded-full" in gap.marks and "spin" not in gap.marks
+    return not is_dot and bool(_SKELETON.search(gap.marks))
+
+
+@lru_cache(maxsize=4096)
+def _names(gap: Gap) -> tuple[str, ...]:
+    """What a script would call the gap. Most empty elements with only a class are decoration."""
+    marks = (word for word in gap.marks.split() if gap.is_waiting or _is_list(word))
+    return (gap.id, *marks) if gap.id else tuple(marks)
+
+
+def _is_list(name: str) -> bool:
+    last_word = re.split(r"[-_]", name.lower())[-1]
+    is_box = last_word in ("container", "wrapper", "content", "row", "detail", "details")
+    is_plural = last_word.endswith("s") or name.startswith("data-")
+    return bool(_LIST.search(last_word)) or ((is_box or is_plural) and speaks_of_tours(name))
+
+
+def _is_quoted(name: str, code: str) -> bool:
+    before, after = "\"'`#.[", "\"'`] ="
+    return name in code and any(
+        code[found.start() - 1] in before and code[found.end() : found.end() + 1] in after
+        for found in re.finditer(re.escape(name), code)
+    )
+
+
+async def _own_code(url: str, page: ParsedPage, resources: Resources) -> str:
+    """The page's inline scripts, and those of the site's files that are no well-known library."""
+    code = [page.scripts.inline]
+    waiting = [(page.scripts.base, x) for x in page.scripts.sources + _IMPORT.findall(code[0])]
+    read: set[str] = set()
+    while waiting and len(read) < _MOST_SCRIPTS:
+        address = resolve(*waiting.pop())  # a site's own scripts come last
+        if address and address not in read and _is_own(address, url):
+            read.add(address)
+            code.append(await _script(address, resources))
+            waiting += [(address, imported) for imported in _IMPORT.findall(code[-1])]
+    return "\n".join(code)
+
+
+def _is_own(script: str, page: str) -> bool:
+    if _LIBRARY.search(path_of(script)):
+        return False
+    ours, theirs = host_of(page), host_of(script)
+    return ours == theirs or theirs.endswith("." + registered_domain(ours))
+
+
+async def _script(address: str | None, resources: Resources) -> str:
+    found = await resources.get(address) if address else None
+    if isinstance(found, Resource) and not found.body.lstrip().startswith(b"<"):
+        return found.body.decode(errors="replace")
+    return ""

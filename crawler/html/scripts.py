@@ -1,0 +1,75 @@
+"""What a plain page shows of its scripts, and of the gaps that it leaves for them to fill."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import islice
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+_CODE_TYPES = ("", "module", "text/javascript", "application/javascript", "text/babel")
+_CONTAINERS = frozenset("div section main ul ol tbody article h1".split())
+_LOADING = re.compile(
+    r"\bload(?:ing)?\b|cargando|carregando|chargement|caricamento|\blad(?:e|en|t)\b|geladen"
+    r"|загру|завантаж|memuat|yükleniyor|ładowanie|đang tải|読み込み|加载|載入|로딩|불러오|تحميل",
+    re.IGNORECASE,
+)
+_MOST_NODES = 14  # of a spinner with its caption
+_MOST_CANDIDATES = 300
+_LONGEST_CAPTION = 60
+_CANDIDATES = ":is([id],div:blank,ul:blank,section:blank)"
+_APP_ROOTS = frozenset("root app __next __nuxt ___gatsby q-app svelte".split())
+_TEMPLATE_LOOPS = (b' v-for="', b' x-for="', b' ng-repeat="')
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """An element without content."""
+
+    id: str
+    marks: str  # its classes, and the names of its data attributes
+    is_waiting: bool = False  # it says "Loading"
+
+
+@dataclass(slots=True)
+class PageScripts:
+    sources: list[str] = field(default_factory=list)  # as written
+    inline: str = ""
+    gaps: list[Gap] = field(default_factory=list)
+    has_app_root: bool = False  # an element that frameworks draw a whole site into
+    has_templates: bool = False  # markup that a script is to repeat for each item of a list
+    base: str = ""  # what the sources are relative to
+
+    def __bool__(self) -> bool:
+        return bool(self.sources or self.inline)
+
+
+def read_scripts(tree: LexborHTMLParser, html: bytes, base: str) -> PageScripts:
+    sources, inline = [], []
+    for node in tree.tags("script"):
+        attributes = node.attributes
+        if (attributes.get("type") or "").lower() in _CODE_TYPES:
+            if source := attributes.get("src"):
+                sources.append(source)
+            else:
+                inline.append(node.text())
+    scripts = PageScripts(sources, "\n".join(inline).strip(), base=base)
+    if scripts and tree.body:
+        nodes = tree.body.css(_CANDIDATES)
+        scripts.has_app_root = any(node.id in _APP_ROOTS for node in nodes[:10])
+        scripts.has_templates = any(loop in html for loop in _TEMPLATE_LOOPS)
+        candidates = (node for node in nodes if node.tag in _CONTAINERS)
+        gaps = map(_gap, islice(candidates, _MOST_CANDIDATES))
+        scripts.gaps = list(dict.fromkeys(filter(None, gaps)))
+    return scripts
+
+
+def _gap(node: LexborNode) -> Gap | None:
+    for count, inner in enumerate(node.traverse()):
+        if count > _MOST_NODES or inner.tag in ("a", "input", "iframe", "script"):
+            return None
+    text = node.text(strip=True)
+    if text and not (len(text) < _LONGEST_CAPTION and _LOADING.search(text)):
+        return None
+    attributes = node.attributes
+    marks = [attributes.get("class") or "", *(x for x in attributes if x.startswith("data-"))]
+    return Gap((node.id or "")[:100], " ".join(marks)[:300], is_waiting=bool(text))
