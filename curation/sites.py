@@ -4,11 +4,12 @@ from collections.abc import Iterable
 
 from django.db import transaction
 
-from catalog.publishing import publish
+from catalog.publishing import withdraw
 from crawler.models import Block, Site
-from crawler.sites import NO_CONTENT, queue_crawls
+from crawler.sites import queue_crawls
 from crawler.urls.blocklist import block_pattern
-from curation.pipeline.steps import enforce_blocklist, queue_tagging
+from curation.pipeline.staleness import queue_tagging
+from curation.pipeline.steps import enforce_blocklist
 from travelsite.core.batches import batches
 from travelsite.core.work.jobs import Log
 
@@ -27,8 +28,7 @@ def delete_sites(site_ids: Iterable[int]) -> None:
             sites = Site.objects.filter(pk__in=ids)
             copies = Site.objects.filter(duplicate_of__in=ids).exclude(pk__in=ids)
             queue_tagging(list(copies.values_list("pk", flat=True)))
-            sites.update(**NO_CONTENT)
-            publish(ids)  # withdraws them
+            withdraw(ids)
             sites.delete()
 
 

@@ -10,7 +10,6 @@ from django.db.models import Q
 
 from classifier.models import Label, TourType
 from classifier.tour_types import TypeDefinition, built_in_types
-from curation.pipeline.steps import retag_everything
 from curation.review.labels import republish
 from travelsite.core.text import fold_words
 from travelsite.core.work.jobs import Log, start_job
@@ -91,5 +90,4 @@ def apply_soon(user: Any) -> None:
 
 def apply_types(log: Log) -> None:
     republish(log)
-    retag_everything()
-    log("Every site is queued for tagging.")
+    log("The sites are tagged again in the background.")

@@ -6,6 +6,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from catalog.models import SuggestedSite
+from crawler.outage import current_outage
 from curation.admin import dashboard_figures
 from curation.admin.pages import LABEL, page, show
 from curation.admin.sites import queue_again
@@ -31,6 +32,7 @@ def add_figures(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]
     )
     failures = dashboard_figures.failures()
     return context | {
+        "outage": current_outage(),
         "funnel": dashboard_figures.funnel(),
         "progress": dashboard_figures.progress(),
         "failures": failures[:_REASONS_SHOWN],

@@ -41,6 +41,16 @@ class PublishedFilter(ChoiceFilter):
     conditions = {"yes": ("Yes", Q(listing__isnull=False)), "no": ("No", Q(listing=None))}
 
 
+class CompleteFilter(ChoiceFilter):
+    title, parameter_name = "completely read", "complete"
+    conditions = {
+        "yes": ("Yes", Q(complete=True, page_count__gt=0)),
+        "no": ("No", Q(complete=False, page_count__gt=0)),
+        "browser": ("Waiting for a browser", Q(reading__needs_browser=True)),
+        "rendered": ("Read in a browser", Q(rendered=True)),
+    }
+
+
 class LabelFilter(ChoiceFilter):
     title = parameter_name = "labelled"
     # Given a join, PostgreSQL expects next to no unlabelled sites and plans for that.

@@ -9,7 +9,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.html import format_html
 
+from catalog.curated import site_tours
+from catalog.publishing import min_confidence, reason_unlisted
 from classifier.labels import decide
+from classifier.tour_types import TourTypes
 from crawler.models import Page, Site
 from crawler.sites import queue_crawls
 from curation.admin import site_filters as filters
@@ -23,6 +26,7 @@ from curation.review.clusters import cluster_sites
 from curation.review.labels import label_site
 from curation.sites import block_sites, delete_many_sites, delete_sites, queue_many_sites
 
+_SOURCES = {"curator": "labelled", "import": "imported"}
 _NAMED = 20  # sites named in a question about many
 _QUEUED_AT_ONCE = 5000  # more are left to a job
 
@@ -34,6 +38,7 @@ class SiteAdmin(RecordAdmin):
         "status",
         filters.VerdictFilter,
         filters.PublishedFilter,
+        filters.CompleteFilter,
         filters.LabelFilter,
         filters.TypeFilter,
         filters.OriginFilter,
@@ -66,10 +71,11 @@ class SiteAdmin(RecordAdmin):
 
     @admin.display(description="Status")
     def state(self, site: Site) -> str:
+        is_partial = site.page_count and not site.complete
         return format_html(
             '<span class="pill {}">{}</span><small>{}</small>',
-            site.status,
-            site.get_status_display(),
+            "deferred" if is_partial else site.status,
+            "Incomplete" if is_partial else site.get_status_display(),
             site.reason,
         )
 
@@ -77,8 +83,8 @@ class SiteAdmin(RecordAdmin):
     def verdict(self, site: Any) -> str:
         if site.decided.is_operator is None:
             return ""
-        confidence = site.decided.verdict.get("confidence")
-        by = f"{confidence:.0%} sure" if confidence else "labelled"
+        verdict = site.decided.verdict
+        by = _SOURCES.get(verdict["by"]) or f"{verdict['confidence']:.0%} sure"
         return format_html("{}<small>{}</small>", "Yes" if site.decided.is_operator else "No", by)
 
     def tags(self, site: Any) -> str:
@@ -158,7 +164,9 @@ class SiteAdmin(RecordAdmin):
             site.title or site.url,
             site=site,
             form=form,
-            pages=site.pages.only("site", "url", "title"),
+            pages=site.pages.only("site", "url", "title", "problem", "seen_at"),
+            tours=site_tours(site.pk),
+            unlisted=reason_unlisted(site, decide(site, TourTypes()), min_confidence()),
             label=label,
         )
 

@@ -94,7 +94,7 @@ def activate_tagger(request: HttpRequest, number: int) -> HttpResponse:
     version = _version(number)
     activate_version(version.pk if version else None)
     name = f"Version {number}" if version else "The built-in knowledge"
-    messages.success(request, f"{name} is active. Every site is queued for tagging.")
+    messages.success(request, f"{name} is active. The sites are tagged again in the background.")
     return redirect("admin:taggers")
 
 

@@ -54,10 +54,12 @@ def import_label_file(
         publish_decided(merge.changed_sites)
         if notes:
             apply_soon(author)
+    notes += [f"{x} has changed hands, and waits for a curator." for x in merge.outlived]
     notes += [_kept(label, name) for label, name in merge.newer[:MOST_NOTES]]
-    notes += file.places.guesses[:MOST_NOTES]
-    if more := sum(max(0, len(x) - MOST_NOTES) for x in (merge.newer, file.places.guesses)):
-        notes.append(f"And {more:,} more notes like these.")
+    unnamed = len(merge.newer[MOST_NOTES:])
+    notes += file.places.guesses
+    if more := len(notes[MOST_NOTES:]) + unnamed:
+        notes[MOST_NOTES:] = [f"And {more:,} more notes like these."]
     counts = {"rows": file.rows, "blank": file.blank, **merge.counts, "new_sites": added.new}
     return counts | {"notes": notes}
 

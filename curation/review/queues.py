@@ -10,7 +10,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from catalog.publishing import min_confidence
-from classifier.labels import SAYS_NOTHING
+from classifier.labels import SAYS_NOTHING, changed_hands
 from classifier.models import Label
 from curation.models import Audit, AuditItem, Digest, Dispute, Handout, Skip
 from curation.review import order
@@ -66,6 +66,12 @@ QUEUES = (
     INFORMATIVE,
     Queue("held", "Held back", "Likely operators, too uncertain to publish.", _held_back),
     Queue("disputed", "Probably wrong", "Labels that the other labels speak against.", _disputed),
+    Queue(
+        "changed-hands",
+        "Changed hands",
+        "Labelled sites that have become others. They are out of the directory until you decide.",
+        lambda: changed_hands().order_by("pk"),
+    ),
     Queue("changed", "Changed", "Labelled sites whose pages have changed since.", _changed),
 )
 

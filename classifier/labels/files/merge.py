@@ -10,7 +10,8 @@ from django.contrib.auth import get_user_model
 from django.utils import timezone
 
 from classifier.labels.files.entries import LabelEntry, Revision, text_hash
-from classifier.labels.store import revision_of
+from classifier.labels.resolve import changed_hands
+from classifier.labels.store import FIELDS, revision_of, sources_after
 from classifier.models import Label, LabelRevision, Statement
 from classifier.tour_types import TourTypes
 from crawler.sites import lock_sites
@@ -26,6 +27,7 @@ class Merge:
         self.counts = {"added": 0, "changed": 0, "unchanged": 0, "kept_fields": 0}
         self.changed_sites: list[int] = []
         self.newer: list[tuple[Label, str]] = []  # the fields that were changed after the export
+        self.outlived: list[Label] = []  # of sites that have changed hands
         self._types = TourTypes()
 
     def sites(self, entries: Mapping[int, LabelEntry]) -> None:
@@ -47,8 +49,10 @@ class Merge:
             self._store(pairs, {})
 
     def _store(self, pairs: list[tuple[Label, LabelEntry]], hashes: Mapping[Any, str]) -> None:
+        keys = [label.pk for label, _ in pairs if label.pk]
+        outlived = set(changed_hands().filter(pk__in=keys).values_list("pk", flat=True))
         histories = defaultdict(list)
-        stored = LabelRevision.objects.filter(label__in=[label for label, _ in pairs if label.pk])
+        stored = LabelRevision.objects.filter(label__in=keys)
         for revision in stored.order_by("revision"):
             histories[revision.label_id].append(revision)
         names = {revision["author"] for _, entry in pairs for revision in entry.history}
@@ -60,7 +64,11 @@ class Merge:
         revisions = []
         for label, entry in pairs:
             made = [] if label.pk else [_restored(label, old, users) for old in entry.history]
-            if self._apply(entry, label, histories[label.pk]):
+            if label.pk in outlived:  # the file may be about the earlier site as well
+                self.counts["kept_fields"] += len(entry.values)
+                self.outlived.append(label)
+            elif stated := self._apply(entry, label, histories[label.pk]):
+                label.sources = sources_after(label, stated, _IMPORT)
                 label.source, label.origin, label.author = _IMPORT, self._origin, self._author
                 label.content_hash = hashes.get(label.site_id, "")
                 label.revision += 1
@@ -80,9 +88,9 @@ class Merge:
         self.counts["changed"] += len(changed)
         self.counts["unchanged"] += len(pairs) - len(added) - len(changed)
 
-    def _apply(self, entry: LabelEntry, label: Label, history: list[LabelRevision]) -> bool:
-        """Whether the label changed."""
-        is_changed = False
+    def _apply(self, entry: LabelEntry, label: Label, history: list[LabelRevision]) -> list[str]:
+        """Returns the fields that it changed."""
+        stated = []
         for name, given in entry.values.items():
             value, current = self._spelt(name, given), self._said(label, name)
             is_doubted = name in entry.less_trusted
@@ -98,8 +106,8 @@ class Merge:
                 setattr(label, name, value)
                 others = [other for other in label.less_trusted if other != name]
                 label.less_trusted = [*others, name] if is_doubted else others
-                is_changed = True
-        return is_changed
+                stated.append(name)
+        return stated
 
     def _is_newer(self, name: str, history: list[LabelRevision], exported: datetime | None) -> bool:
         """Whether the field was changed after the export, other than by this same file."""
@@ -130,6 +138,8 @@ class Merge:
 
 def _restored(label: Label, given: Revision, users: Mapping[str, int]) -> LabelRevision:
     """Move the label on to an exported revision. An author unknown here is named in `origin`."""
+    new = [name for name in FIELDS if given.get(name) != getattr(label, name)]
+    label.sources = sources_after(label, new, given["source"])
     for name, value in given.items():
         if name != "author":
             setattr(label, name, value)

@@ -12,6 +12,7 @@ from django.db.models import Count
 from django.utils import timezone
 
 from crawler.models import Crawl, Site
+from crawler.outage import current_outage
 from crawler.outcomes import Status
 from curation.models import Tagging
 from curation.pipeline.heartbeat import live_workers
@@ -71,6 +72,9 @@ def _services() -> Iterator[Finding]:
     if not User.objects.filter(is_staff=True, is_active=True).exists():
         yield _ADVICE, "There is no admin login. `createsuperuser` makes one."
     yield from _workers()
+    if outage := current_outage():
+        yield _FAULT, str(outage)
+        return
     unread = Site.objects.filter(page_count=0).exclude(status__in=[Status.WAITING, Status.BLOCKED])
     worst = unread.values("reason").annotate(sites=Count("pk")).order_by("-sites").first()
     if worst and 2 * worst["sites"] > Site.objects.count():

@@ -2,7 +2,8 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from curation.pipeline.progress import counted
+from curation.models import Tagging
+from curation.pipeline.progress import counted, work_through
 from curation.review.label_files import import_label_file
 from travelsite.core.commands import ProductCommand
 
@@ -30,4 +31,5 @@ class Command(ProductCommand):
             self.say(f"Kept {counted(kept, 'newer, trusted or corrected field')} against the file.")
         if new := counts["new_sites"]:
             self.say(f"{counted(new, 'new site')} to read: run `crawl` on them, or `serve`.")
+        work_through(Tagging.objects.count(), None, ["tag"])  # tours are read in a label's light
         self.write_json_lines([counts])

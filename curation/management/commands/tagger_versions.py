@@ -6,6 +6,7 @@ from classifier.taggers import find_version, versions
 from classifier.training import version_text, versions_text
 from curation.models import Tagging
 from curation.pipeline.progress import work_through
+from curation.pipeline.staleness import queue_stale_sites
 from curation.pipeline.tagger_versions import activate_version, earlier_version
 from travelsite.core.commands import ProductCommand
 
@@ -42,4 +43,5 @@ class Command(ProductCommand):
         self.say(
             f"{f'Version {version_id}' if version_id else 'The built-in knowledge'} is active."
         )
+        queue_stale_sites()
         work_through(Tagging.objects.count(), None, ["tag"])

@@ -5,6 +5,7 @@ from django.core.management import CommandParser
 from classifier.methods.registry import METHODS
 from curation.models import Tagging
 from curation.pipeline.progress import work_through
+from curation.pipeline.staleness import queue_stale_sites
 from curation.pipeline.tagger_versions import JOB_TITLE, train_and_retag
 from travelsite.core.commands import ProductCommand
 
@@ -18,5 +19,6 @@ class Command(ProductCommand):
 
     def handle(self, **options: Any) -> None:
         result = self.run_job(JOB_TITLE, train_and_retag, method=options["method"])
+        queue_stale_sites()
         work_through(Tagging.objects.count(), None, ["tag"])
         self.write_json_lines([result])

@@ -60,3 +60,9 @@ def test_no_failure_is_left_out_however_many_reasons_there_are(curator):
     assert "3 more sites, for 3 other reasons" in curator.get("/admin/").text
     listed = curator.get("/admin/failures/").text
     assert all(f"Cause {n}." in listed for n in range(13))
+
+
+def test_sites_that_fail_together_raise_a_warning(curator, tagged_site):
+    for n in range(5):
+        tagged_site(f"site{n}", failing_since=timezone.now(), reason="No network.")
+    assert "5 of the 5 sites" in curator.get("/admin/").text

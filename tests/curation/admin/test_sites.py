@@ -159,3 +159,13 @@ def test_editing_a_blocklist_entry_frees_one_site_and_blocks_another(admin_clien
         first.pk: "waiting",
         moved.pk: "blocked",
     }
+
+
+def test_an_incomplete_site_says_so_and_can_be_filtered_for(curator, tagged_site):
+    tagged_site("whole", complete=True)
+    partial = tagged_site(
+        "partial", complete=False, unread_pages=46, reason="The limit is reached."
+    )
+    listed = curator.get("/admin/crawler/site/?complete=no").context["cl"].result_list
+    assert list(listed) == [partial]
+    assert "46 pages unread" in curator.get(f"/admin/crawler/site/{partial.pk}/change/").text
