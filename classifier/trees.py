@@ -4,9 +4,10 @@ XGBoost fits them (fitting/boosting.py), but takes over a second to import, so N
 """
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, TypedDict
 
@@ -38,6 +39,21 @@ class Table(NamedTuple):
         numbers = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
         values[numbers, places] = [value for row in rows for value in row.values()]
         return cls(names, values[:, :-1])
+
+    @classmethod
+    def in_batches(cls, rows: Iterator[Features]) -> "Table":
+        """For more rows than memory would hold as dictionaries."""
+        return cls.joined([*map(cls.of, iter(lambda: list(islice(rows, _ROWS_AT_ONCE)), []))])
+
+    @classmethod
+    def joined(cls, tables: Sequence["Table"]) -> "Table":
+        """One under another."""
+        names = list(dict.fromkeys(name for table in tables for name in table.names))
+        parts = [table._select(names).values for table in tables]
+        return cls(names, np.vstack(parts)) if parts else cls.of([])
+
+    def take(self, rows: Sequence[int] | NDArray[np.generic]) -> "Table":
+        return Table(self.names, self.values[np.asarray(rows, int)])
 
     def _select(self, names: Sequence[str]) -> "Table":
         columns = {name: n for n, name in enumerate(self.names)}

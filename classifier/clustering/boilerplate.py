@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from classifier.terms import stemmed
 from classifier.topics.types import KNOWLEDGE
-from classifier.tours.words import UNSPACED, word_lists
-from travelsite.core.text import fold_words
+from classifier.tours.words import word_lists
+from travelsite.core.text import UNSPACED, fold_words
 
 
 def are_boilerplate(words: Sequence[str]) -> NDArray[np.bool_]:
@@ -21,8 +21,8 @@ def are_boilerplate(words: Sequence[str]) -> NDArray[np.bool_]:
 @cache
 def _known_stems() -> frozenset[str]:
     known = tomllib.loads((KNOWLEDGE / "boilerplate.toml").read_text("utf-8"))
-    lists = [words for kind in known["kinds"].split() for words in word_lists()[kind]]
-    words = fold_words(" ".join([*map(" ".join, lists), *known["words"].values()])).split()
+    lists = [words.get(kind, "") for kind in known["kinds"].split() for words in word_lists()]
+    words = fold_words(" ".join([*lists, *known["words"].values()])).split()
     # Clustering reads Chinese characters in pairs.
     pairs = [word[n : n + 2] for word in words if UNSPACED.match(word) for n in range(len(word))]
     return frozenset(stemmed(words + pairs))

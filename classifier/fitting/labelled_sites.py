@@ -80,7 +80,7 @@ def _site(row: dict[str, Any], archive: zipfile.ZipFile) -> LabelledSite:
     files = {home + quote(name.removeprefix(folder)): archive.read(name) for name in names}
     return LabelledSite(
         row["id"],
-        Document(_linked_pages(home, files), home),
+        Document(linked_pages(home, files), home),
         row["is_operator"],
         tuple(row.get("types") or ()),
         tuple(map(_place, row.get("places") or ())),
@@ -89,7 +89,7 @@ def _site(row: dict[str, Any], archive: zipfile.ZipFile) -> LabelledSite:
     )
 
 
-def _linked_pages(home: str, files: dict[str, bytes]) -> list[DocumentPage]:
+def linked_pages(home: str, files: dict[str, bytes]) -> list[DocumentPage]:
     """Those that a crawl would reach: by links from the home page, or by a sitemap."""
     unread = {
         page_key(url): (url, x) for url, x in files.items() if not url.endswith((".xml", ".txt"))

@@ -1,7 +1,7 @@
 """Lists of words by kind, and finding their entries in a text."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import ahocorasick
 
@@ -25,9 +25,14 @@ class Lexicon:
                     kinds_of[word if UNSPACED.search(word) else start + word + end].add(kind)
         self._automaton = ahocorasick.Automaton()
         for pattern, kinds in kinds_of.items():
-            self._automaton.add_word(pattern, frozenset(kinds))
+            self._automaton.add_word(pattern, (len(pattern), frozenset(kinds)))
         self._automaton.make_automaton()
 
     def kinds_in(self, text: str) -> frozenset[str]:
         found = self._automaton.iter(f" {fold_words(text)} ")
-        return frozenset().union(*[kinds for _, kinds in found])
+        return frozenset().union(*[kinds for _, (_, kinds) in found])
+
+    def matches(self, folded: str) -> Iterator[tuple[int, int, frozenset[str]]]:
+        """Start, end and kinds. A span takes in the spaces around its word."""
+        for end, (size, kinds) in self._automaton.iter(f" {folded} "):
+            yield max(0, end - size), end, kinds

@@ -29,3 +29,9 @@ def page_key(url: str) -> str:
     """The same for the usual spellings of a page's address, under any of the site's host names."""
     path = url.partition("://")[2].partition("/")[2].partition("#")[0]
     return _PAGE_ENDING.sub("", unquote(path)).replace("/?", "?").rstrip("/")
+
+
+@lru_cache(maxsize=4096)
+def address_words(url: str) -> frozenset[str]:
+    """Those of the last step of its path."""
+    return words_of(page_key(url).rpartition("/")[2][:200].replace("_", " "))

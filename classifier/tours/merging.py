@@ -1,197 +1,192 @@
-"""Join the sightings of one tour: its card, its page, its markup and its row in a price list."""
+"""Gather the mentions of one tour: pair like ones, score each pair, and join the surest first."""
 
+import math
+import re
 from collections import Counter, defaultdict
-from functools import lru_cache
+from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
+from heapq import nlargest
+from itertools import combinations
 
-from classifier.tags import FoundTour
-from classifier.tours.money import Price
-from classifier.tours.names import Name, read_name
-from classifier.tours.sightings import Sighting, Source, page_key
-from classifier.tours.trimming import trimmed
-from classifier.tours.words import kinds_in
+from rapidfuzz.fuzz import ratio, token_sort_ratio
 
-_MAX_RIVALS = 20  # tours of one price that a name is compared with
+from classifier.tours.likeness import address_words, overlap, words_of
+from classifier.tours.names import is_bland
+from classifier.tours.site_features import Mention, grouped
+from classifier.tours.words import kinds, words_beyond
+from classifier.trees import Features, Floats, Table
+from travelsite.core.text import fold_words
 
-Group = list[Sighting]
+_NEIGHBOURS = 8  # that an entry is compared with for its words
+_MOST_SHARERS = 150  # a word or picture that more entries share tells nothing
+_SAME = 0.5
+_GENERIC = kinds("filler", "vague", "tours", "time", "pitch", "wrapping", "badge", "detail", "book")
 
-
-def merge(sightings: list[Sighting]) -> list[FoundTour]:
-    _name_by_section(sightings)
-    _forget_shared_links(sightings)
-    believed = [kept for group in _group(sightings) if (kept := _believed(group))]
-    groups = _join_longer_names(believed)
-    names = [_best_name(group) for group in groups]
-    short = [trimmed(name) for name in names]
-    # "Reef trip (2 hours)" keeps its tail where there is also a "Reef trip (4 hours)".
-    uses = Counter(map(str.casefold, short))
-    return [
-        _tour(group, brief if uses[brief.casefold()] == 1 else name)
-        for group, name, brief in zip(groups, names, short, strict=True)
-    ]
+Pair = tuple[int, int]
 
 
-def _name_by_section(sightings: list[Sighting]) -> None:
-    """A name that has another price under each heading needs that heading.
+class Entry:
+    """Mentions that are surely of one thing: the same words, leading to the same page."""
 
-    "Half day" under "Inshore" and under "Offshore" is two tours; "Budget" under two is a fare.
-    """
-    alike: dict[tuple[str, str], list[tuple[Sighting, Name]]] = defaultdict(list)
-    for x in sightings:
-        if x.price and x.section and x.section.is_fit and not x.link:
-            if x.name.is_only_duration:
-                alike["", x.name.key].append((x, x.section))
-            elif not (x.name.strength or x.section.is_plural):
-                alike[x.page, x.name.key].append((x, x.section))
-    first_fares: dict[Name, Sighting] = {}
-    for group in alike.values():
-        if len({x.price for x, _ in group}) > 1 and len({title for _, title in group}) > 1:
-            for x, title in group:
-                if x.name.is_only_duration:
-                    x.name = read_name(f"{title.text}: {x.name.text}")
-                else:
-                    x.name = title
-                    x.price = first_fares.setdefault(title, x).price
-
-
-def _forget_shared_links(sightings: list[Sighting]) -> None:
-    """A page that several tours of one list lead to is the page of none of them."""
-    tours: dict[tuple[str, Source, str], set[object]] = defaultdict(set)
-    for sighting in sightings:
-        # Markup often describes one tour twice under two names, so there the price tells.
-        told_by = sighting.price if sighting.source == Source.MARKUP else sighting.name.key
-        if told_by and sighting.sure:
-            tours[sighting.page, sighting.source, page_key(sighting.link)].add(told_by)
-    shared = {link for (_, _, link), different in tours.items() if len(different) > 1}
-    for sighting in sightings:
-        if sighting.link and sighting.source != Source.PAGE and page_key(sighting.link) in shared:
-            sighting.shared_link, sighting.link = sighting.link, ""
+    def __init__(self, mentions: Iterable[Mention]) -> None:
+        self.mentions = sorted(mentions, key=lambda x: -x.score)
+        best = self.mentions[0]
+        self.name, self.words, self.score = best.candidate.name, best.words, best.score
+        self.folded = fold_words(self.name)
+        self.subject = best.subject
+        self.telling = words_of(words_beyond(self.name, _GENERIC))
+        self.numbers = {int(x) for x in re.findall(r"\d{1,4}", self.folded)}
+        candidates = [x.candidate for x in self.mentions]
+        self.prices = {x.price for x in candidates} - {0}
+        self.minutes = {x.minutes for x in candidates} - {0}
+        self.pictures = {x.picture for x in candidates} - {""}
+        self.pages = {x.page for x in self.mentions}
+        self.lists = {(x.page, x.candidate.design) for x in self.mentions if x.candidate.span.end}
+        self.designs = {x.design for x in candidates}
+        self.boxes = {(x.page, x.candidate.box) for x in self.mentions if x.candidate.box.end}
+        self.lines = {(x.page, n) for x in self.mentions for n in x.candidate.span if n}
+        self.above = {words_of(x.list_title.name) for x in candidates if x.list_title}
+        self.names_page = any(x.names_page for x in self.mentions)
 
 
-def _group(sightings: list[Sighting]) -> list[Group]:
-    groups: list[Group] = []
-    by_link: dict[str, Group] = {}
-    by_name: dict[frozenset[str], list[Group]] = defaultdict(list)
-    # Those with a page come first, so that a name can then join any of that page's names.
-    for sighting in sorted(sightings, key=lambda sighting: not sighting.link):
-        link, words = page_key(sighting.link), _telling_words(sighting.name.key)
-        namesakes = by_name[words]
-        group = by_link.get(link) or next((x for x in namesakes if _may_join(sighting, x)), None)
-        if group is None:
-            groups.append(group := [])
-        group.append(sighting)
-        if len(namesakes) < _MAX_RIVALS and not any(x is group for x in namesakes):
-            namesakes.append(group)
-        if link:
-            by_link.setdefault(link, group)
-    return groups
+def entries_of(mentions: Iterable[Mention]) -> list[Entry]:
+    """The likeliest first."""
+
+    def identity(x: Mention) -> Hashable:
+        above = x.candidate.list_title
+        return x.words, x.subject, above and is_bland(x.candidate.name) and above.name
+
+    return sorted(map(Entry, grouped(mentions, identity).values()), key=lambda x: -x.score)
 
 
-def _may_join(new: Sighting, group: Group) -> bool:
-    """Like names at two prices are two tours if each has a page, or one list has both."""
-    for old in group[:_MAX_RIVALS] if new.price else ():
-        is_neighbour = (old.page, old.source) == (new.page, new.source)
-        is_other = old.name.key != new.name.key and (is_neighbour or bool(old.link and new.link))
-        if is_other and old.price and old.price != new.price:
-            return False
-    return True
+class Pairs:
+    """The pairs of entries that might be one tour, and their features."""
+
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self.entries = entries
+        names = {x.words for x in entries}
+        uses = Counter(word for words in names for word in words)
+        self._weights = {word: math.log(1 + len(names) / count) for word, count in uses.items()}
+        self._sizes = [self._weigh(x.words) or 1 for x in entries]
+        self._subjects = Counter(x.subject for x in entries)
+        self._listed = Counter((x.subject, y) for x in entries for y in x.lists)
+        self._named = {x.subject: x for x in reversed(entries) if x.names_page}
+        self._prices = Counter(price for x in entries for price in x.prices)
+        self._pictures = Counter(picture for x in entries for picture in x.pictures)
+        self._closest = [0.0] * len(entries)  # the likeness of its nearest other name
+        self.pairs = sorted({*self._alike(), *self._linked()})
+        self.rows = Table.in_batches(self._describe(i, j) for i, j in self.pairs)
+
+    def _weigh(self, words: Iterable[str]) -> float:
+        return math.fsum(self._weights.get(word, 1) for word in words)
+
+    def _alike(self) -> Iterator[Pair]:
+        having = defaultdict(list)
+        for n, entry in enumerate(self.entries):
+            for word in entry.words:
+                having[word].append(n)
+        for i, entry in enumerate(self.entries):
+            shared: dict[int, float] = defaultdict(float)
+            for word in sorted(entry.words):
+                for j in having[word] if len(having[word]) <= _MOST_SHARERS else ():
+                    shared[j] += self._weights[word]
+            likeness = ((2 * x / (self._sizes[i] + self._sizes[j]), -j) for j, x in shared.items())
+            for value, j in nlargest(_NEIGHBOURS, likeness):
+                if -j != i and value > 0.2:
+                    yield min(i, -j), max(i, -j)
+                    if self.entries[-j].words != entry.words:
+                        self._closest[i] = max(self._closest[i], value)
+
+    def _linked(self) -> Iterator[Pair]:
+        sharing = defaultdict(list)
+        for n, x in enumerate(self.entries):
+            for key in (x.subject, x.words, *x.pictures, *x.boxes, *x.lines, *x.prices):
+                sharing[key].append(n)
+        for key, members in sharing.items():
+            if key is not None and len(members) <= (6 if isinstance(key, float) else 20):
+                yield from combinations(members, 2)
+
+    def _describe(self, i: int, j: int) -> Features:
+        a, b = self.entries[i], self.entries[j]
+        shared = self._weigh(a.words & b.words)
+        likeness = 2 * shared / (self._sizes[i] + self._sizes[j])
+        fewer, more = sorted((self._sizes[i], self._sizes[j]))
+        extra = sorted((len(a.telling - b.telling), len(b.telling - a.telling)))
+        same_subject = _agree({a.subject} - {None}, {b.subject} - {None})
+        owners = [self._named.get(x.subject) if x.subject else None for x in (a, b)]
+        return {
+            "likeness": likeness,
+            "overlap": overlap(a.words, b.words),
+            "telling_overlap": overlap(a.telling, b.telling),
+            "contained": shared / fewer,
+            "contains": shared / more,
+            "fewer_extra": extra[0],
+            "more_extra": extra[1],
+            "shared_telling": len(a.telling & b.telling),
+            "letters": ratio(a.folded, b.folded),
+            "sorted_letters": token_sort_ratio(a.folded, b.folded),
+            "starts_with": a.folded.startswith(b.folded) or b.folded.startswith(a.folded),
+            "behind_closest": min(self._closest[i], self._closest[j]) - likeness,
+            "behind_either": max(self._closest[i], self._closest[j]) - likeness,
+            "numbers": _agree(a.numbers, b.numbers),
+            "prices": _agree(a.prices, b.prices),
+            "price_sharers": min((self._prices[x] for x in a.prices & b.prices), default=0),
+            "minutes": _agree(a.minutes, b.minutes),
+            "pictures": _agree(a.pictures, b.pictures),
+            "picture_sharers": min((self._pictures[x] for x in a.pictures & b.pictures), default=0),
+            "subject": same_subject,
+            "subjects": bool(a.subject) + bool(b.subject),
+            "subject_sharers": max(self._subjects[x.subject] if x.subject else 0 for x in (a, b)),
+            "subject_in_list": max(
+                (self._listed[x.subject, y] for x in (a, b) if x.subject for y in x.lists),
+                default=0,
+            ),
+            "subject_score": min(x.score if x else -1 for x in owners),
+            "subject_likeness": min(
+                overlap(x.words, y.words) if y else -1 for x, y in zip((a, b), owners, strict=True)
+            ),
+            "like_address": max(
+                overlap(x.words, address_words(f"http://site/{y.subject or ''}"))
+                for x, y in ((a, b), (b, a))
+            ),
+            "name_pages": a.names_page + b.names_page,
+            "on_subject": a.subject in b.pages or b.subject in a.pages,
+            "same_page": not a.pages.isdisjoint(b.pages),
+            "same_list": not a.lists.isdisjoint(b.lists),
+            "same_design": not a.designs.isdisjoint(b.designs),
+            "same_box": not a.boxes.isdisjoint(b.boxes),
+            "same_line": not a.lines.isdisjoint(b.lines),
+            "heads_other": a.words in b.above or b.words in a.above,
+            "is_bland": (not a.telling) + (not b.telling),
+            "higher_score": a.score,
+            "lower_score": b.score,
+        }
 
 
-def _join_longer_names(groups: list[Group]) -> list[Group]:
-    """At one price, "Half day" on a card and "Half day reef charter" elsewhere are one tour."""
-    kept: list[Group] = []
-    by_price: dict[Price, list[Group]] = defaultdict(list)
-    for group in groups:
-        price = _agreed_price(group)
-        rivals = by_price[price] if price else []
-        same = [rival for rival in rivals[:_MAX_RIVALS] if _is_same_tour(rival, group)]
-        if len(same) == 1:
-            same[0].extend(group)
-        else:
-            rivals.append(group)
-            kept.append(group)
-    return kept
+def _agree(a: Set[object], b: Set[object]) -> int:
+    """0 unless both say something."""
+    return (-1 if a.isdisjoint(b) else 1) if a and b else 0
 
 
-def _is_same_tour(a: Group, b: Group) -> bool:
-    if a[0].link and b[0].link:
-        return False
-    if {(x.page, x.source) for x in a} & {(x.page, x.source) for x in b}:
-        return False  # neighbours in one list
-    lefts, rights = ({_telling_words(x.name.key) for x in group[:_MAX_RIVALS]} for group in (a, b))
-    return any(left <= right or right <= left for left in lefts for right in rights)
-
-
-@lru_cache(maxsize=4096)
-def _telling_words(key: str) -> frozenset[str]:
-    """The same for "04 Days Mikumi Tour" and "Mikumi: the 4-day trip"."""
-    words = [word for word in key.split() if not _is_idle(word)] or key.split()
-    return frozenset(word.lstrip("0").removesuffix("s") for word in words)
-
-
-def _is_idle(word: str) -> bool:
-    kinds = kinds_in(word)
-    return word.isascii() and ("vague" in kinds or ("filler" in kinds and len(word) <= 3))
-
-
-def _believed(group: Group) -> Group:
-    """Nothing, unless a sighting is sure, or a likely card leads to a likely page of its name."""
-    page = next((sighting for sighting in group if sighting.source == Source.PAGE), None)
-    group = [x for x in group if x.sure or x is page or (page and _agree(x.name, page.name))]
-    if any(sighting.sure for sighting in group):
-        return group
-    is_likely = len(group) > 1 and not any(x.name.is_plural for x in group)
-    return group if is_likely else []
-
-
-def _agree(a: Name, b: Name) -> bool:
-    left, right = _telling_words(a.key), _telling_words(b.key)
-    return a.key in b.key or 2 * len(left & right) > min(len(left), len(right))
-
-
-def _best_name(group: Group) -> str:
-    """The one under which the site lists the tour; a page's heading may be a mere slogan."""
-    group = sorted(group, key=lambda sighting: sighting.source)
-    marked = next((x.name for x in group if x.source == Source.MARKUP), None)
-
-    def rank(x: Sighting) -> tuple[bool, ...]:
-        is_slogan = x.source == Source.PAGE and marked is not None and not _agree(x.name, marked)
-        return is_slogan, x.name.doubtful, x.source != Source.CARD, x.price is None, not x.sure
-
-    best = min(group, key=rank)
-    # A card that is a mere signpost often cuts the name short.
-    page = next((x.name for x in group if x.source == Source.PAGE), best.name)
-    is_cut = best.name.key in page.key and page.key.count(" ") <= 2 * best.name.key.count(" ") + 1
-    return page.text if is_cut and best.price is None else best.name.text
-
-
-def _tour(group: Group, name: str) -> FoundTour:
-    group.sort(key=lambda sighting: sighting.source)
-    price = _agreed_price(group)
-    own_pages = [sighting.link for sighting in group if sighting.source == Source.PAGE]
-    links = [sighting.link for sighting in group if sighting.link]
-    return FoundTour(
-        name=name,
-        url=(own_pages or links or [group[0].shared_link or group[0].page])[0],
-        summary=next((x.summary for x in sorted(group, key=_is_passing) if x.summary), ""),
-        picture=next((sighting.picture for sighting in group if sighting.picture), ""),
-        price=price.amount if price else None,
-        currency=price.currency if price else None,
-        duration_minutes=next((sighting.minutes for sighting in group if sighting.minutes), None),
-    )
-
-
-def _is_passing(sighting: Sighting) -> bool:
-    return sighting.source == Source.CARD and not (sighting.price or sighting.minutes)
-
-
-def _agreed_price(group: Group) -> Price | None:
-    """The price that most sightings give. A whole page's is the least sure, and counts half."""
-    priced = [(sighting.price, sighting.source) for sighting in group if sighting.price]
-    votes: Counter[Price] = Counter()
-    for price, source in priced:
-        if price.currency == priced[0][0].currency:
-            votes[price] += 1 if source == Source.PAGE else 2
-    ranked = votes.most_common(2)
-    if not ranked or (len(ranked) == 2 and ranked[0][1] == ranked[1][1]):
-        return None
-    return ranked[0][0]
+def merge(entries: Sequence[Entry], pairs: Sequence[Pair], chances: Floats) -> list[list[int]]:
+    """Two groups join if the pairs between them are, on the whole, likely to be one tour."""
+    between: list[dict[int, float]] = [{} for _ in entries]
+    for (i, j), chance in zip(pairs, chances.tolist(), strict=True):
+        between[i][j] = between[j][i] = chance
+    group_of = [[n] for n in range(len(entries))]
+    for n in (-chances).argsort(kind="stable")[: (chances > _SAME).sum()]:
+        a, b = (group_of[x] for x in pairs[n])
+        if a is not b:
+            # A pair that was not worth scoring counts against the merge.
+            agreement = sum(
+                chance * entries[i].score * entries[j].score
+                for i in a
+                for j, chance in between[i].items()
+                if group_of[j] is b
+            )
+            if agreement > _SAME * sum(entries[i].score for i in a) * sum(
+                entries[j].score for j in b
+            ):
+                a += b
+                for j in b:
+                    group_of[j] = a
+    return [sorted(group) for n, group in enumerate(group_of) if n == min(group)]

@@ -1,199 +1,151 @@
-"""Tidy a heading into a name, and judge how much it sounds like the name of a tour."""
+"""Make a name of a piece of text, and describe it in features."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
-from classifier.tours.durations import DAY, duration_in_name
-from classifier.tours.words import UNSPACED, Match, kinds_in, matches
-from travelsite.core.text import fold_words, title_parts
+import numpy as np
 
-MAX_NAME = 200
-_MAX_WORDS = 22
-_MAX_UNSPACED = 45
+from classifier.tours.words import KINDS, as_columns, kinds, kinds_in, matches, width, words_beyond
+from classifier.trees import Floats
+from travelsite.core.text import fold_words, one_line
+
+MAX_NAME = 160
+CUT = "\0"  # stands where an amount of money was taken out of a text
 
 _DECORATION = re.compile(
-    "[\x00-\x1f\u200b-\u200f\u2190-\u2193\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ue000-\uf8ff"
+    "[\x01-\x1f\u200b-\u200f\u2190-\u2193\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ue000-\uf8ff"
     "\ufe0f\ufeff\U0001f000-\U0001faff]"
 )
 _SPACED_OUT = re.compile("(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff](?: |$))")
-_NUMBERING = re.compile(r"\d{1,2}[.)] |0\d [-–—·/] ")
-_EDGES = " :|-–—•·*>/,;=~：_"
-_NO_NAME = re.compile(r"[?¿？@{}。]|%(?<!100%)|\+$(?<=\d\+)|第.{1,2}[天日]|日目")
-_NO_OPENING = re.compile(r"\d\d?:\d\d|\(")
-_SENTENCE = re.compile(r"[.!！…”\"]$|[a-z]{4}[.!] \w|\d:\d\d")
-_REMARK = re.compile(r" \(| [|–—-] |, ")
-_LETTERED = re.compile(r" (?:[a-d]|\d\d?)$")
-_COMMON = frozenset({"filler", "adjective", "vague", "tours"})
-_BADGES = frozenset({"badge", "filler"})
-_FARES = frozenset({"fare", "filler", "detail", "price_each", "price_label"})
-TIME_WORDS = frozenset({"half_day", "full_day", "hours", "days", "nights", "weeks", "minutes"})
+_NUMBERING = re.compile(r"\d{1,2}[.)] |0\d (?:[-–—·/] )?(?![Dd]ay|[Nn]ight|[Hh]our|[DN]\b)")
+_EDGES = " :|-–—•·*>/,;=~：_›"
+_DIVIDER = re.compile(r"( [|·•–—-] |[|｜]|: |, | ?[(（\[]| ?\.{3,} ?| ?\0 ?)")
+_LETTERS = re.compile(r"[^\W\d_]{2}")
+_SERIAL = re.compile(r"(?: [#№]? ?(?:\d\d?|[A-F]))$")
+
+_PRICING = kinds("price_from", "price_each", "price_label")
+_TERMS = _PRICING | kinds("fare", "detail", "badge", "book", "not_price")
+_FACTS = _TERMS | kinds("time", "duration_label")
+_FILLER, _WRAPPING, _BADGE = kinds("filler"), kinds("wrapping"), kinds("badge")
+_SAYS_TOUR = kinds("tour", "activity")
+_BLAND = _FACTS | kinds("filler", "adjective", "tier", "vague")
 
 
-class Name(NamedTuple):
-    text: str
-    key: str  # folded
-    kinds: frozenset[str]  # of the listed words in it
-    possible: bool = False  # False for a question, a section's title, a hotel...
-    doubtful: bool = False  # it reads like a slogan, so only its neighbours can vouch for it
-    strength: float = 0  # 0 to 3
-    minutes: int | None = None
-    is_plural: bool = False  # "Dive packages" is more likely a list than one tour
-    is_only_duration: bool = False
-
-    @property
-    def is_fit(self) -> bool:
-        return self.possible and not self.doubtful
-
-    @property
-    def says_tour(self) -> bool:
-        return self.is_fit and not self.kinds.isdisjoint(("tour", "activity"))
+@lru_cache(maxsize=8192)
+def tidy(text: str) -> str:
+    """Without price, badge, serial number and decoration. Empty if no name is left."""
+    if not text.isascii():
+        text = _SPACED_OUT.sub("", one_line(_DECORATION.sub(" ", text)))
+    if numbering := _NUMBERING.match(text):
+        text = text[numbering.end() :]
+    if CUT in text:
+        parts = [_without_end(_trim(part, _TERMS), _PRICING) for part in text.split(CUT)]
+        text = next((x for x in parts if words_beyond(x, _TERMS | _FILLER) or _has(x, "time")), "")
+    text = _trim(text, _BADGE).rstrip(" (（[").strip(_EDGES)
+    text = text if "«" in text and "»" in text else text.strip("«»" + _EDGES)
+    return text if len(text) <= MAX_NAME and (_LETTERS.search(text) or _has(text, "time")) else ""
 
 
-@lru_cache(maxsize=4096)
-def read_name(heading: str) -> Name:
-    name = _judge(_tidy(heading))
-    if not name.is_fit and "price_label" in name.kinds:
-        name = unwrapped(name)
-    # A remark does not spoil a name: "Reef trip (hotel pickup)", "Reef trip - you will love it!".
-    remark = None if name.is_fit else _REMARK.search(name.text)
-    if remark and "?" not in name.text:
-        head = _judge(name.text[: remark.start()])
-        is_named = head.strength >= 1.5 and not head.is_plural and " " in head.key
-        is_aside = remark[0] == " (" or (
-            "tour" in head.kinds and "never" in name.kinds and remark[0] == ", "
-        )
-        is_tail = name.possible and remark[0] != ", "
-        if head.is_fit and is_named and (is_tail or is_aside):
-            return head
-    return name
+def shortened(name: str) -> str:
+    """Make "Reef dive" of "Tour 2: Reef dive (3 hours, max 6 people)" and "Book our Reef dive"."""
+    label, colon, rest = name.partition(": ")
+    is_label = colon and not words_beyond(_SERIAL.sub("", label), kinds("vague", "filler"))
+    short = _trim(rest if is_label and " " in rest else name, _FACTS, leading=False)
+    words = short.split()
+    if _has(short, "wrapping") and (_has(words[0], "book") or not _has(words[0], "wrapping")):
+        while words and _has(words[0], "wrapping"):
+            del words[0]
+        core = _without_end(" ".join(words), _WRAPPING)
+        short = core if kinds_in(core) & _SAYS_TOUR and " " in core else short
+    return name if is_bland(short) or short.count("(") != short.count(")") else short
 
 
-def _judge(text: str) -> Name:
-    key = fold_words(text)
-    found = matches(key)
-    kinds = frozenset().union(*[kinds for _, _, kinds in found])
-    if (
-        "never" in kinds
-        or ("badge" in kinds and not has_words_beyond(_BADGES, key, found))
-        or ("fare" in kinds and not has_words_beyond(_FARES, key, found))
-        or not _has_shape_of_name(text, key)
-        or ("day_label" in kinds and _is_itinerary_step(key, found))
-    ):
-        return Name(text, key, kinds)
-    minutes = duration_in_name(text) if _may_state_duration(key, kinds) else None
-    nouns = [its for _, _, its in found if "tour" in its or "tours" in its]
-    is_plural = bool(nouns) and "tours" in nouns[-1] and not (minutes and minutes > DAY)
-    is_bland = bool(found) and not has_words_beyond(_COMMON, key, found)
-    # "Standard" and "Tour 2" may be tours; "The tour" and "Popular packages" head sections.
-    is_numbered = "vague" in kinds and bool(_LETTERED.search(key))
-    if is_plural and key[0].isdigit() and len(nouns) == 1 and key.count(" ") == 1:  # "10 dives"
-        return Name(text, key, kinds, possible=True, doubtful=True)
-    if is_bland and (is_plural or not ("adjective" in kinds or is_numbered)):
-        return Name(text, key, kinds)
-    if "goods" in kinds and _goods_are_thrown_in(text, kinds, found):
-        kinds -= {"goods"}
-    if "goods" in kinds and not _is_tour_with_goods(found, minutes):
-        return Name(text, key, kinds)
-    strength = (2 if "tour" in kinds else 1.5 if "activity" in kinds else 0) + 1.5 * bool(minutes)
-    doubtful = (
-        is_bland
-        or "pronoun" in kinds
-        or ("part" in kinds and "tour" not in kinds and not minutes)
-        or any(start < 0 and "pitch" in its for start, _, its in found)
-        or bool(_SENTENCE.search(text))
+def is_bland(name: str) -> bool:
+    """Whether it says only how long, how grand or for whom: "Half day", "BASIC", "2h | Up to 7"."""
+    return len(words_beyond(name, _BLAND)) < 2
+
+
+def _has(text: str, kind: str) -> bool:
+    return bool(kinds_in(text) & kinds(kind))
+
+
+def _is_only(wanted: int, text: str) -> bool:
+    has_one = kinds_in(text) & wanted or (wanted != _BADGE and not _LETTERS.search(text))
+    return bool(has_one) and not words_beyond(text, wanted | _FILLER)
+
+
+def _trim(text: str, unwanted: int, leading: bool = True) -> str:
+    """Drop the parts at its ends that have only words of these kinds."""
+    parts = _DIVIDER.split(text.strip(_EDGES))  # with the dividers between them
+    while len(parts) > 2 and _is_only(unwanted, parts[-1]):
+        del parts[-2:]
+    while leading and len(parts) > 2 and "(" not in parts[1] and _is_only(unwanted, parts[0]):
+        del parts[:2]
+    return "".join(parts)
+
+
+def _without_end(text: str, unwanted: int) -> str:
+    words = text.split()
+    while words and (kinds_in(words[-1]) & unwanted or words[-1] in _EDGES):
+        words.pop()
+    return " ".join(words)
+
+
+_EDGE_KINDS = ("tour", "tours", "activity", "pitch", "filler", "goods", "day_label", "never")
+_SHAPE = """
+    width words digits capitals is_upper starts_lower starts_digit ends_sentence has_question
+    has_stop commas has_colon has_and has_clock has_year is_address own_width is_bland is_plural
+""".split()
+NAME_FEATURES = [
+    *_SHAPE,
+    *KINDS,
+    *(f"{edge}_{kind}" for edge in ("starts", "ends") for kind in _EDGE_KINDS),
+]
+_STOP = re.compile(r"[a-z]{3}[.!] \w|[。！]")
+_CLOCK = re.compile(r"\d[:h]\d\d|\d ?[ap]m\b", re.IGNORECASE)
+_YEAR = re.compile(r"\b20[0-3]\d\b")
+_ADDRESS = re.compile(r"@|©|www\.|https?:|\.com\b|\{\{")
+_AND = re.compile(r" [&+/] | and | y | e | et | und | и ")
+_NOUNS, _PLURAL = kinds("tour", "tours"), kinds("tours")
+_EDGE_COLUMNS = [KINDS.index(kind) for kind in _EDGE_KINDS]
+
+
+def name_features(names: Sequence[str]) -> Floats:
+    shapes, everywhere, first, last = zip(*map(_describe, names), strict=True)
+    edges = [as_columns(sets)[:, _EDGE_COLUMNS] for sets in (first, last)]
+    return np.hstack([np.array(shapes, np.float32), as_columns(everywhere), *edges])
+
+
+@lru_cache(maxsize=8192)
+def _describe(name: str) -> tuple[tuple[float, ...], int, int, int]:
+    folded, words = fold_words(name), name.split()
+    everywhere = first = last = last_noun = 0
+    for start, end, its_kinds in matches(folded):
+        everywhere |= its_kinds
+        first |= 0 if start else its_kinds
+        last |= its_kinds if end >= len(folded) else 0
+        last_noun = its_kinds if its_kinds & _NOUNS else last_noun
+    long = [word for word in words if len(word) > 3] or words
+    shape = (
+        width(name),
+        max(len(words), width(name) // 8),
+        sum(map(str.isdigit, name)),
+        sum(not word[0].islower() for word in long) / len(long),
+        name.isupper(),
+        name[0].islower(),
+        name[0].isdigit(),
+        name[-1] in ".!。！" and not name.endswith(".."),
+        "?" in name or "？" in name,
+        bool(_STOP.search(name)),
+        name.count(","),
+        ":" in name,
+        bool(_AND.search(name)),
+        bool(_CLOCK.search(name)),
+        bool(_YEAR.search(name)),
+        bool(_ADDRESS.search(name)),
+        width(words_beyond(name, -1)),
+        is_bland(name),
+        bool(last_noun & _PLURAL),
     )
-    only_duration = (
-        bool(minutes) and not nouns and not has_words_beyond(TIME_WORDS | {"filler"}, key, found)
-    )
-    return Name(
-        text, key, kinds, True, doubtful, min(3, strength), minutes, is_plural, only_duration
-    )
-
-
-def is_fare(name: Name) -> bool:
-    """Whether it says only who pays or when: "2 adults", "High season", "Sat 3 May"."""
-    return not has_words_beyond(_FARES, name.key, matches(name.key))
-
-
-def is_charge(name: Name) -> bool:
-    """Such as "Park fee" and "Extra hour", but not a "Kids' surf lesson"."""
-    return "fee" in name.kinds or ("not_price" in name.kinds and not name.says_tour)
-
-
-def unwrapped(name: Name) -> Name:
-    """Make "Reef trip" of "Book our reef trip" and "Reef trip details"."""
-    if "wrapping" not in name.kinds or "?" in name.text:
-        return name
-    words = name.text.rstrip("!.").split()
-    for edge in (0, -1):
-        while words and ("wrapping" in kinds_in(words[edge]) or words[edge] in _EDGES + "&"):
-            del words[edge]
-    core = _judge(" ".join(words))
-    return core if core.says_tour and " " in core.key and not core.is_plural else name
-
-
-def title_names(title: str) -> list[Name]:
-    return [read_name(part) for part in title_parts(title[:MAX_NAME])[:4]]
-
-
-def _may_state_duration(key: str, kinds: frozenset[str]) -> bool:
-    return not (kinds.isdisjoint(TIME_WORDS) and key.replace(" ", "").isalpha())
-
-
-def _is_itinerary_step(key: str, found: list[Match]) -> bool:
-    """Such as "Day 2: Arusha"."""
-    return any(
-        start < 0 and "day_label" in kinds and key[end : end + 1].isdigit()
-        for start, end, kinds in found
-    )
-
-
-def _tidy(heading: str) -> str:
-    if heading.isascii() and heading.isprintable():
-        text = " ".join(heading.split())
-    else:
-        text = _SPACED_OUT.sub("", " ".join(_DECORATION.sub(" ", heading).split()))
-    numbering = _NUMBERING.match(text)
-    text = text[numbering.end() if numbering else 0 :].strip(_EDGES)
-    return text if "«" in text and "»" in text else text.strip("«»" + _EDGES)
-
-
-def _has_shape_of_name(text: str, key: str) -> bool:
-    if not 2 <= len(text) <= MAX_NAME or key.count(" ") >= _MAX_WORDS:
-        return False
-    if _NO_OPENING.match(text) or _NO_NAME.search(text):
-        return False
-    if not key.isascii() and (unspaced := UNSPACED.findall(key)):
-        return len(unspaced) <= _MAX_UNSPACED
-    return len(key.strip("0123456789 ")) >= 3
-
-
-def _goods_are_thrown_in(text: str, kinds: frozenset[str], found: list[Match]) -> bool:
-    """As in "Surf lesson with equipment" and "City tour + transfer"."""
-    goods = min(start for start, _, its in found if "goods" in its)
-    if "+" in text and goods > 0 and "tour" in kinds:
-        return True
-    return any("joiner" in its and 0 < start <= goods for start, _, its in found)
-
-
-def _is_tour_with_goods(found: list[Match], minutes: int | None) -> bool:
-    """An "Airport layover tour" is a tour; a "Safari lodge" and a "Kayak rental" are not."""
-    tour_ends = {end for _, end, kinds in found if "tour" in kinds}
-    goods = [(start, end) for start, end, kinds in found if "goods" in kinds]
-    if any(start + 1 in tour_ends and end >= max(tour_ends) for start, end in goods):
-        return False
-    if any(
-        {"goods", "wares"} <= kinds and end >= max(tour_ends, default=0) for _, end, kinds in found
-    ):
-        return False
-    return bool(tour_ends) or (minutes or 0) > 24 * 60
-
-
-def has_words_beyond(kinds: frozenset[str], key: str, found: list[Match]) -> bool:
-    rest = key
-    for start, end, its_kinds in found:
-        if not its_kinds.isdisjoint(kinds) and ("tour" not in its_kinds or "vague" in its_kinds):
-            start = max(start, 0)
-            rest = rest[:start] + " " * len(rest[start:end]) + rest[end:]
-    return bool(rest.strip("0123456789 "))
+    return shape, everywhere, first, last

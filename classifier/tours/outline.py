@@ -1,88 +1,122 @@
-"""How a page's headings nest, and which of them stand in its menus, reviews and the like."""
+"""What each element of a page inherits from those around it, and the page's links and pictures."""
 
 import re
-from functools import lru_cache
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from typing import NamedTuple
+from zlib import crc32
 
-from selectolax.lexbor import LexborNode
+from classifier.documents import DocumentPage
+from classifier.layout import Element
+from classifier.tours.likeness import page_key
+from classifier.tours.styles import styles_of
+from crawler.urls.normalize import MAX_URL_LENGTH, host_of, resolve
+from crawler.urls.page_kind import NOT_A_PAGE
 
-from classifier.tours.headings import STYLED, Ancestors, Heading
+PLAIN = 7  # the rank of text that is no heading
+_RANKS = {f"h{rank}": rank for rank in range(1, PLAIN)}
+_NOT_PHOTO = re.compile(r"logo|icon|\.svg|flag|avatar|placeholder|^data:")
+_SIZE = re.compile(r"[-_]\d+x\d+|\.\w{3,4}$")
+_WHOLE_PAGE = 0.9  # of its text; the classes of such a wrapper say nothing about any part
 
-_MAX_SECTIONS = 100
-_PART_LABELS = frozenset({"facts", "price_label", "duration_label", "day_label"})
-_MENU_TAGS = {"nav", "footer", "blockquote", "template", "noscript"}
-_ASIDE_CLASS = re.compile(
-    r"(?<![a-z])(?:testimon|review|faq|blog|team|staff|footer|navbar|dropdown|submenu|mega-?menu"
-    r"|breadcrumb|cookie|timeline|why|benefit|fleet|vehicle|comment|news(?![a-z])|avis(?![a-z]))"
-)
+
+class Link(NamedTuple):
+    index: int  # of its element
+    url: str  # empty unless it leads to another page of the site
+    is_external: bool
 
 
 class Outline:
-    def __init__(self, headings: list[Heading], plain_titles: list[Heading]) -> None:
-        self.headings = headings
-        self.plain_titles = plain_titles  # of priced boxes with no heading
-        self._asides: dict[int, bool] = {}
-        open_sections: list[Heading] = []
-        for heading in headings:
-            if open_sections and _is_subordinate(heading, open_sections[-1]):
-                heading.rank += 0.5
-            _file_under(heading, open_sections)
-        for title in plain_titles:
-            title.above = self.section_of(title.ancestors)
+    """The lists have an entry for each of `layout.elements`."""
 
-    def section_of(self, ancestors: Ancestors) -> Heading | None:
-        """The nearest heading over an element."""
-        sections = reversed(self.headings[:_MAX_SECTIONS])
-        return next((h for h in sections if h.rank < STYLED and h.holds(ancestors)), None)
+    def __init__(self, page: DocumentPage) -> None:
+        self.page, self.layout = page, page.layout
+        elements, text = self.layout.elements, self.layout.text
+        self.styles = [styles_of(x.tag, x.classes) for x in elements]
+        self.zones = [0]  # the styles of the element and all around it
+        self.paths = [0]  # equal for elements under the same run of tags
+        self.headings: list[Element | None] = [None]  # the one that it is or is in
+        self.anchors: list[Element | None] = [None]  # likewise
+        self.boxes: list[Element | None] = [None]  # the nearest that has siblings of its kind
+        self.links: dict[int, Link] = {}
+        self.pictures: dict[int, str] = {}  # a file's name, by the index of its element
+        self.panes: dict[int, Element] = {}  # what a tab or a link within the page opens
+        self._base = _base_of(page)
+        self._targets: dict[str, tuple[str, bool]] = {}
 
-    def is_aside(self, ancestors: Ancestors) -> bool:
-        """Whether the markup calls one of these elements a menu, a review, a post or the like."""
-        for identity, node in ancestors.items():
-            if identity not in self._asides:
-                self._asides[identity] = _is_aside(node)
-            if self._asides[identity]:
-                return True
-        return False
+        firsts = [x.classes.partition(" ")[0] for x in elements]
+        uses = Counter(firsts)  # a word that only one element has is its id, not its kind
+        self.kinds = [(x.tag, y if uses[y] > 1 else "") for x, y in zip(elements, firsts)]  # noqa: B905
+        siblings = Counter(zip((x.parent for x in elements), self.kinds, strict=True))
+        columns: Counter[int] = Counter()
+        for x in elements[1:]:
+            up = x.parent.index if x.parent else 0
+            is_wrapper = x.end - x.start > _WHOLE_PAGE * len(text)
+            self.zones.append(self.zones[up] | (0 if is_wrapper else self.styles[x.index]))
+            if x.tag in ("td", "th"):
+                columns[up] += 1
+            self.paths.append(crc32(f"{x.tag}{columns.get(up)}".encode(), self.paths[up]))
+            self.headings.append(x if x.tag in _RANKS else self.headings[up])
+            self.anchors.append(x if x.tag == "a" else self.anchors[up])
+            is_box = siblings[x.parent, self.kinds[x.index]] > 1 and x.last > x.index + 1
+            self.boxes.append(
+                x if is_box and text.find("\n", x.start, x.end) > 0 else self.boxes[up]
+            )
+        self._read_attributes()
+        self.link_indexes, self.picture_indexes = list(self.links), list(self.pictures)
+
+    def rank(self, element: Element) -> int:
+        heading = self.headings[element.index]
+        return _RANKS[heading.tag] if heading else PLAIN
+
+    def links_in(self, first: int, last: int, most: int) -> list[Link]:
+        low, high = bisect_left(self.link_indexes, first), bisect_right(self.link_indexes, last)
+        return [self.links[x] for x in self.link_indexes[low : min(high, low + most)]]
+
+    def picture_in(self, first: int, last: int) -> str:
+        at = bisect_left(self.picture_indexes, first)
+        is_inside = at < len(self.pictures) and self.picture_indexes[at] <= last
+        return self.pictures[self.picture_indexes[at]] if is_inside else ""
+
+    def inner_address(self, href: str) -> str:
+        """Empty unless it leads to another page of the site."""
+        return self._target(href)[0] if href else ""
+
+    def _read_attributes(self) -> None:
+        named: dict[str, Element] = {}
+        opened: dict[int, str] = {}
+        for element in self.layout.elements:
+            if not (attributes := element.node.attributes):
+                continue
+            get = attributes.get
+            if name := get("id"):
+                named.setdefault(name, element)
+            href = get("href") or ""
+            if pane := get("aria-controls") or get("data-bs-target") or get("data-target"):
+                opened[element.index] = pane.removeprefix("#")
+            elif href.startswith("#"):
+                opened[element.index] = href[1:]
+            elif href and element.tag == "a":
+                self.links[element.index] = Link(element.index, *self._target(href))
+            if element.tag == "img":
+                source = get("data-src") or get("data-lazy-src") or get("src") or ""
+            else:
+                source = (get("style") or "").partition("url(")[2].partition(")")[0]
+            if source and not _NOT_PHOTO.search(source := source[:MAX_URL_LENGTH].lower()):
+                file = source.strip("'\" ").partition("?w")[0].rpartition("/")[2]
+                self.pictures[element.index] = _SIZE.sub("", file)
+        self.panes = {index: named[name] for index, name in opened.items() if name in named}
+
+    def _target(self, href: str) -> tuple[str, bool]:
+        if href not in self._targets:
+            url = resolve(self._base, href) if len(href) <= MAX_URL_LENGTH else None
+            is_external = bool(url and host_of(url) != host_of(self.page.url))
+            is_page = url and not is_external and not NOT_A_PAGE.search(url)
+            is_other = url and is_page and page_key(url) != page_key(self.page.url)
+            self._targets[href] = (url if url and is_other else "", is_external)
+        return self._targets[href]
 
 
-def _is_aside(node: LexborNode) -> bool:
-    if node.tag in _MENU_TAGS:
-        return True
-    if node.tag in ("body", "html", "#document"):
-        return False
-    attributes = node.attributes
-    labels = f"{attributes.get('class')} {attributes.get('id')}"[:300]
-    # Themes put such classes on the wrapper of a whole page, too.
-    return _names_aside(labels) and not node.css_first("h1,main")
-
-
-@lru_cache(maxsize=1024)
-def _names_aside(labels: str) -> bool:
-    return bool(_ASIDE_CLASS.search(labels.lower()))
-
-
-def _is_subordinate(heading: Heading, previous: Heading) -> bool:
-    """Whether it is "Itinerary" or a subtitle, which may be set as large as the tour's name."""
-    name = heading.name
-    if heading.rank == 1 or heading.box or name.says_tour:
-        return False
-    if not name.kinds.isdisjoint(_PART_LABELS) and not (name.possible and " " in name.key):
-        return "tours" not in name.kinds
-    if previous.rank != heading.rank or not previous.name.is_fit or previous.name.is_plural:
-        return False
-    beside = heading.node.prev
-    if beside is not None and beside.is_empty_text_node:
-        beside = beside.prev
-    return beside is not None and beside.mem_id == previous.node.mem_id
-
-
-def _file_under(heading: Heading, open_sections: list[Heading]) -> None:
-    while open_sections and open_sections[-1].rank >= heading.rank:
-        closed = open_sections.pop()
-        closed.after = heading
-        if closed.rank == heading.rank:
-            heading.before = closed
-    if open_sections:
-        heading.above = open_sections[-1]
-        heading.above.heads_facts |= "facts" in heading.name.kinds
-        heading.before = heading.before or heading.above
-    open_sections.append(heading)
+def _base_of(page: DocumentPage) -> str:
+    base = next(iter(page.tree.tags("base")), None)
+    return (base and resolve(page.url, base.attrs.get("href") or "")) or page.url

@@ -1,74 +1,68 @@
 """The word lists in knowledge/tours/words, and finding their entries in a short text."""
 
-import re
 import tomllib
-from collections import Counter, defaultdict
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
-import ahocorasick
+import numpy as np
 
-from travelsite.core.text import fold_words
+from classifier.tours.lexicon import Lexicon
+from classifier.trees import Floats
+from travelsite.core.text import UNSPACED, fold_words
 
-KNOWLEDGE = Path(__file__).parent.parent / "knowledge" / "tours"
-UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")  # scripts that put no space between words
+_LISTS = Path(__file__).parent.parent / "knowledge" / "tours" / "words"
+
+# A set of kinds is a number with a bit for each, so that a page's worth is one array.
+KINDS = """
+    tour activity tours vague filler adjective pitch pronoun part never goods wares aside facts
+    destination related book more price_from price_each price_label not_price fee duration_label
+    day_label time joiner badge detail fare wrapping tier
+""".split()
 
 
-_NONE: frozenset[str] = frozenset()
+@lru_cache(maxsize=4096)
+def kinds(*names: str) -> int:
+    return sum(1 << KINDS.index(name) for name in names)
 
-# Start, end and kinds. The span takes in the spaces around the word, so the first starts at -1.
-Match = tuple[int, int, frozenset[str]]
+
+def as_columns(sets: Sequence[int], count: int = len(KINDS)) -> Floats:
+    """A row for each set, and a column for each bit."""
+    octets = np.array(sets, "<u8").view(np.uint8).reshape(-1, 8)
+    return np.unpackbits(octets, axis=1, count=count, bitorder="little").astype(np.float32)
+
+
+@cache
+def word_lists() -> list[dict[str, str]]:
+    """For each language, its entries by kind."""
+    return [tomllib.loads(path.read_text("utf-8")) for path in sorted(_LISTS.glob("*.toml"))]
+
+
+@cache
+def _lexicon() -> Lexicon:
+    return Lexicon(word_lists())
+
+
+def matches(folded: str) -> list[tuple[int, int, int]]:
+    """Start, end and kinds."""
+    return [(start, end, kinds(*names)) for start, end, names in _lexicon().matches(folded)]
+
+
+@lru_cache(maxsize=8192)
+def kinds_in(text: str) -> int:
+    return kinds(*sorted(_lexicon().kinds_in(text)))
+
+
+@lru_cache(maxsize=8192)
+def words_beyond(text: str, ignored: int) -> str:
+    """What is left of the folded text without numbers and words of these kinds."""
+    rest = fold_words(text)
+    for start, end, its_kinds in matches(rest):
+        if its_kinds & ignored:
+            rest = rest[:start] + " " * len(rest[start:end]) + rest[end:]
+    return " ".join(word for word in rest.split() if word.strip("0123456789dhmn"))
 
 
 def width(text: str) -> int:
     """About how many letters it would take in English."""
-    return len(text) * (3 if UNSPACED.search(text, 0, 20) else 1)
-
-
-def entries(listed: str) -> list[str]:
-    return [entry.strip() for entry in listed.split(",")]
-
-
-@cache
-def word_lists() -> dict[str, list[list[str]]]:
-    """For each kind of word, the list of every language."""
-    lists = defaultdict(list)
-    for path in sorted((KNOWLEDGE / "words").glob("*.toml")):
-        for kind, listed in tomllib.loads(path.read_text("utf-8")).items():
-            lists[kind].append(entries(listed))
-    return lists
-
-
-@cache
-def _automaton() -> ahocorasick.Automaton:
-    kinds_of = defaultdict(set)
-    for kind, languages in word_lists().items():
-        for language in languages:
-            for entry in language:
-                start, end = ("" if edge == "*" else " " for edge in (entry[0], entry[-1]))
-                word = fold_words(entry)
-                kinds_of[word if UNSPACED.search(word) else start + word + end].add(kind)
-    automaton = ahocorasick.Automaton()
-    for pattern, kinds in kinds_of.items():
-        automaton.add_word(pattern, (len(pattern), frozenset(kinds)))
-    automaton.make_automaton()
-    return automaton
-
-
-def matches(folded: str) -> list[Match]:
-    found = _automaton().iter(f" {folded} ")
-    return [(end - size, end, kinds) for end, (size, kinds) in found]
-
-
-def read_kinds(text: str) -> frozenset[str]:
-    """The kinds of word that a text holds."""
-    return _NONE.union(*[kinds for _, (_, kinds) in _automaton().iter(f" {fold_words(text)} ")])
-
-
-def count_kinds(text: str) -> Counter[str]:
-    return Counter(
-        [kind for _, (_, kinds) in _automaton().iter(f" {fold_words(text)} ") for kind in kinds]
-    )
-
-
-kinds_in = lru_cache(maxsize=4096)(read_kinds)  # for labels, which are short and come again
+    return len(text) * (3 if not text.isascii() and UNSPACED.search(text, 0, 20) else 1)

@@ -1,0 +1,92 @@
+"""Fit the finder's five models, each on what the earlier ones make of sites that they never saw."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import fields
+
+from classifier.fitting.boosting import Fit, Settings, calibration, fit_trees, fold_of
+from classifier.fitting.labelled_sites import LabelledSite
+from classifier.fitting.matching import found_and_real, match_tours
+from classifier.fitting.tour_examples import (
+    Examples,
+    Truth,
+    group_examples,
+    mention_examples,
+    name_examples,
+    pair_examples,
+    sieve_examples,
+)
+from classifier.fitting.written import is_written, written_sites
+from classifier.tours.extract import DOUBTFUL, SURE, Found, as_tours
+from classifier.tours.fields.values import SiteValues
+from classifier.tours.search import Finder, Search
+from classifier.trees import Table, Trees
+
+_WRITTEN_TRUST = 0.3
+SETTINGS = {
+    "sieve": Settings(rounds=70, depth=5, rate=0.2, least_weight=3, column_share=0.3),
+    "mentions": Settings(rounds=150, depth=5, rate=0.06, least_weight=3, column_share=0.2),
+    "names": Settings(rounds=40, depth=4, rate=0.15, least_weight=3, column_share=0.3),
+    "pairs": Settings(rounds=100, depth=4, rate=0.1, least_weight=2),
+    "groups": Settings(
+        rounds=100,
+        depth=3,
+        rate=0.06,
+        least_weight=4,
+        rising=("score", "second_page", "page_total", "own_page_score", "priced_score"),
+        falling=("repeats", "repeats_any", "is_part", "behind_best"),
+    ),
+}
+
+
+def fit(sites: Sequence[LabelledSite], log: Callable[[str], None]) -> dict[str, Trees]:
+    operators = [site for site in sites if site.is_operator]
+    finder, held_out = fit_finder([*operators, *written_sites()], log)
+    report(operators, held_out[: len(operators)], log)
+    return {f"tour_{x.name}": getattr(finder, x.name) for x in fields(finder)}
+
+
+def fit_finder(
+    sites: Sequence[LabelledSite], log: Callable[[str], None]
+) -> tuple[Finder, list[list[Found]]]:
+    """The finder, and each site's tours as found by models that never saw that site."""
+    searches = [Search(SiteValues(site.document, site.country)) for site in sites]
+    truths = [Truth(x.tours, trust=_WRITTEN_TRUST if is_written(x) else 1) for x in sites]
+    folds = [fold_of(site.name) for site in sites]
+
+    def fitted(name: str, examples: Sequence[Examples]) -> Fit:
+        answers = [answer for x in examples for answer in x.answers]
+        owners = [site.name for site, x in zip(sites, examples, strict=True) for _ in x.answers]
+        weights = [weight for x in examples for weight in x.weights]
+        log(f"Fitting {name} on {len(answers):,} rows.")
+        rows = Table.joined([x.rows for x in examples])
+        return fit_trees(rows, answers, owners, weights, SETTINGS[name])
+
+    readings = [list(search.read()) for search in searches]
+    sieve = fitted("sieve", [*map(sieve_examples, readings, truths)])
+    for search, its_readings, fold in zip(searches, readings, folds, strict=True):
+        search.sift(its_readings, sieve.folds[fold])
+    mentions = fitted("mentions", [*map(mention_examples, searches, truths)])
+    names = fitted("names", [*map(name_examples, searches, truths)])
+    for search, fold in zip(searches, folds, strict=True):
+        search.score(mentions.folds[fold], names.folds[fold])
+    pairs = fitted("pairs", [*map(pair_examples, searches, truths)])
+    for search, fold in zip(searches, folds, strict=True):
+        search.merge(pairs.folds[fold])
+    groups = fitted("groups", [*map(group_examples, searches, truths)])
+    held_out = [
+        as_tours(x.judge(groups.folds[fold])) for x, fold in zip(searches, folds, strict=True)
+    ]
+    return Finder(sieve.trees, mentions.trees, names.trees, pairs.trees, groups.trees), held_out
+
+
+def report(
+    sites: Sequence[LabelledSite], found: Sequence[list[Found]], log: Callable[[str], None]
+) -> None:
+    for title, least in (("Published", SURE), ("With the doubtful", DOUBTFUL)):
+        matches = [
+            match_tours(site.tours, [tour for tour, _ in tours if tour.score >= least])
+            for site, tours in zip(sites, found, strict=True)
+        ]
+        log("{}: found {:.3f}, real {:.3f}".format(title, *found_and_real(matches)))
+    pairs = [(x.found.score, bool(x.true)) for site in matches for x in site if x.found]
+    log(f"Scores, and the share of real tours: {calibration(*zip(*pairs, strict=True))}")

@@ -1,0 +1,217 @@
+"""Small invented sites, for the layouts and languages that labelled sites are too few to show."""
+
+import json
+import random
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from classifier.documents import Document
+from classifier.fitting.labelled_sites import LabelledSite, TrueTour, linked_pages
+from classifier.tags import PlaceTag
+from travelsite.core.text import fold_words
+
+_HOME = "https://written.example/"
+_LANGUAGES = "en en en en en en en en es es fr de it pt ru ja zh".split()
+
+
+def written_sites(count: int = 300) -> list[LabelledSite]:
+    words, layouts = (
+        tomllib.loads(Path(__file__).with_name(name).read_text("utf-8"))
+        for name in ("words.toml", "layouts.toml")
+    )
+    return [
+        _Writer(words[_LANGUAGES[n % len(_LANGUAGES)]], layouts, n).site() for n in range(count)
+    ]
+
+
+def is_written(site: LabelledSite) -> bool:
+    return site.document.url == _HOME
+
+
+class _Writer:
+    def __init__(self, words: dict[str, Any], layouts: dict[str, Any], seed: int) -> None:
+        self.words, self.layouts, self.seed = words, layouts, seed
+        self.random = random.Random(seed)
+        self.brand, self.money = self.pick("brands"), self.pick("money")
+        self.is_priced, self.is_timed, self.is_bare = map(self.chance, (0.7, 0.6, 0.35))
+        self.files: dict[str, str] = {}
+        self.menu: dict[str, str] = {}
+
+    def chance(self, share: float) -> bool:
+        return self.random.random() < share
+
+    def pick(self, key: str) -> str:
+        return self.random.choice(str(self.words[key]).split("|"))
+
+    def some(self, choices: Sequence[str], least: int, most: int) -> list[str]:
+        return self.random.sample(choices, min(len(choices), self.random.randint(least, most)))
+
+    def site(self) -> LabelledSite:
+        tours = self.tours()
+        listed = self.section(self.pick("lists") if self.chance(0.8) else "", tours, self.is_priced)
+        sections = [self.others() for _ in range(0 if self.is_bare else self.random.randint(1, 3))]
+        intro = f"<h1>{self.brand if self.chance(0.5) else self.pick('slogans')}</h1><p>{self.pick('texts')}</p>"
+        if len(tours) == 1 and not tours[0].url and self.is_priced and self.chance(0.5):
+            intro, listed = "", self.description(tours[0])
+        elif self.chance(0.35):
+            title = self.pick("lists")
+            self.menu[title] = path = self.random.choice(["tours", "page2", "offers"])
+            self.add(path, title, f"<h1>{title}</h1>{self.section('', tours, self.is_priced)}")
+            listed = listed if self.chance(0.3) else ""
+        sections += [x() for x in (self.blog, lambda: self.categories(tours)) if self.chance(0.15)]
+        sections.insert(self.random.randint(0, 1), listed)
+        self.add("", self.pick("slogans"), intro + "".join(sections))
+        for tour in tours:
+            if tour.url:
+                others = [x for x in tours if x is not tour][:3] if self.chance(0.3) else []
+                related = self.section(self.pick("related"), others, self.is_priced)
+                self.add(tour.url.removeprefix(_HOME), tour.name, self.description(tour) + related)
+        files = {_HOME + path: self.framed(html).encode() for path, html in self.files.items()}
+        document = Document(linked_pages(_HOME, files), _HOME)
+        place = PlaceTag("", self.words["country"], 0, 0)
+        return LabelledSite(f"written {self.seed}", document, True, (), (place,), tuple(tours))
+
+    def tours(self) -> list[TrueTour]:
+        places = self.some(self.words["places"].split("|"), 1, self.random.choice([2, 4, 8]))
+        names = [self.pick("names").format(place) for place in places]
+        if self.is_priced and len(names) > 1 and self.chance(0.08):
+            names = self.some(self.words["tiers"].split("|"), 2, 3)
+        folder = self.random.choice(["", "tours/", None, None, None])
+        return [
+            TrueTour(
+                name,
+                url="" if folder is None else _HOME + folder + self.slug(name, n),
+                price=self.random.randrange(25, 400, 5),
+            )
+            for n, name in enumerate(names)
+        ]
+
+    def slug(self, name: str, number: int) -> str:
+        return fold_words(name).replace(" ", "-") if name.isascii() else f"p{number}"
+
+    def price(self, thing: TrueTour) -> str:
+        return self.money.format(thing.price or self.random.randrange(10, 90))
+
+    def fares(self, thing: TrueTour) -> str:
+        first, *others = self.words["fares"].split("|")
+        prices = {first: thing, **dict.fromkeys(self.some(others, 1, 2), TrueTour(""))}
+        opening, row, closing = self.random.choice(
+            [
+                ("<table>", "<tr><td>{}<td>{}", "</table>"),
+                ("", "<h4>{}</h4><p>{}</p>", ""),
+                ("<ul>", "<li>{}: {}", "</ul>"),
+            ]
+        )
+        return opening + "".join(row.format(x, self.price(y)) for x, y in prices.items()) + closing
+
+    def section(
+        self, title: str, things: Sequence[TrueTour], is_priced: bool, is_tours: bool = True
+    ) -> str:
+        if not things:
+            return ""
+        kind = "priced" if is_priced and self.chance(0.35) else "cards"
+        opening, entry, closing = self.random.choice(self.layouts[kind])
+        book, more, part, fare = map(self.pick, ("book", "more", "parts", "fares"))
+        has_pictures, has_text, has_button = map(self.chance, (0.6, 0.8, 0.6 if is_tours else 0.15))
+        columns = self.words["columns"].split("|")
+        entries = []
+        for number, thing in enumerate(things, 1):
+            label = more if thing.url else book if has_button else ""
+            linked = f"<a href='{thing.url}'>{thing.name}</a>" if thing.url else thing.name
+            entries.append(
+                entry.format(
+                    name=thing.name if "{button}" in entry or "{link}" in entry else linked,
+                    linked=linked,
+                    link=thing.url or "#",
+                    button=f"<a href='{thing.url or '#book'}'>{label}</a>",
+                    picture=f"<img src='/{len(thing.name)}-{thing.price}.jpg'>" * has_pictures,
+                    text=self.pick("texts") * (has_text or not is_priced),
+                    price=self.price(thing) * is_priced,
+                    fares=self.fares(thing),
+                    length=self.pick("lengths") * (is_tours and self.is_timed),
+                    place=self.pick("places") * is_tours,
+                    slogan=self.pick("slogans"),
+                    book=book * is_tours,
+                    more=more * is_tours,
+                    part=part * is_tours,
+                    kind=columns[0] * is_tours,
+                    fare=fare,
+                    number=number,
+                )
+            )
+        header = "<tr><th>" + "<th>".join(columns) if is_tours else ""
+        heading = f"<h2>{title}</h2>" if title else ""
+        return f"<section>{heading}{opening.format(header=header)}{''.join(entries)}{closing}</section>"
+
+    def description(self, tour: TrueTour) -> str:
+        tag = self.random.choice(["h1", "h1", "h1", "h2"])
+        html = f"<{tag}>{tour.name}</{tag}><p>{self.pick('texts')}</p>"
+        html += f"<p>{self.pick('lengths')}</p>" * self.is_timed
+        if self.is_priced:
+            html += self.fares(tour) if self.chance(0.3) else f"<p>{self.price(tour)}</p>"
+        for part in self.some(self.words["parts"].split("|"), 0, 3):
+            html += f"<h2>{part}</h2><p>{self.pick('texts')}</p>"
+        if self.chance(0.3):
+            day = self.pick("day")
+            html += "".join(
+                f"<h3>{day.format(n)}</h3><p>{self.pick('texts')}</p>" for n in (1, 2, 3)
+            )
+        if self.chance(0.15):
+            trip = json.dumps({"@type": "TouristTrip", "name": tour.name})
+            html += f"<script type='application/ld+json'>{trip}</script>"
+        return html + f"<a href='#book'>{self.pick('book')}</a>" * self.chance(0.6)
+
+    def others(self) -> str:
+        is_priced = self.chance(0.4)
+        listed = self.random.choice(self.words["priced_others" if is_priced else "others"])
+        title, *names = listed.split("|")
+        things = [TrueTour(name) for name in self.some(names, 2, 4)]
+        return self.section(title, things, is_priced, is_tours=False)
+
+    def blog(self) -> str:
+        title, *names = self.words["articles"].split("|")
+        posts = []
+        for number, name in enumerate(self.some(names, 2, 3)):
+            name = name.format(self.pick("places"))
+            path = f"blog/{self.slug(name, number)}"
+            text = "".join(
+                f"<h2>{self.pick('places')}</h2><p>{self.pick('texts')}</p>" for _ in "abc"
+            )
+            is_tourlike = self.chance(0.5)  # a post may well give a price and a length
+            self.add(
+                path,
+                name,
+                self.description(TrueTour(name)) if is_tourlike else f"<h1>{name}</h1>{text}",
+            )
+            posts.append(TrueTour(name, url=_HOME + path))
+        return self.section(title, posts, False, is_tours=False)
+
+    def categories(self, tours: Sequence[TrueTour]) -> str:
+        title, *names = self.words["categories"].split("|")
+        kinds = []
+        for number, name in enumerate(self.some(names, 2, 3)):
+            name = name.format(self.pick("places"))
+            path = f"kinds/{self.slug(name, number)}"
+            self.add(
+                path,
+                name,
+                f"<h1>{name}</h1>{self.section('', tours[number % 2 :: 2], self.is_priced)}",
+            )
+            kinds.append(TrueTour(name, url=_HOME + path))
+        return self.section(title, kinds, False, is_tours=False)
+
+    def add(self, path: str, title: str, html: str) -> None:
+        titles = (title, self.brand) if path else (self.brand, title)
+        self.files[path] = (
+            f"<title>{' | '.join(titles)}</title>" * (self.seed % 5 > 0) + "\0" + html
+        )
+
+    def framed(self, html: str) -> str:
+        """With the menu and footer, which are known only once every page is."""
+        labels = [] if self.is_bare else self.words["menu"].split("|")
+        links = dict.fromkeys(labels, "#") | {x: _HOME + path for x, path in self.menu.items()}
+        menu = "".join(f"<li><a href='{url}'>{label}</a>" for label, url in links.items())
+        footer = "" if self.is_bare else f"<footer><h4>{self.brand}</h4><ul>{menu}</ul></footer>"
+        return html.replace("\0", f"<nav><ul>{menu}</ul></nav>") + footer

@@ -1,0 +1,343 @@
+"""Describe each candidate by what its own page shows: its words, its look, and its card."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from classifier.documents import Document, DocumentPage
+from classifier.tours.candidates import Area, Candidate, Form, find_candidates, set_link_and_picture
+from classifier.tours.fields.values import PageValues
+from classifier.tours.likeness import address_words, overlap, page_key, words_of
+from classifier.tours.names import NAME_FEATURES, name_features
+from classifier.tours.outline import PLAIN, Outline
+from classifier.tours.pages import language_of
+from classifier.tours.sighting import Span
+from classifier.tours.styles import STYLES, styles
+from classifier.tours.words import KINDS, as_columns, kinds_in
+from classifier.trees import Floats, Table
+from crawler.urls.normalize import path_within
+from crawler.urls.page_kind import PageKind, page_kind
+from travelsite.core.text import title_parts
+
+_READ_OF_LINE = 300  # characters
+_SHORT_LINE = 40
+_FAR = 30  # lines
+_FURNITURE = styles("menu", "footer")
+_ZONES = [x for x in STYLES if x not in ("paragraph", "option")]
+_OWN_STYLES = STYLES[: STYLES.index("menu")]
+_LABELS = "tour tours facts book more related day_label price_each aside goods wares".split()
+_IN_TEXT = "tour activity time price_each wares goods".split()
+_ABOVE = "tour tours activity aside facts related goods never pitch price_label day_label".split()
+_BESIDE = "tour time book more price_each price_from day_label".split()
+_FOR_PEERS = """
+    width words capitals ends_sentence has_question tour activity tours time pitch pronoun part never
+    goods facts aside fare day_label is_bland is_plural card.amounts card.lengths card.pictures
+    card.size card.label_book card.label_more card.text_tour box.amounts box.lengths has_link
+    link.likeness link.is_tour
+""".split()
+
+Columns = dict[str, Sequence[float] | NDArray[np.generic]]
+
+
+@dataclass
+class PageReading:
+    page: DocumentPage
+    candidates: list[Candidate]
+    table: Table  # a row for each
+    facts: dict[str, float]  # of the whole page
+    main: Candidate | None  # the heading that the page is about
+    text: str  # of its layout
+    body: Span  # its text between the menus
+
+    def without_candidates(self) -> "PageReading":
+        return replace(self, candidates=[], table=self.table.take([]))
+
+
+def read_page(
+    page: DocumentPage, document: Document, values: PageValues, seen: Counter[int]
+) -> PageReading:
+    """`seen` counts fingerprints from page to page. What an earlier page had is left out."""
+    outline, text = Outline(page), page.layout.text
+    amounts = [Span(x.start, x.end) for x in values.amounts]
+    found = find_candidates(outline, amounts, values.marked)
+    main = _main_heading(found, outline)
+    for x in found:
+        set_link_and_picture(x, outline)
+        card = text[x.card.start : min(x.card.end, x.card.start + _READ_OF_LINE)]
+        x.fingerprint = hash((x.name, x.link) if x.link and x.rank == PLAIN else (x.name, card))
+        x.fingerprint ^= x.design
+    new = [x for x in found if x.fingerprint not in seen or x is main]
+    seen.update({x.fingerprint for x in found})
+    counts = _Counts(outline, values)
+    body = _body(outline, main)
+    facts = _page_facts(outline, document, values, counts, main, body)
+    if not new:
+        return PageReading(page, [], Table.of([]), facts, main, text, body)
+    for x in new:
+        x.price, x.minutes = counts.first_values(x)
+    columns = (
+        dict(zip(NAME_FEATURES, name_features([x.name for x in new]).T, strict=True))
+        | _looks(new, outline)
+        | _links(new, document, outline)
+        | _surroundings(new, counts)
+        | _place_on_page(new, found, main, page)
+        | counts.within("card", [x.card for x in new])
+        | counts.within("box", [x.box for x in new])
+    )
+    columns |= _peers(new, columns)
+    rows = np.array([*columns.values()], np.float32).T
+    shared = np.tile(np.array([*facts.values()], np.float32), (len(new), 1))
+    table = Table([*columns, *(f"page.{name}" for name in facts)], np.hstack([rows, shared]))
+    return PageReading(page, new, table, facts, main, text, body)
+
+
+def _bits(prefix: str, sets: Sequence[int], names: Sequence[str], wanted: Sequence[str]) -> Columns:
+    columns = as_columns(sets, len(names))
+    return {f"{prefix}{name}": columns[:, names.index(name)] for name in wanted}
+
+
+class _Counts:
+    """Counts what any stretch of the page holds, from running totals."""
+
+    def __init__(self, outline: Outline, values: PageValues) -> None:
+        layout = outline.layout
+        self._values = values
+        self.starts = np.array(layout.line_starts)
+        self.sizes = np.diff(self.starts)
+        lines = (
+            layout.text[a : min(b - 1, a + _READ_OF_LINE)] for a, b in pairwise(layout.line_starts)
+        )
+        self.kinds = as_columns([*map(kinds_in, lines)])
+        labels = self.kinds[:, [*map(KINDS.index, _LABELS)]] * (self.sizes <= _SHORT_LINE)[:, None]
+        by_line = np.c_[labels, self.kinds[:, [*map(KINDS.index, _IN_TEXT)]], self.sizes > 80]
+        self._totals = np.vstack([np.zeros_like(by_line[:1]), by_line.cumsum(axis=0)])
+        self.offsets = {
+            "amounts": np.array([x.start for x in values.amounts], int),
+            "lengths": np.array([x.start for x in values.lengths], int),
+        }
+        links, elements = outline.links.values(), layout.elements
+        self._indexes = {
+            "pictures": np.array(outline.picture_indexes, int),
+            "links": np.array([x.index for x in links if x.url], int),
+            "outward_links": np.array([x.index for x in links if x.is_external], int),
+            "headings": np.array(
+                [x.index for x in elements if outline.headings[x.index] is x], int
+            ),
+            "items": np.array([x.index for x in elements if x.tag == "li"], int),
+        }
+
+    def line_of(self, offsets: Sequence[int] | NDArray[np.int_]) -> NDArray[np.intp]:
+        return np.minimum(self.starts.searchsorted(offsets, "right"), len(self.sizes)) - 1
+
+    def within(self, prefix: str, areas: Sequence[Area]) -> Columns:
+        start, end, first, last = np.array(areas).T
+        low = self.line_of(start)
+        high = np.where(end > start, self.line_of(end - 1) + 1, low)
+        names = [*(f"label_{x}" for x in _LABELS), *(f"text_{x}" for x in _IN_TEXT), "long_lines"]
+        columns: Columns = dict(zip(names, (self._totals[high] - self._totals[low]).T, strict=True))
+        columns |= {"size": end - start, "lines": high - low}
+        columns |= {k: x.searchsorted(end) - x.searchsorted(start) for k, x in self.offsets.items()}
+        for name, indexes in self._indexes.items():
+            columns[name] = indexes.searchsorted(last, "right") - indexes.searchsorted(first)
+        return {f"{prefix}.{name}": column for name, column in columns.items()}
+
+    def first_values(self, x: Candidate) -> tuple[float, int]:
+        if x.markup:
+            return x.markup.price or 0, x.markup.minutes or 0
+        amounts, lengths = self._values.amounts, self._values.lengths
+        a = bisect_left(amounts, (x.card.start,))
+        b = bisect_left(lengths, (x.span.start,))
+        b = (
+            b
+            if b < len(lengths) and lengths[b].start < x.span.end
+            else bisect_left(lengths, (x.card.start,))
+        )
+        return (
+            amounts[a].value if a < len(amounts) and amounts[a].start < x.card.end else 0,
+            lengths[b].minutes if b < len(lengths) and lengths[b].start < x.card.end else 0,
+        )
+
+
+def _main_heading(candidates: Sequence[Candidate], outline: Outline) -> Candidate | None:
+    """The large heading that is most like the page's title and address."""
+    page = outline.page
+    title, address = (
+        words_of(next(iter(title_parts(page.title[:300])), "")),
+        address_words(page.url),
+    )
+
+    def fitness(x: Candidate) -> float:
+        likeness = overlap(words_of(x.name), title) + overlap(words_of(x.name), address)
+        is_furniture = bool(outline.zones[x.element] & (_FURNITURE | styles("brand", "sidebar")))
+        lateness = x.span.start / len(outline.layout.text)
+        is_linked = bool(outline.anchors[x.element])
+        return likeness + 0.7 * (x.rank == 1) - 0.1 * x.rank - lateness - is_furniture - is_linked
+
+    headings = (x for x in candidates if x.rank <= 4 and x.form in ("line", "lines"))
+    return max(headings, key=fitness, default=None)
+
+
+def _body(outline: Outline, main: Candidate | None) -> Span:
+    start, elements = main.span.start if main else 0, outline.layout.elements
+    footers = (x.start for x in elements if x.tag == "footer" and x.depth <= 4 and x.start > start)
+    return Span(start, max(footers, default=len(outline.layout.text)))
+
+
+def _page_facts(
+    outline: Outline,
+    document: Document,
+    values: PageValues,
+    counts: _Counts,
+    main: Candidate | None,
+    body: Span,
+) -> dict[str, float]:
+    page, elements = outline.page, outline.layout.elements
+    first, last = (outline.layout.element_at(x).index for x in (body.start, body.end))
+    inside = counts.within("body", [Area(*body, first, last)])
+    kind, path = document.kind_of(page), path_within(document.pages[0].url, page.url)
+    about = {
+        "main_": kinds_in(main.name) if main else 0,
+        "address_": kinds_in(" ".join(sorted(address_words(page.url)))),
+        "folder_": kinds_in(page_key(page.url).rpartition("/")[0][-100:]),
+    }
+    home_language = language_of(document.pages[0])
+    types = {str(x["@type"]) for x in page.structured}
+    return {
+        **{name: float(column[0]) for name, column in inside.items()},
+        **{f"is_{x.name.lower()}": kind is x for x in PageKind},
+        **{
+            f"{prefix}{name}": bool(found >> KINDS.index(name) & 1)
+            for prefix, found in about.items()
+            for name in ("tour", "tours", "activity", "time", "goods", "never", "aside", "pitch")
+        },
+        "is_home": page is document.pages[0],
+        "steps": page_key(f"http://site/{path}").count("/"),
+        "is_translated": language_of(page) != home_language,
+        "has_query": "?" in page.url,
+        "address_words": len(address_words(page.url)),
+        "prices": len({x.value for x in values.amounts if body.start <= x.start < body.end}),
+        "marked": len(values.marked),
+        "marked_trips": sum(x.is_trip for x in values.marked),
+        "marked_article": any("Article" in x or "Posting" in x for x in types),
+        "marked_list": any("ItemList" in x or "Collection" in x for x in types),
+        "dates": sum(x.tag == "time" for x in elements),
+        "forms": sum(x.tag == "form" for x in elements[first:last]),
+    }
+
+
+def _looks(candidates: Sequence[Candidate], outline: Outline) -> Columns:
+    elements = [outline.layout.elements[x.element] for x in candidates]
+    own = []
+    for element in elements:
+        found, around = outline.styles[element.index], element.parent
+        for _ in range(3):  # wrappers with no other text
+            if around and (around.start, around.end) == (element.start, element.end):
+                found, around = found | outline.styles[around.index], around.parent
+        own.append(found)
+    zones = [outline.zones[x.element] for x in candidates]
+    cards = [outline.styles[x.card.first] | outline.styles[x.box.first] for x in candidates]
+    return {
+        **_bits("style.", own, STYLES, _OWN_STYLES),
+        **_bits("zone.", zones, STYLES, _ZONES),
+        **_bits("card.style_", cards, STYLES, ("card", "tour", "offer", "virtue", "step", "other")),
+        **{f"form.{form}": [x.form == form for x in candidates] for form in get_args(Form)},
+        "rank": [x.rank for x in candidates],
+        "is_hidden": [x.is_hidden for x in elements],
+        "marked_trip": [bool(x.markup and x.markup.is_trip) for x in candidates],
+        "has_price": [x.price > 0 for x in candidates],
+        "minutes": [x.minutes for x in candidates],
+    }
+
+
+def _links(candidates: Sequence[Candidate], document: Document, outline: Outline) -> Columns:
+    home = document.pages[0].url
+    kinds = {url: page_kind(path_within(home, url)) for url in {x.link for x in candidates} if url}
+    sharers = Counter((x.design, x.link) for x in candidates)
+    return {
+        "has_link": [bool(x.link) for x in candidates],
+        "opens_pane": [x.element in outline.panes for x in candidates],
+        "link.likeness": [overlap(words_of(x.name), address_words(x.link)) for x in candidates],
+        "link.sharers": [sharers[x.design, x.link] if x.link else 0 for x in candidates],
+        "link.steps": [page_key(x.link).count("/") - page_key(home).count("/") for x in candidates],
+        "link.has_query": ["?" in x.link for x in candidates],
+        "link.is_tour": [kinds.get(x.link) is PageKind.TOUR for x in candidates],
+        "link.is_article": [kinds.get(x.link) is PageKind.ARTICLE for x in candidates],
+        "link.is_side": [kinds.get(x.link) in (PageKind.SIDE, PageKind.ABOUT) for x in candidates],
+    }
+
+
+def _surroundings(candidates: Sequence[Candidate], counts: _Counts) -> Columns:
+    """The lines next to it, how far the nearest values are, and the heading above."""
+    start, end = np.array([x.span for x in candidates]).T
+    line, last = counts.line_of(start), counts.line_of(np.maximum(start, end - 1))
+    columns: Columns = {
+        "line_share": (end - start) / counts.sizes[line],
+        "starts_line": start == counts.starts[line],
+        "lines_into_card": line - counts.line_of([x.card.start for x in candidates]),
+        "lines_into_box": line - counts.line_of([x.box.start or x.span.start for x in candidates]),
+    }
+    for side, beside in (("before", line - 1), ("after", last + 1), ("later", last + 2)):
+        beside = beside.clip(0, len(counts.sizes) - 1)
+        columns[f"{side}.size"] = counts.sizes[beside]
+        columns |= {f"{side}.{x}": counts.kinds[beside, KINDS.index(x)] for x in _BESIDE}
+    for name, offsets in counts.offsets.items():
+        lines = np.r_[-_FAR, counts.line_of(offsets), len(counts.sizes) + _FAR]
+        at = offsets.searchsorted(start)
+        columns[f"{name}.lines_after"] = np.minimum(_FAR, lines[at + 1] - line)
+        columns[f"{name}.lines_before"] = np.minimum(_FAR, line - lines[at])
+        columns[f"{name}.in_name"] = offsets.searchsorted(end) - at
+    titles = [x.list_title for x in candidates]
+    above = [kinds_in(x.name) if x else 0 for x in titles]
+    higher = [kinds_in(x.list_title.name) if x and x.list_title else 0 for x in titles]
+    columns["above.rank"] = [x.rank if x else 0 for x in titles]
+    columns["above.peers"] = [x.peers if x else 0 for x in titles]
+    columns["above.lines"] = line - counts.line_of([x.span.start if x else 0 for x in titles])
+    return (
+        columns
+        | _bits("above.", above, KINDS, _ABOVE)
+        | _bits("higher.", higher, KINDS, _ABOVE[:6])
+    )
+
+
+def _place_on_page(
+    candidates: Sequence[Candidate],
+    everything: Sequence[Candidate],
+    main: Candidate | None,
+    page: DocumentPage,
+) -> Columns:
+    words = [words_of(x.name) for x in candidates]
+    title = words_of(next(iter(title_parts(page.title[:300])), ""))
+    heading = words_of(main.name if main else "")
+    uses = Counter(words_of(x.name) for x in everything)
+    alike = Counter((x.design, words_of(x.name)) for x in everything)
+    in_markup = {words_of(x.name) for x in everything if x.markup}
+    size = len(page.layout.text) or 1
+    return {
+        "is_main": [x is main for x in candidates],
+        "like_title": [overlap(x, title) for x in words],
+        "like_main": [overlap(x, heading) for x in words],
+        "like_address": [overlap(x, address_words(page.url)) for x in words],
+        "is_marked_up": [x in in_markup for x in words],
+        "uses_on_page": [uses[x] for x in words],
+        "uses_in_design": [alike[x.design, y] for x, y in zip(candidates, words, strict=True)],
+        "position": [x.span.start / size for x in candidates],
+        "card.share": [(x.card.end - x.card.start) / size for x in candidates],
+        "peers": [x.peers for x in candidates],
+    }
+
+
+def _peers(candidates: Sequence[Candidate], columns: Columns) -> Columns:
+    """The means over those of its design."""
+    _, design, sizes = np.unique([x.design for x in candidates], False, True, True)
+    values = np.array([columns[name] for name in _FOR_PEERS], np.float32).T
+    counted = [name.startswith(("card.", "box.")) and name != "card.size" for name in _FOR_PEERS]
+    sums: Floats = np.zeros((len(sizes), len(_FOR_PEERS)), np.float32)
+    np.add.at(sums, design, np.where(counted, values > 0, values))
+    means = (sums / sizes[:, None])[design]
+    return {f"peers.{name}": column for name, column in zip(_FOR_PEERS, means.T, strict=True)}
