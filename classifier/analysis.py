@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from classifier.contacts import contacts_of
 from classifier.documents import Document
 from classifier.methods.model import Model
 from classifier.profile import Profile, profile_of
@@ -41,9 +42,10 @@ def analyse(document: Document, model: Model, known: Known | None = None) -> Ana
         return Analysis(tags, profile_of(document), None)
     profile = profile_of(document)
     country = known.places[0].country if known.places else _sure_country(tags.places)
+    contacts = contacts_of(document, country)
     tours = extract_tours(document, country)
     _tag_tours(tours, document, model, tags, known)
-    return Analysis(tags, profile, tours)
+    return Analysis(tags, profile, tours, contacts)
 
 
 def _sure_country(places: Sequence[PlaceTag]) -> str | None:

@@ -46,7 +46,7 @@ _EMPTY_WORDS = frozenset(
     """home homepage page index main welcome start startseite inicio accueil bienvenue bienvenido
     bienvenidos willkommen benvenuti hem hjem forside etusivu anasayfa beranda strona glowna главная
     страница ホーム トップ トップページ 首页 首頁 홈 untitled document title
-    default new my your our the a and
+    default my your our the a and
     site website web webpage blog app react vite vue next ts create lovable wordpress bootstrap html
     template theme landing store shop company business brand name logo icon image img header footer
     menu white dark light about us contact booking book now travel travels tour tours tourism trip

@@ -23,7 +23,8 @@ TYPE_SETTINGS = Settings(
     rate=0.05,
     rising=(
         *("guess", "guess_lead", "other_tours", "other_tours_lead", "same_list"),
-        *("operator", "operators_main"),
+        *("distinct", "distinct_lead", "distinct_name_lead", "name_lead"),
+        *("operator", "operators_main", "operators_share"),
         *(f"{part}_{name}" for part in PARTS for name in ("score", "share")),
     ),
     falling=tuple(f"{part}_rival" for part in PARTS),

@@ -33,6 +33,7 @@ class Knowledge:
     # What a site is: an operator or a kind of non-operator. The words of selling are here too.
     roles: dict[str, Topic] = field(default_factory=lambda: defaultdict(Topic))
     neutral: list[str] = field(default_factory=list)
+    any_tour: set[str] = field(default_factory=set)  # phrases that fit a tour of any type
     phrase_of: dict[str, str] = field(default_factory=dict)  # spelling -> its phrase's first one
     common_words: set[str] = field(default_factory=set)
     generic_words: set[str] = field(default_factory=set)
@@ -81,6 +82,7 @@ def _add_language(knowledge: Knowledge, language: dict[str, Any]) -> None:
     for kind, entry in language.get("non_operators", {}).items():
         add(knowledge.roles[kind], entry)
     knowledge.neutral += spell(language.get("neutral", ""))
+    knowledge.any_tour.update(x.strip() for x in spell(language.get("any_tour", "")))
     knowledge.common_words.update(fold(language.get("common_words", "")).split())
     knowledge.generic_words.update(fold(language.get("generic_words", "")).split())
 

@@ -1,5 +1,6 @@
 """Choose each tour's type from its own words, its list, its operator and the other tours."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,7 +9,8 @@ from numpy.typing import NDArray
 
 from classifier.tags import Evidence, TypeTag
 from classifier.topics.curated import CATCH_ALL
-from classifier.topics.findings import TopicScorer, TopicScores
+from classifier.topics.findings import REPEATS, TopicScorer, TopicScores
+from classifier.topics.knowledge import load_knowledge
 from classifier.topics.prior import SIGHTSEEING
 from classifier.topics.types import TypeDefinition
 from classifier.topics.weights import Weighted
@@ -20,6 +22,7 @@ FIRST_TYPE, FURTHER_TYPE = 0.35, 0.6  # the least confidence at which each is gi
 MOST_TYPES = 3
 # A first guess, from which the model learns what the other tours are.
 _PART_WEIGHTS = np.array([1.0, 0.6, 0.4, 0.5, 0.5])
+_ANY_TOUR = 0.15  # a factor on phrases such as "private tour", which only lean to sightseeing
 _DOUBT = 0.3  # added to a sum of scores, so that a faint hint has no large share of it
 
 
@@ -65,21 +68,25 @@ def type_choice(
         ]
         for tour in tours
     ]
-    scores = np.array(
-        [[[x.types.scores.get(s, 0) for s in slugs] for x in parts] for parts in read]
-    )
-    shares = scores / (scores.sum(axis=2, keepdims=True) + _DOUBT)
-    guess = np.einsum("tps,p->ts", shares, _PART_WEIGHTS)
-    guess /= guess.sum(axis=1, keepdims=True) + _DOUBT / 2
+    scores, distinct = _scores(read, slugs)
+    shares, guess = _shares(scores)
+    distinct_guess = _shares(distinct)[1]
 
     confidences = {tag.slug: tag.confidence for tag in operators}
     columns: dict[str, NDArray[np.floating] | list[float]] = {
         "guess": guess,
         "guess_lead": _lead(guess),
+        "distinct": distinct_guess,
+        "distinct_lead": _lead(distinct_guess),
+        "distinct_name_lead": _lead(distinct[:, 0]),
+        "name_lead": _lead(scores[:, 0]),
         "other_tours": (others := mean_of_others(guess, [""] * len(tours))),
         "other_tours_lead": _lead(others),
         "same_list": mean_of_others(guess, [tour.listing for tour in tours]),
         "operator": [confidences.get(slug, 0) for slug in slugs],
+        "operators_share": [
+            confidences.get(x, 0) / (sum(confidences.values()) or 1) for x in slugs
+        ],
         "operators_main": [bool(operators) and slug == operators[0].slug for slug in slugs],
     }
     for general in SIGHTSEEING, CATCH_ALL:
@@ -90,6 +97,29 @@ def type_choice(
         columns[f"{part}_rival"] = scores[:, n] - _lead(scores[:, n])
     values = np.stack([np.broadcast_to(x, guess.shape).ravel() for x in columns.values()], axis=1)
     return TypeChoice(slugs, read, operators, Table([*columns], values.astype(np.float32)))
+
+
+def _scores(read: list[list[TopicScores]], slugs: list[str]) -> NDArray[np.floating]:
+    """By tour, part and type; and the same with less for phrases that most of the tours have."""
+    any_tour, columns = load_knowledge().any_tour, {slug: n for n, slug in enumerate(slugs)}
+    users = Counter(cue for parts in read for cue in {c for x in parts for c in x.types.uses})
+    scores = np.zeros((2, len(read), len(PARTS), len(slugs)))
+    for tour, parts in enumerate(read):
+        for part, scored in enumerate(parts):
+            for cue, uses in scored.types.uses.items():
+                weight = uses**REPEATS * (_ANY_TOUR if cue.phrase in any_tour else 1)
+                rarity = 1 - (users[cue] - 1) / len(read)
+                for slug, strength in cue.topics.items():
+                    scores[0, tour, part, columns[slug]] += weight * strength
+                    scores[1, tour, part, columns[slug]] += weight * strength * rarity**2
+    return scores
+
+
+def _shares(scores: NDArray[np.floating]) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
+    """Each type's share of each part, and of the whole tour."""
+    shares = scores / (scores.sum(axis=2, keepdims=True) + _DOUBT)
+    whole = np.einsum("tps,p->ts", shares, _PART_WEIGHTS)
+    return shares, whole / (whole.sum(axis=1, keepdims=True) + _DOUBT / 2)
 
 
 def _lead(values: NDArray[np.floating]) -> NDArray[np.floating]:
