@@ -1,6 +1,6 @@
-"""How a visit to a site can end."""
+"""The statuses of a site, the stages of its crawl, and how a request can end."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
 from isal import isal_zlib
@@ -35,10 +35,11 @@ class Stage(IntEnum):
 class CrawlError(Exception):
     """Why a page or a site could not be read, in words for a curator. DEFERRED means: may pass."""
 
-    def __init__(self, status: Status, reason: str) -> None:
+    def __init__(self, status: Status, reason: str, wait: float = 0) -> None:
         super().__init__(reason)
         self.status = status
         self.reason = reason
+        self.wait = wait  # the least seconds before another try
 
 
 class NoConnectionError(CrawlError):
@@ -79,27 +80,5 @@ class Reply:
         return body or unpack(self.packed)
 
     def head(self) -> dict[str, object]:
-        return {k: v for k, v in asdict(self).items() if k not in ("packed", "unread")}
-
-
-@dataclass(slots=True)
-class CrawledPage:
-    url: str
-    title: str
-    text: str
-    links: str  # one a line: the address, a tab, the anchor text
-    content_hash: str
-    reply: Reply
-
-
-@dataclass(slots=True)
-class Outcome:
-    status: Status
-    reason: str = ""
-    home: str = ""  # where the home page ended
-    home_key: str = ""
-    pages: list[CrawledPage] = field(default_factory=list)
-    has_content: bool = False  # whether any of the pages says more than "loading"
-    requests: int = 0
-    resume_at: float | None = None  # set when the visit was paused
-    replies: dict[str, Reply] = field(default_factory=dict)  # to resume from
+        names = ("status", "location", "etag", "last_modified", "robots_tag", "retry_after")
+        return {name: getattr(self, name) for name in names}

@@ -1,22 +1,32 @@
 """Take crawls and hosts under a lease, and give hosts back."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db.models import Q, QuerySet
-from django.db.models.functions import Now
+from django.db.models.functions import Length, Now
 from django.utils import timezone
 
-from crawler.crawl.visit import Assignment
-from crawler.models import Crawl, Host, Page, SavedReply
-from crawler.outcomes import Reply
+from crawler.browser.chromium import TABS
+from crawler.crawl.assignment import Assignment
+from crawler.crawl.frontier import Frontier
+from crawler.crawl.pages import PageRecord, SitePages
+from crawler.crawl.standing import brief_of
+from crawler.models import Crawl, Host, Page, Reading, SavedReply
+from crawler.outcomes import Reply, Stage
 from crawler.sites import add_hosts
 from travelsite.core.work.leases import FREE, RELEASED, Lease, batch_limit
 
-_GLIMPSE_PAGES = 2
 _ROBOTS_LIFETIME = timedelta(hours=24)  # RFC 9309
 _HOST_IS_FREE = Q(host__lease_until=None) | Q(host__lease_until__lt=Now())
+# The rest of a worker's room is always there for the first pages of other sites.
+_MOST_IN_FLIGHT: dict[int, int] = {Stage.FURTHER: 200, Stage.RENDER: TABS + 1}
+_RECORD_COLUMNS = (
+    *("id", "position", "url", "title", "content_hash", "html_hash", "etag", "last_modified"),
+    *("rendered", "seen_at", Length("text"), "problem", "misses", "missed_since"),
+)
 
 
 @dataclass
@@ -27,32 +37,41 @@ class Claim:
 
 
 def claim_crawls(
-    lease: Lease, queue: QuerySet[Crawl], in_hand: list[int], capacity: int, pages: int
+    lease: Lease,
+    queue: QuerySet[Crawl],
+    in_hand: Collection[Claim],
+    capacity: int,
+    has_browser: bool,
 ) -> tuple[list[Claim], dict[str, float]]:
-    """Claim due crawls, one to a host, and their hosts. `in_hand` has running claims' attempts."""
-    capacity = min([capacity, *(batch_limit(attempts - 1) for attempts in set(in_hand))])
+    """Claim due crawls, one to a host, and their hosts."""
+    capacity = min([capacity, *(batch_limit(x - 1) for x in {x.attempts for x in in_hand})])
     if len(in_hand) >= capacity:
         return [], {}
-    due = queue.filter(FREE, _HOST_IS_FREE, due_at__lte=timezone.now())
-    front = due.order_by("is_routine", "due_at", "site").values_list("pk", "host", "attempts")
+    stages = Counter[int](claim.assignment.stage for claim in in_hand)
+    full = [stage for stage, most in _MOST_IN_FLIGHT.items() if stages[stage] >= most]
+    due = queue.filter(FREE, _HOST_IS_FREE, due_at__lte=timezone.now()).exclude(stage__in=full)
+    front = due.order_by("is_routine", "stage", "due_at", "site")[: capacity - len(in_hand)]
     site_by_host: dict[str, int] = {}
-    for site_id, host, attempts in front[: capacity - len(in_hand)]:
+    for site_id, host, attempts, stage in front.values_list("pk", "host", "attempts", "stage"):
         capacity = min(capacity, batch_limit(attempts))
         if len(in_hand) + len(site_by_host) >= capacity:
             break
-        site_by_host.setdefault(host, site_id)
+        if host not in site_by_host and stages[stage] < _MOST_IN_FLIGHT.get(stage, capacity):
+            site_by_host[host] = site_id
+            stages[stage] += 1
     if not site_by_host:
         return [], {}
-
     hosts = _ready_times(lease.claim(Host, site_by_host))
-    crawls = lease.claim(Crawl, (site_by_host[host] for host in hosts)).order_by("pk")
-    rows = crawls.values_list("pk", "attempts", "site__url", "site__is_glimpse", "request_limit")
-    claims = {
-        pk: Claim(pk, attempts, Assignment(url, _GLIMPSE_PAGES if is_glimpse else pages, requests))
-        for pk, attempts, url, is_glimpse, requests in rows
-    }
-    _add_stored_replies(claims)
-    return list(claims.values()), hosts
+    return _claims(lease.claim(Crawl, (site_by_host[host] for host in hosts)), has_browser), hosts
+
+
+def stored_reply(page_id: int) -> Reply:
+    """Empty if the page has been deleted meanwhile."""
+    rows = Page.objects.filter(pk=page_id).values_list(
+        "html", "etag", "last_modified", "robots_tag"
+    )
+    html, etag, last_modified, robots_tag = rows.first() or (b"", "", "", "")
+    return Reply(200, bytes(html), "", etag, last_modified, robots_tag)
 
 
 def claim_hosts(lease: Lease, names: Iterable[str]) -> dict[str, float]:
@@ -83,12 +102,25 @@ def _ready_times(hosts: QuerySet[Host]) -> dict[str, float]:
     return dict(hosts.values_list("name", "next_request_at"))
 
 
-def _add_stored_replies(claims: Mapping[int, Claim]) -> None:
-    columns = ("site", "url", "html", "etag", "last_modified", "robots_tag")
-    for site, url, html, etag, modified, tag in Page.objects.filter(site__in=claims).values_list(
-        *columns
-    ):
-        claims[site].assignment.known[url] = Reply(200, bytes(html), "", etag, modified, tag)
+def _claims(crawls: QuerySet[Crawl], has_browser: bool) -> list[Claim]:
+    columns = ("pk", "attempts", "stage", "request_limit", "site__url", "site__is_glimpse")
+    rows = {row[0]: row for row in crawls.order_by("pk").values_list(*columns)}
+    readings = Reading.objects.in_bulk(list(rows))
+    records: dict[int, list[PageRecord]] = {pk: [] for pk in rows}
+    for site, *values in Page.objects.filter(site__in=rows).values_list("site", *_RECORD_COLUMNS):
+        records[site].append(PageRecord(*values))
+    claims = {}
+    for pk, attempts, stage, request_limit, url, is_glimpse in rows.values():
+        reading = readings.get(pk)
+        frontier = Frontier.unpacked(reading.frontier) if reading else None
+        brief, pages = brief_of(is_glimpse, reading, has_browser), SitePages(records[pk])
+        assignment = Assignment(url, Stage(stage), brief, request_limit, frontier, pages)
+        claims[pk] = Claim(pk, attempts, assignment)
+    _add_saved_replies(claims)
+    return list(claims.values())
+
+
+def _add_saved_replies(claims: Mapping[int, Claim]) -> None:
     stale = Q(url__endswith="/robots.txt", fetched_at__lt=timezone.now() - _ROBOTS_LIFETIME)
     SavedReply.objects.filter(stale, crawl__in=claims).delete()
     for saved in SavedReply.objects.filter(crawl__in=claims):

@@ -73,14 +73,14 @@ class Politeness:
         turns.visitors -= 1
 
     @asynccontextmanager
-    async def turn(self, turns: HostTurns) -> AsyncIterator[None]:
+    async def turn(self, turns: HostTurns, keeps_delay: bool = True) -> AsyncIterator[None]:
+        """What a page in the browser asks for is part of that page's load, and keeps no delay."""
         if turns.lock.locked() and turns.visitors * turns.delay > _LONGEST_QUEUE_SECONDS:
             raise _busy()
         async with turns.lock:
-            while (wait := turns.ready_at - time.time()) > 0:
+            while (wait := (turns.ready_at if keeps_delay else turns.not_before) - time.time()) > 0:
                 if wait > self._longest_wait:
-                    reason = f"The site asks crawlers to wait {_spoken(wait)}."
-                    raise PauseError(turns.ready_at, reason)
+                    raise PauseError(turns.ready_at, asks_to_wait(wait))
                 await asyncio.sleep(wait)
             try:
                 yield
@@ -90,6 +90,10 @@ class Politeness:
 
 def _busy() -> PauseError:
     return PauseError(time.time(), "Other sites on the same host are being read.")
+
+
+def asks_to_wait(seconds: float) -> str:
+    return f"The site asks crawlers to wait {_spoken(seconds)}."
 
 
 def _spoken(seconds: float) -> str:

@@ -25,6 +25,7 @@ from travelsite.core.work.jobs import Log
 GLIMPSE_REQUESTS = 7
 _FULL_REQUESTS = 30
 _LARGEST_WAVE = 200
+_LARGEST_BUDGET = 10_000_000
 _OPERATORS = Q(label__is_operator=True) | Q(label__is_operator=None, prediction__is_operator=True)
 
 
@@ -37,6 +38,8 @@ class Discovery:
     def __init__(self, log: Log, budget: int, candidates: Leads) -> None:
         if budget < GLIMPSE_REQUESTS:
             raise InputError(f"The budget must be at least {GLIMPSE_REQUESTS} fetches.")
+        if budget > _LARGEST_BUDGET:
+            raise InputError(f"The budget can be at most {_LARGEST_BUDGET:,} fetches.")
         self._log = log
         self._budget = budget
         self._candidates = candidates

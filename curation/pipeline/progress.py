@@ -11,13 +11,16 @@ from django.utils import timezone
 from tqdm import tqdm
 
 from crawler.models import Site
+from crawler.outage import current_outage
 from crawler.outcomes import Status
 from curation.pipeline.steps import announce_unclaimed_work
 from travelsite.core.batches import batches
+from travelsite.core.work.leases import free_dead_leases
 from travelsite.core.work.processes import Children, workers_for
 
 _SWEEP_SECONDS = 3
 _REASONS_SHOWN = 8
+_OUTCOME = ("status", "reason", "page_count", "failures")
 
 tqdm.monitor_interval = 0  # no thread of its own in a process that forks
 
@@ -33,6 +36,7 @@ def work_through(total: int, asked_since: datetime | None, queues: Collection[st
 
     if not waiting():
         return
+    free_dead_leases(counts_as_attempt=False)  # whoever runs it again has killed it, no site has
     # A log file gets a line now and then, not a redrawn bar.
     interval = 0.1 if sys.stderr.isatty() else 10
     with (
@@ -55,10 +59,13 @@ def summary(site_ids: Collection[int], tagged: bool) -> str:
     reasons: Counter[tuple[str, str]] = Counter()
     for ids in batches(site_ids):
         sites = Site.objects.filter(pk__in=ids)
-        for status, reason, pages in sites.values_list("status", "reason", "page_count"):
-            counts.update(read=status == Status.CRAWLED, pages=pages)
-            if status != Status.CRAWLED or reason:
+        for status, reason, pages, failures in sites.values_list(*_OUTCOME):
+            is_read = status == Status.CRAWLED and not failures
+            counts.update(read=is_read, pages=pages * is_read)
+            if status != Status.CRAWLED:
                 reasons[status, reason] += 1
+            elif reason:
+                reasons["incomplete" if is_read else "not read", reason] += 1
         counts.update(
             sites.aggregate(
                 operators=Count("listing", distinct=True), tours=Count("listing__tours")
@@ -76,6 +83,8 @@ def summary(site_ids: Collection[int], tagged: bool) -> str:
     lines += [f"{count:>6,} {status}: {reason}" for (status, reason), count in common]
     if rest := reasons.total() - sum(count for _, count in common):
         lines.append(f"{rest:>6,} with other reasons; export_sites gives each.")
+    if counts["read"] < len(site_ids) / 2 and (outage := current_outage()):
+        lines.append(str(outage))
     return "\n".join(lines)
 
 

@@ -4,10 +4,12 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 from django.utils import timezone
 
+from crawler.models import Site
 from crawler.seeds import LIST_ENDINGS, Seeds, read_seeds
 from crawler.sites import add_sites
 from crawler.urls.typed import read_address
 from curation.pipeline.progress import counted, summary, work_through
+from curation.pipeline.staleness import queue_stale_sites
 from travelsite.core.commands import ProductCommand
 from travelsite.core.errors import InputError
 from travelsite.core.files.sources import is_url
@@ -43,6 +45,8 @@ class Command(ProductCommand):
         started = timezone.now()
         added = add_sites((url for seeds in lists for url in seeds.urls), again=options["again"])
         self.say(f"{counted(len(added.ids), 'site')}, {added.new:,} new.")
+        if not options["no_tag"]:
+            queue_stale_sites(Site.objects.filter(asked_at__gte=started))
         work_through(len(added.ids), started, ["crawl"] if options["no_tag"] else ["crawl", "tag"])
         self.say(summary(added.ids, tagged=not options["no_tag"]))
 

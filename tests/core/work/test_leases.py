@@ -61,7 +61,7 @@ def test_after_crashes_rows_are_tried_in_smaller_batches(rows):
     for _ in range(MAX_ATTEMPTS):
         sizes.append(len(Lease(Job).claim_batch(rows, 50)))
         expire_leases()
-    assert sizes == [50, 50, 20, 1]
+    assert sizes == [50, 50, 50, 10, 1]
 
 
 @pytest.fixture(autouse=True)

@@ -7,6 +7,7 @@ import trustme
 
 from crawler.crawl.duplicates import flag_duplicates
 from crawler.http import client
+from crawler.models import Site
 from tests.crawler.conftest import stored_paths
 from tests.web import page, redirect
 
@@ -86,7 +87,7 @@ def test_a_language_folder_does_not_narrow_the_site(crawl, website):
 def test_entries_that_end_at_one_site_are_flagged(crawl, website):
     new = website(TOURS)
     first, second = crawl(website({"/": redirect(new.url)}).url, new.url)
-    assert flag_duplicates([first.pk]) == {second.pk}
+    assert flag_duplicates([first.pk], Site.objects.none()) == {second.pk}
     second.refresh_from_db()
     assert second.duplicate_of == first
 
@@ -94,11 +95,11 @@ def test_entries_that_end_at_one_site_are_flagged(crawl, website):
 def test_a_copy_is_flagged_and_keeps_its_pages_until_it_differs(crawl, website):
     original, copy = website(TOURS), website(dict(TOURS))
     first, second = crawl(original.url, copy.url)
-    assert flag_duplicates([second.pk]) == {second.pk}
+    assert flag_duplicates([second.pk], Site.objects.none()) == {second.pk}
     assert second.pages.count() == 2
     original.routes = {"/": page("Something else")}
     crawl(original.url, again=True)
-    assert flag_duplicates([first.pk]) == {second.pk}
+    assert flag_duplicates([first.pk], Site.objects.none()) == {second.pk}
     second.refresh_from_db()
     assert second.duplicate_of is None
 

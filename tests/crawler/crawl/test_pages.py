@@ -4,17 +4,10 @@ import gzip
 
 import pytest
 
-from tests.crawler.conftest import stored_paths
+from tests.crawler.conftest import sitemap, stored_paths
 from tests.web import Answer, page
 
 PROSE = "We paddle out at dawn and come back along the cliffs for a late breakfast. " * 4
-
-
-def sitemap(*urls, index=False):
-    outer, inner = ("sitemapindex", "sitemap") if index else ("urlset", "url")
-    return (
-        f"<{outer}>" + "".join(f"<{inner}><loc>{x}</loc></{inner}>" for x in urls) + f"</{outer}>"
-    )
 
 
 def test_the_sitemap_stands_in_for_missing_links(crawl, website):

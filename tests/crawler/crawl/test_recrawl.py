@@ -7,7 +7,7 @@ from crawler.crawl.runner import run_crawls
 from crawler.models import Crawl, Site
 from crawler.sites import add_sites, queue_recrawls
 from tests.crawler.conftest import stored_paths
-from tests.web import Answer, page
+from tests.web import Answer, page, redirect
 
 
 @pytest.fixture
@@ -58,9 +58,38 @@ def test_a_recrawl_replaces_the_pages(crawl, server):
     assert crawl.changed == [site.pk]
 
 
+def test_a_change_that_only_the_markup_shows_is_a_change(crawl, server):
+    for price in (900, 1500):
+        data = f'<script type="application/ld+json">{{"price": {price}}}</script>'
+        server.routes["/a"] = page("A", head=data)
+        site = crawl(server.url, again=True)
+        assert crawl.changed == [site.pk]
+
+
+def test_noindex_on_an_unchanged_page_is_obeyed(crawl, server):
+    server.routes["/a"] = Answer(page("A"), headers={"ETag": "1"})
+    crawl(server.url)
+    server.routes["/a"] = Answer(status=304, headers={"X-Robots-Tag": "noindex"})
+    assert stored_paths(crawl(server.url, again=True)) == ["/", "/b"]
+
+
+def test_a_page_that_has_moved_is_stored_once(crawl, server):
+    crawl(server.url)
+    server.routes |= {"/a": redirect("/c", 301), "/c": page("A, revised")}
+    assert stored_paths(crawl(server.url, again=True)) == ["/", "/c", "/b"]
+
+
+def test_a_site_that_has_moved_takes_its_pages_along(crawl, server, website):
+    crawl(server.url)
+    new = website(server.routes)
+    server.routes = {"/": redirect(new.url, 301)}
+    site = crawl(server.url, again=True)
+    assert [page.url for page in site.pages.all()] == [new.url, new.url + "a", new.url + "b"]
+
+
 def test_a_failure_while_storing_leaves_the_old_pages(crawl, server):
     site = crawl(server.url)
-    server.routes = {"/": page("New")}
+    server.routes = {"/": page("New", links=["/a"])}
     add_sites([server.url], again=True)
 
     def fail(site_ids):
@@ -71,24 +100,6 @@ def test_a_failure_while_storing_leaves_the_old_pages(crawl, server):
     assert stored_paths(site) == ["/", "/a", "/b"]
     run_crawls(list)
     assert stored_paths(site) == ["/"]
-
-
-def test_a_page_that_fails_in_passing_is_kept(crawl, server):
-    crawl(server.url)
-    server.routes["/a"] = Answer("", 500)
-    assert stored_paths(crawl(server.url, again=True)) == ["/", "/a", "/b"]
-    assert crawl.changed == []
-
-
-def test_a_site_that_is_down_keeps_its_pages_until_it_has_failed_several_times(crawl, server):
-    crawl(server.url)
-    server.routes = {"/": Answer("", 502)}
-    for _ in range(3):
-        site = crawl(server.url, again=True)
-        assert (site.status, site.pages.count(), crawl.changed) == ("crawled", 3, [])
-        assert "502" in site.reason
-    site = crawl(server.url, again=True)
-    assert (site.status, site.pages.count(), crawl.changed) == ("failed", 0, [site.pk])
 
 
 def test_a_site_that_now_forbids_crawling_loses_its_pages_at_once(crawl, server):

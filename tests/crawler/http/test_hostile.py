@@ -9,9 +9,9 @@ import zlib
 import brotli
 import pytest
 
+from crawler.html.bounds import markup_excess
 from crawler.html.sitemaps import read_sitemap
 from crawler.http.pictures import fetch_pictures
-from crawler.limits import markup_excess
 from crawler.outcomes import unpack
 from tests.crawler.conftest import stored_paths
 from tests.web import Answer, page, redirect

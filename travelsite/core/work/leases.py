@@ -1,17 +1,23 @@
 """Leases: how a worker takes rows of work so that a crash loses nothing and nothing is done twice.
 
 A worker claims rows with a conditional UPDATE and renews its lease while it works. It commits a
-result only for rows that it still holds. Rows of a dead worker are free again when the lease ends.
+result only for rows that it still holds. Rows of a dead worker are free again when the lease ends,
+or sooner on its own machine, where a lock on a file shows whether it lives.
 """
 
 import errno
+import fcntl
 import logging
 import threading
 import uuid
 from collections.abc import Iterable
+from contextlib import ExitStack, suppress
 from datetime import timedelta
+from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from django.apps import apps
+from django.conf import settings
 from django.db import DatabaseError, connection, models, transaction
 from django.db.models import F, Q
 from django.db.models.functions import Now
@@ -22,7 +28,7 @@ LEASE = timedelta(seconds=20)
 RENEW_SECONDS = 4.0
 # A row that was in hand at several crashes may be their cause. It is tried in ever smaller
 # batches, so that the last attempt is made alone and only the culprit is given up.
-_BATCH_BY_ATTEMPT = (10_000, 10_000, 20, 1)
+_BATCH_BY_ATTEMPT = (10_000, 10_000, 100, 10, 1)
 MAX_ATTEMPTS = len(_BATCH_BY_ATTEMPT)
 
 # The database's clock decides, so the clocks of the workers need not agree.
@@ -64,14 +70,21 @@ class Lease:
         self._tables = tables
         self._ended = threading.Event()
         self._renewer = threading.Thread(target=self._renew, daemon=True)
+        self._sign_of_life = ExitStack()
 
     def __enter__(self) -> Self:
+        with suppress(OSError):  # on a full disk the lease has to run out instead
+            _lock_folder().mkdir(exist_ok=True)
+            file = self._sign_of_life.enter_context((_lock_folder() / self.holder).open("w"))
+            self._sign_of_life.callback(Path(file.name).unlink, missing_ok=True)
+            fcntl.flock(file, fcntl.LOCK_EX)
         self._renewer.start()
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         self._ended.set()
         self._renewer.join()
+        self._sign_of_life.close()
         # An error counts as an attempt, like a crash. Being told to stop does not, and neither
         # does a full disk, for which the rows rest until the lease ends.
         rests = is_disk_full(error)
@@ -108,6 +121,25 @@ class Lease:
                 logger.warning("A lease could not be renewed: %s", error)
             finally:
                 connection.close()
+
+
+def free_dead_leases(counts_as_attempt: bool = True) -> None:
+    """Cut short the leases of this machine's workers that were killed."""
+    tables = [model for model in apps.get_models() if issubclass(model, Leased)]
+    # A host that was being asked at that moment is still owed its delay.
+    until = Now() + timedelta(seconds=settings.CRAWL_DELAY)
+    attempts = F("attempts") - (0 if counts_as_attempt else 1)
+    for path in _lock_folder().glob("*"):
+        with suppress(OSError, DatabaseError), path.open() as file:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)  # fails while its holder lives
+            for table in tables:
+                held = table._default_manager.filter(lease_holder=path.name, attempts__gt=0)
+                held.update(lease_holder="", lease_until=until, attempts=attempts)
+            path.unlink()
+
+
+def _lock_folder() -> Path:
+    return Path(settings.HOME, "leases")
 
 
 @transaction.atomic

@@ -15,6 +15,7 @@ from typing import Self
 
 from django.db import connections
 
+from travelsite.core.work.leases import free_dead_leases
 from travelsite.core.work.queues import celery_app
 
 logger = logging.getLogger(__name__)
@@ -72,6 +73,7 @@ class Children:
                 self._start(name)
 
     def _start(self, name: str) -> None:
+        free_dead_leases()
         connections.close_all()  # a child must not share its parent's connection
         # Forking spares each child the cost of starting Django again.
         process = multiprocessing.get_context("fork").Process(
