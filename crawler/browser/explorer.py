@@ -9,19 +9,20 @@ from urllib.parse import quote
 
 from crawler.browser.screens import Control, Draft, Screen
 from crawler.browser.window import Window
-from crawler.urls.normalize import resolve, resolve_route
+from crawler.urls.normalize import authority_of, resolve_route
 from crawler.urls.page_kind import PageKind, page_kind, speaks_of_tours
 from travelsite.core.text import fold_words
 
-MOST_CLICKS = 250
-MOST_VIEWS = 100
+MOST_CLICKS = 400
+MOST_VIEWS = 150
 
-_MOST_REPEATS = 40  # of "load more" or "next"
-_DEEPEST_PATH = 3  # menu, list, tour
-_BARREN_IN_A_ROW = 3  # then the other controls of that design are taken to show nothing either
+_LONGEST_PATH = 40  # of clicks, as on "load more" or "next"
+_DEEPEST_SCREEN = 3  # destinations, one's list, a tour
+# After so many in a row, the other controls of that design are taken to show nothing either.
+_BARREN_CARDS = 2
+_BARREN_BUTTONS = 8
 _LEAST_NEWS = 25  # characters
 _LEAST_DETAILS = 80
-_CLICK_WAIT = 2000  # milliseconds on the page's clock
 
 # These act for a visitor, or show the same content in another way.
 _LEFT_ALONE = re.compile(
@@ -30,9 +31,9 @@ _LEFT_ALONE = re.compile(
     r"|idioma|currency|print|download)\b"
 )
 _EDITION = re.compile(
-    r"(?:(?:[a-z]{2}|eng|esp|ita|fra|deu|rus|por|usd|eur|gbp|english|espanol|francais|deutsch"
+    r"(?:\b(?:[a-z]{2}|eng|esp|ita|fra|deu|rus|por|usd|eur|gbp|english|espanol|francais|deutsch"
     r"|italiano|portugues|nederlands|polski|turkce|bahasa|indonesia|tieng viet|рус\w*|укр\w*|қаз\w*"
-    r"|[а-я]{2}|\w*中文|日本語|한국어|ไทย|العربية|عربي) ?){1,3}"
+    r"|[а-я]{2}|\w*中文|日本語|한국어|ไทย|العربية|عربي)\b ?){1,3}"
 )
 _FORWARD = re.compile(r"next|right|forward|more|siguiente|suivant|weiter|proxim")
 
@@ -43,17 +44,22 @@ class Findings:
 
     address_by_control: dict[str, str] = field(default_factory=dict)
     barren: set[str] = field(default_factory=set)
-    view_urls: set[str] = field(default_factory=set)
     unexplored: int = 0
 
 
-@dataclass
-class _Stop:
-    """A view, the clicks that lead to it, and what is left to click there."""
+@dataclass(frozen=True)
+class _Step:
+    """A click still to be made."""
 
+    control: Control
+    path: tuple[Control, ...]  # the clicks that bring the control into view
+
+
+@dataclass
+class _Place:
     draft: Draft
-    path: tuple[Control, ...]
-    waiting: deque[Control] = field(default_factory=deque)
+    depth: int  # of screens below the page
+    waiting: deque[_Step] = field(default_factory=deque)
 
 
 class Explorer:
@@ -65,6 +71,7 @@ class Explorer:
         first: Screen,
         reload: Callable[[], Awaitable[None]],
     ) -> None:
+        self.has_opened_something = False  # that may stay open over the app's other routes
         self._window = window
         self._findings = findings
         self._url = url
@@ -72,134 +79,119 @@ class Explorer:
         self._reload = reload
         self._said = set(first.texts)
         self._met: set[str] = set()
-        self._clicks = 0
+        self._tries = 0
         self._has_left = False  # whether the window shows another view than the one being explored
-        self._stops = [_Stop(Draft(url, first.html, set(first.texts)), ())]
-        self._offer(self._stops[0], first)
+        self._places = [_Place(Draft(url, first.html, set(first.texts)), 0)]
+        self._offer(self._places[0], first, ())
 
     @property
     def drafts(self) -> list[Draft]:
-        return [stop.draft for stop in self._stops]
+        return [place.draft for place in self._places]
 
     @property
     def unexplored(self) -> int:
-        return sum(len(stop.waiting) for stop in self._stops)
+        return sum(len(place.waiting) for place in self._places)
 
     async def run(self) -> None:
-        await self._scroll(self._stops[0])
-        for stop in self._stops:  # grows as screens are found
+        await self._scroll(self._places[0])
+        for place in self._places:  # grows as screens are found
             barren: Counter[tuple[str, str]] = Counter()
-            while stop.waiting and self._clicks < MOST_CLICKS and len(self._stops) < MOST_VIEWS:
-                control = stop.waiting[0]
+            while place.waiting and self._tries < MOST_CLICKS and len(self._places) < MOST_VIEWS:
+                step = place.waiting[0]
+                control = step.control
                 design = (control.group, control.label if control.subject else "")
-                if barren[design] < _BARREN_IN_A_ROW * (1 if control.subject else 3):
-                    has_paid = await self._try(stop, control)
+                if barren[design] < (_BARREN_CARDS if control.subject else _BARREN_BUTTONS):
+                    self._tries += 1
+                    screen = await self._reach_and_click(step)
+                    has_paid = screen and self._take(place, step, screen)
                     barren[design] = 0 if has_paid else barren[design] + 1
-                stop.waiting.remove(control)
+                place.waiting.remove(step)
             self._has_left = True
 
-    def _offer(self, stop: _Stop, screen: Screen) -> None:
-        """New controls go first, since the next tab may take them away."""
-        findings = self._findings
-        new = []
-        for control in screen.controls:
-            is_known = control.key in findings.address_by_control or control.key in findings.barren
-            if not is_known and control.key not in self._met and _is_worth_a_click(control):
-                self._met.add(control.key)
-                new.append(control)
-        # Cards go before filters, which would take them away too.
-        stop.waiting.extendleft(reversed(sorted(new, key=lambda x: not x.subject)))
+    def _offer(self, place: _Place, screen: Screen, path: tuple[Control, ...]) -> None:
+        """New controls go first, and cards before buttons, since a tab may take them away."""
+        tried = self._met | self._findings.barren | self._findings.address_by_control.keys()
+        new = {x.key: x for x in screen.controls if x.key not in tried and _is_worth_a_click(x)}
+        self._met.update(new)
+        in_order = sorted(new.values(), key=lambda control: not control.subject)
+        place.waiting.extendleft(_Step(control, path) for control in in_order[::-1])
 
-    async def _scroll(self, stop: _Stop) -> None:
-        for _ in range(_MOST_REPEATS):
-            await self._window.call("scrollOn")
-            screen = await self._result()
+    async def _scroll(self, place: _Place) -> None:
+        for _ in range(_LONGEST_PATH):
+            screen = Screen.model_validate(await self._window.act("scroll"))
             if self._news(screen) < _LEAST_NEWS:
                 return
-            stop.draft.absorb(screen)
-            self._offer(stop, screen)
+            place.draft.absorb(screen)
+            self._offer(place, screen, ())
 
-    async def _try(self, stop: _Stop, control: Control) -> bool:
-        """Click for as long as that adds to the view. True if it showed or led to anything."""
-        if not await self._reach_and_click(stop, control):
-            return False
-        for repeat in range(_MOST_REPEATS):
-            screen = await self._result()
-            if address := self._new_address(screen):
-                self._findings.address_by_control[control.key] = address
-                self._has_left = bool(screen.address)
-                return resolve_route(self._url, "/") != address and address.startswith(
-                    "/".join(self._url.split("/")[:3])
-                )
-            news = self._news(screen)
-            if news < _LEAST_NEWS:
-                if not repeat and not control.subject:
-                    self._findings.barren.add(control.key)
-                return repeat > 0
-            if not repeat and self._open_view(stop, control, screen, news):
-                return True
-            stop.draft.absorb(screen)
-            self._offer(stop, screen)
-            if not await self._click(control):
-                break
-        return True
-
-    async def _reach_and_click(self, stop: _Stop, control: Control) -> bool:
-        if not self._has_left and await self._click(control):
-            return True
+    async def _reach_and_click(self, step: _Step) -> Screen | None:
+        if not self._has_left and (screen := await self._click(step.control)):
+            return screen
         # The cheapest way back first: the app's own history or menu, then loading it anew.
         self._has_left = False
-        await self._window.call("goTo", self._address)
-        await self._window.settle(_CLICK_WAIT)
+        await self._window.act("goTo", self._address)
         for anew in (False, True):
             if anew:
                 await self._reload()
-            for step in stop.path:
-                if await self._click(step):
-                    await self._window.settle(_CLICK_WAIT)
-            if await self._click(control):
-                return True
-        return False
+            elif step.control.subject and (screen := await self._click(step.control)):
+                return screen
+            for control in step.path:
+                await self._click(control)
+            if screen := await self._click(step.control):
+                return screen
+        return None
 
-    async def _click(self, control: Control) -> bool:
-        self._clicks += 1
-        return bool(await self._window.call("click", control.key))
+    async def _click(self, control: Control) -> Screen | None:
+        result = await self._window.act("click", control.key)
+        return Screen.model_validate(result) if result else None
 
-    async def _result(self) -> Screen:
-        await self._window.settle(_CLICK_WAIT)
-        return Screen.model_validate(await self._window.call("result"))
-
-    def _new_address(self, screen: Screen) -> str | None:
-        target = screen.destination or screen.address
-        address = resolve_route(self._url, target) if target else None
-        return None if address == resolve_route(self._url, self._address) else address
+    def _take(self, place: _Place, step: _Step, screen: Screen) -> bool:
+        """Keep what a click has led to or shown. False if that is nothing."""
+        control, path = step.control, (*step.path, step.control)
+        known = self._findings.address_by_control
+        if screen.destination and (address := resolve_route(self._url, screen.destination)):
+            is_new = address not in known.values()
+            known[control.key], self._has_left = address, screen.has_changed
+            return is_new and authority_of(address) == authority_of(self._url)
+        self.has_opened_something |= screen.has_dialog
+        news = self._news(screen)
+        if news < _LEAST_NEWS:
+            if not control.subject and control not in step.path:
+                self._findings.barren.add(control.key)
+            return False
+        kept = place.draft.texts.intersection(screen.texts)
+        is_screen = 2 * sum(map(len, kept)) < sum(map(len, place.draft.texts))
+        is_details = control.subject == screen.heading != "" and news >= _LEAST_DETAILS
+        is_next_part = not control.subject and _FORWARD.search(fold_words(control.label))
+        if is_details or (is_screen and not is_next_part):
+            opened = _Place(self._draft_of(control, screen), place.depth + 1)
+            self._places.append(opened)
+            self._has_left = is_screen
+            if not is_details and opened.depth < _DEEPEST_SCREEN:
+                self._offer(opened, screen, path)
+            return True
+        place.draft.absorb(screen)
+        if control in screen.controls and len(path) < _LONGEST_PATH and not screen.has_dialog:
+            place.waiting.appendleft(_Step(control, path))  # "load more" has more
+        self._offer(place, screen, path)
+        return True
 
     def _news(self, screen: Screen) -> int:
         new = set(screen.texts) - self._said
         self._said |= new
         return sum(map(len, new))
 
-    def _open_view(self, stop: _Stop, control: Control, screen: Screen, news: int) -> bool:
-        """Make a view of its own of another screen, or of a dialog about the card."""
-        kept = sum(map(len, stop.draft.texts.intersection(screen.texts)))
-        is_screen = 2 * kept < sum(map(len, stop.draft.texts))
-        is_dialog = control.subject == screen.heading != "" and news >= _LEAST_DETAILS
-        if not (is_screen or is_dialog) or _FORWARD.search(control.label.lower()) and not is_dialog:
-            return False
-        name = screen.heading if is_dialog else control.subject or control.label
-        # A text fragment tells views apart, and no router sees it.
-        url = screen.address or f"{resolve(self._url, self._url)}#:~:text={quote(name[:80])}"
-        if url in self._findings.view_urls:
-            url += f"&text={len(self._findings.view_urls)}"
-        self._findings.view_urls.add(url)
-        self._findings.address_by_control[control.key] = url
+    def _draft_of(self, control: Control, screen: Screen) -> Draft:
+        """A text fragment tells such views apart, and no router sees it."""
+        name = control.subject or control.label
+        known = self._findings.address_by_control
+        url = screen.address or f"{self._url.partition('#')[0]}#:~:text={quote(name[:60])}"
+        if url in known.values():
+            url += f"&text={control.key}"
+        known[control.key] = url
         title = escape(screen.heading or name)
         html = f"<!doctype html><title>{title}</title><body>{screen.part}</body>"
-        opened = _Stop(Draft(url, html, set(screen.texts)), (*stop.path, control))
-        self._stops.append(opened)
-        if is_screen and not is_dialog and len(opened.path) < _DEEPEST_PATH:
-            self._offer(opened, screen)
-        return True
+        return Draft(url, html, set(screen.texts))
 
 
 def _is_worth_a_click(control: Control) -> bool:

@@ -51,10 +51,10 @@ async def needs_browser(url: str, page: ParsedPage, resources: Resources) -> boo
     if scripts.has_templates or (says_little and (scripts.has_app_root or is_script_shell(page))):
         return True
     gaps = [gap for gap in scripts.gaps if not _is_trimming(gap)]
-    if bundle := next(filter(_FRAMEWORK.search, scripts.sources), None):
-        # A framework's code does not name the elements that it fills.
-        if len(page.text) < THIN_TEXT or any(map(_awaits_content, gaps)):
-            return bool(await _script(resolve(scripts.base, bundle), resources))
+    bundle = next(filter(_FRAMEWORK.search, scripts.sources), None)
+    if bundle and (len(page.text) < THIN_TEXT or any(map(_awaits_content, gaps))):
+        # A framework's code does not name the elements that it fills, so it need only exist.
+        return bool(await _script(resolve(scripts.base, bundle), resources))
     names = {name for gap in gaps for name in _names(gap)}
     parameters = [name for name, _ in parse_qsl(url.partition("?")[2])]
     if not names and not parameters:

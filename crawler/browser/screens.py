@@ -27,6 +27,8 @@ class Screen(BaseModel):
 
     address: str  # after a click, only if it has changed
     destination: str  # where the page tried to go
+    has_changed: bool = False
+    has_dialog: bool = False  # a click has added a form or a dialog
     html: str = ""  # empty if a click showed nothing new
     part: str = ""  # the HTML around all that a click changed
     heading: str = ""  # the first in that part

@@ -102,6 +102,8 @@ class Tab:
                 await explorer.run()
         except _FAULTS:  # what was drawn until then stands
             await self.close()
+        if explorer.has_opened_something or len(explorer.drafts) > 1:
+            self._loaded = ("", b"")
         self._findings.unexplored += explorer.unexplored
         return [draft.finish(self._findings.address_by_control) for draft in explorer.drafts]
 

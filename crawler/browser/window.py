@@ -17,6 +17,7 @@ _SCRIPTS = ("clock.js", "surroundings.js", "content.js", "controls.js")
 _MOST_ROUNDS = 60  # of requests that lead to further requests
 _MOST_RELOADS = 6
 # In milliseconds on the page's own clock, which skips from timer to timer.
+_CLICK_WAIT = 2000
 _LOAD_WAIT = 4000
 _PRELOADER_WAIT = 20_000
 
@@ -67,6 +68,13 @@ class Window:
         await self.settle(_LOAD_WAIT)
         if await self.call("isWaiting"):
             await self.settle(_PRELOADER_WAIT)
+
+    async def act(self, action: str, *arguments: object) -> Any:
+        """Click, scroll or change the route, and give what came of it; None if it cannot be done."""
+        if not await self.call(action, *arguments):
+            return None
+        await self.settle(_CLICK_WAIT)
+        return await self.call("result")
 
     async def settle(self, milliseconds: int) -> None:
         """Let this much time pass on the page. Its clock stands still while requests are open."""

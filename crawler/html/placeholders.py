@@ -40,7 +40,8 @@ _MAINTENANCE = re.compile(
     r"(?:unavailable|offline|down)|(?:sitio|página|web|site|estamos)(?: \w+){0,3} (?:en|em) "
     r"(?:mantenimiento|manutenção|maintenance)|sito(?: \w+){0,2} in manutenzione|wartungsmodus"
     r"|(?:seite|website)(?: \w+){0,4} (?:gewartet|wartungsarbeiten)"
-    r"|сайт.{0,30}(?:технические работы|обслуживани)|メンテナンス中|(?:网站|系统|網站|系統)(?:维护|維護)中"
+    r"|сайт.{0,30}(?:технические работы|обслуживани)"
+    r"|メンテナンス中|(?:网站|系统|網站|系統)(?:维护|維護)中"
 )
 # Everyday words, which count only as a title or a line of a page that says little else.
 _BRIEF_MAINTENANCE = re.compile(

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from enum import Enum
 from http.cookies import Morsel
-from typing import cast
+from typing import Any, cast
 from urllib.parse import quote
 
 import aiohttp
@@ -19,6 +19,7 @@ from w3lib.encoding import read_bom
 from yarl import URL
 
 from crawler.html.decoding import decode_page
+from crawler.http.event_loop import Deadline
 from crawler.limits import Limits
 from crawler.outcomes import CrawlError, NoConnectionError, Reply, Status, pack
 from crawler.urls.normalize import authority_of
@@ -71,12 +72,10 @@ class Connection:
         self._client = client
         self.bytes_read = 0
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(
-                socket_factory=client.networks.open_socket, keepalive_timeout=20
-            ),
+            connector=_Connector(socket_factory=client.networks.open_socket, keepalive_timeout=20),
             cookie_jar=_CookieJar(unsafe=True),  # "unsafe" admits hosts given by number
             headers={"User-Agent": client.user_agent} | _ACCEPTED,
-            timeout=aiohttp.ClientTimeout(total=None, sock_connect=_CONNECT_SECONDS),
+            timeout=aiohttp.ClientTimeout(total=None),
             max_headers=_MOST_HEADERS,
             max_line_size=_LONGEST_HEADER,
             max_field_size=_LONGEST_HEADER,
@@ -162,6 +161,13 @@ class Connection:
         for _ in range(2):
             if body.startswith(b"\x1f\x8b"):
                 body[:] = isal_zlib.decompressobj(31).decompress(body, limit)
+
+
+class _Connector(aiohttp.TCPConnector):
+    async def _wrap_create_connection(self, *details: Any, **options: Any) -> Any:
+        """aiohttp's own timeout for this would also run while the loop is busy with other sites."""
+        async with Deadline(_CONNECT_SECONDS):
+            return await super()._wrap_create_connection(*details, **options)
 
 
 class _CookieJar(aiohttp.CookieJar):

@@ -9,7 +9,9 @@ EventTarget.prototype.addEventListener = function (type, ...others) {
 
 const CLICKABLE =
   "button,a,[role=button],[role=tab],[role=link],[data-id],[data-slug],[data-tab],[data-page]";
+const DIALOGS = "form,dialog,[role=dialog],[class*=modal i],.fixed";
 const HEADINGS = "h1,h2,h3,h4,h5,h6";
+const PAGE_PARTS = "body,main,nav";
 const LONGEST_CARD = 1200;
 const MOST_CONTROLS = 600;
 
@@ -38,6 +40,7 @@ function isControl(element) {
 // The heading of the card that the element is, or lies in.
 function subjectOf(element) {
   for (let card = element; card && card.textContent.length < 3 * LONGEST_CARD; card = card.parentElement) {
+    if (card.matches(PAGE_PARTS) || card.querySelector(`h1,${PAGE_PARTS}`)) break;
     const headings = card.querySelectorAll(HEADINGS);
     if (headings.length) return headings.length < 3 ? tidy(headings[0].textContent) : "";
   }
@@ -96,29 +99,38 @@ api.click = (key) => {
   const [element] = [...findControls()].find(([, control]) => control.key === key) ?? [];
   if (!element) return false;
   begin();
+  isClicking = true;
   if (element.role === "tab") element.dispatchEvent(new MouseEvent("mousedown", { bubbles: true }));
   element.click();
   return true;
 };
 
-api.scrollOn = () => (begin(), api.scroll());
+api.scroll = () => (begin(), scrollToEnd(), true);
 
 // What came of the click. The page is described only if it says something new.
 api.result = () => {
-  localStorage.clear(); // a choice of language or currency must not outlast its click
-  for (const [name, value] of storage) localStorage.setItem(name, value);
+  isClicking = false;
+  if (String(Object.entries(localStorage)) !== String(storage)) {
+    localStorage.clear(); // a choice of language or currency must not outlast its click
+    for (const [name, value] of storage) localStorage.setItem(name, value);
+  }
   const moved = location.href === addressBefore ? "" : location.href;
-  const fresh = [...textsIn(document.body)].filter(([node, text]) => before.get(node) !== text);
-  const isNew = fresh.some(([, text]) => !said.has(text));
+  const after = textsIn(document.body);
+  const fresh = [...after].filter(([node, text]) => before.get(node) !== text);
+  const isNew = !destination && fresh.some(([, text]) => !said.has(text));
   const part = isNew && commonAncestor(fresh.map(([node]) => node));
-  return { ...(isNew && describe(part)), address: moved, destination };
+  const has_changed = fresh.length > 0 || after.size !== before.size;
+  const has_dialog = fresh.some(([node]) => node.parentElement?.closest(DIALOGS));
+  return { ...(isNew && describe(part)), address: moved, destination, has_changed, has_dialog };
 };
 
 // Shows another route of the app that is loaded, as the back button would.
 api.goTo = (address) => {
   begin();
-  history.pushState(null, "", address);
-  dispatchEvent(new PopStateEvent("popstate"));
+  const state = address === location.href ? history.state : null;
+  history.replaceState(state, "", address);
+  dispatchEvent(new PopStateEvent("popstate", { state }));
   const [oldURL, newURL] = [addressBefore, location.href];
   if (location.hash || oldURL.includes("#")) dispatchEvent(new HashChangeEvent("hashchange", { oldURL, newURL }));
+  return true;
 };

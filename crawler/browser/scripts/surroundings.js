@@ -6,9 +6,11 @@ unseen.replaceSync("html { display: none !important }");
 document.adoptedStyleSheets = [unseen];
 
 let destination = "";
+let isClicking = false; // then a route, too, is only noted: it will be read as a page of its own
 
 navigation.addEventListener("navigate", (event) => {
-  if (event.destination.sameDocument) return;
+  const [from, to] = [location.href, event.destination.url].map((x) => x.replace(/#(?![/!]).*/, ""));
+  if (event.destination.sameDocument && (!isClicking || from === to)) return;
   if (!event.formData && event.navigationType !== "reload") destination = event.destination.url;
   event.preventDefault();
 });
@@ -51,12 +53,12 @@ window.IntersectionObserver = class {
   }
 };
 
-api.scroll = () => {
+function scrollToEnd() {
   for (const observer of observers) {
     for (const target of observer.targets) setTimeout(() => observer.report(target));
   }
   document.dispatchEvent(new Event("scroll", { bubbles: true }));
-};
+}
 
 // Preloaders wait for pictures, which are never loaded.
 window.Image = new Proxy(Image, {
