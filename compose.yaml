@@ -43,6 +43,7 @@ services:
   worker:
     <<: *tourscout
     command: [worker, --queues, crawl, tag]
+    security_opt: [seccomp=unconfined]  # Chromium's sandbox needs user namespaces
   jobs:
     <<: *tourscout
     command: [worker, --queues, jobs]

@@ -25,6 +25,11 @@ def _sentences(count: int) -> list[str]:
 
 _SENTENCES = _sentences(5000)
 _STYLE = "".join(f".c{n}{{margin:{n}px;color:#{n * 997:06x};display:flex}}" for n in range(300))
+_BALLAST = "".join(
+    f'<div class="c{n % 300} wrap" data-id="{n * 7919:x}"><p>{_SENTENCES[n][:20]}</p></div>'
+    f"<script>warm({json.dumps(_SENTENCES[n : n + 4000 : 1000])})</script>"
+    for n in range(4000)
+)
 
 
 def operator_page(site: int, path: str, urls: list[str]) -> str | None:
@@ -52,6 +57,13 @@ def operator_page(site: int, path: str, urls: list[str]) -> str | None:
     )
 
 
+def heavy_page(site: int, path: str, urls: list[str]) -> str | None:
+    """Of 1 to 1.5 MB, with the data and the wrappers that a site builder adds."""
+    if (page := operator_page(site, path, urls)) is None:
+        return None
+    return page + _BALLAST[: 1_000_000 + site % 6 * 100_000].rpartition("<div")[0]
+
+
 def _crawl(product: Installation, urls: list[str], *options: str) -> tuple[int, Measured]:
     run = product.run("crawl", product.file("sites.txt", urls), *options)
     lines = product.run("export_sites").output.splitlines()
@@ -72,10 +84,11 @@ def main() -> None:
     parser.add_argument("--delay", default="0", help="seconds between requests to one host")
     parser.add_argument("--scrapy", metavar="PYTHON", help="a Python that has Scrapy, as the peer")
     parser.add_argument("--no-tag", action="store_true", help="leave out the run with tagging")
+    parser.add_argument("--heavy", action="store_true", help="pages of 1 to 1.5 MB")
     options = parser.parse_args()
     if options.scrapy and float(options.delay):
         sys.exit("The peer runs without a delay, so leave --delay out.")
-    with serve(options.sites, operator_page) as urls:
+    with serve(options.sites, heavy_page if options.heavy else operator_page) as urls:
         with installation(TOURSCOUT_CRAWL_DELAY=options.delay) as product:
             _report("crawl", *_crawl(product, urls, "--no-tag"))
             if options.scrapy:

@@ -1,13 +1,14 @@
 """Serve generated websites on loopback, each at an address of its own. Linux only."""
 
 import asyncio
-import gzip
 import multiprocessing
 import resource
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+
+from isal import igzip
 
 # From a site's number, a path and every site's address, to a page, a PNG or None for a 404.
 Pages = Callable[[int, str, list[str]], str | bytes | None]
@@ -33,7 +34,7 @@ def serve(sites: int, pages: Pages, latency: float = 0.02) -> Iterator[list[str]
                     kind, content = b"image/png", found
                 else:
                     kind, content = b"text/html; charset=utf-8", (found or "Not found").encode()
-                body = gzip.compress(content, 1)
+                body = igzip.compress(content, 1)
                 writer.write(
                     b"HTTP/1.1 %s\r\nContent-Type: %s\r\n"
                     b"Content-Encoding: gzip\r\nContent-Length: %d\r\n\r\n%s"

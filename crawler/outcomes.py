@@ -1,6 +1,6 @@
 """The statuses of a site, the stages of its crawl, and how a request can end."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import IntEnum, StrEnum
 
 from isal import isal_zlib
@@ -80,5 +80,5 @@ class Reply:
         return body or unpack(self.packed)
 
     def head(self) -> dict[str, object]:
-        names = ("status", "location", "etag", "last_modified", "robots_tag", "retry_after")
+        names = (x.name for x in fields(self) if x.name not in ("packed", "unread"))
         return {name: getattr(self, name) for name in names}

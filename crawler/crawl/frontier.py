@@ -44,6 +44,7 @@ class Frontier:
     was_rendered: bool = False
     has_content: bool = False
     status_if_empty: str = Status.EMPTY
+    added_slashes: int = 0  # by redirects; -1 once an address was found to do without
     tries: int = 0
     repeats: int = 0  # in a row
     failures: int = 0  # in a row

@@ -12,15 +12,15 @@ from crawler.urls.page_kind import PageKind, page_kind
 # How early a page of each kind is read, and how many are tried though none has yielded a tour.
 _PROMISE_AND_TRIALS = {
     PageKind.TOUR: (3, 8),
-    PageKind.OFFER: (2.5, 4),
+    PageKind.OFFER: (2.5, 5),
     PageKind.ABOUT: (2.5, 1),
-    PageKind.SIDE: (0, 1),
-    PageKind.OTHER: (0, 6),
+    PageKind.SIDE: (0, 3),
+    PageKind.OTHER: (0, 8),
     PageKind.OPINIONS: (-3, 0),
     PageKind.ARTICLE: (-3, 1),
     PageKind.SMALL_PRINT: (-10, 0),
 }
-_TRIALS_OF_A_QUERY = 3
+_TRIALS_OF_A_QUERY = 4
 _CALENDAR_DAY = re.compile(r"\d{4}[-/]\d\d[-/]\d\d")
 _LATER_PAGE = re.compile(r"/page/\d+/?$|\?(?:paged?|pg|start|offset)=\d+$")
 _INDEX_FILE = re.compile(r"/(?:(?:index|default)\.\w+)?$")
@@ -30,10 +30,11 @@ class State(IntEnum):
     WAITING = 0
     READ = 1
     MOVED = 2  # it is another name for an address that has a link of its own
-    NOTHING = 3  # no page to keep: missing, forbidden, a file or a repeat
+    NOTHING = 3  # no page to keep: forbidden, a file or a repeat
     FAILED = 4
     AGAIN = 5  # it failed, and is due for another try
     UNDRAWN = 6  # it waits for the browser
+    MISSING = 7
 
 
 @dataclass(slots=True)
@@ -55,7 +56,7 @@ class Link:
 
     @property
     def may_hold_tours(self) -> bool:
-        return self.trials > 1
+        return self.trials >= _TRIALS_OF_A_QUERY
 
     def moved(self) -> "Link":
         """A link for the address to which this one redirects."""
@@ -85,6 +86,15 @@ def rate_link(target: str, folder: str, anchor: str, depth: int) -> Link:
 def bare(target: str) -> str:
     """Without a final slash or index file, which seldom make another page."""
     return _INDEX_FILE.sub("", target)
+
+
+def twins(target: str) -> tuple[str, ...]:
+    """The addresses under which servers commonly give the same page."""
+    stem = bare(target)
+    if stem.endswith(".html"):
+        return (stem.removesuffix(".html"),)
+    folder = (stem, f"{stem}/", f"{stem}/index.html", f"{stem}/index.php")
+    return (*folder, f"{stem}.html") if stem == target else folder
 
 
 def is_later_page(target: str) -> bool:

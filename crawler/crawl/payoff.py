@@ -12,9 +12,10 @@ from crawler.crawl.frontier import Frontier
 from crawler.crawl.links import Link, State, address_pattern, bare, is_later_page
 
 _EARNED = 3  # requests, by a page that yields a tour
-_TRIALS_A_SITE = 30  # in groups that have yielded nothing, the first pages included
+_TRIALS_A_SITE = 32  # in groups that have yielded nothing, the first pages included
 _LEAST_GROWTH = 1.5  # a round goes on to this, so that a poor group cannot make many small ones
 _POOREST_YIELD = 1 / 8
+_BROKEN_LINKS_A_PAGE = 3  # they say little of their group, so this many count as one page
 _REQUESTED = (State.READ, State.NOTHING, State.UNDRAWN)
 
 _Group = tuple[str, int, str]
@@ -28,6 +29,8 @@ class Payoff:
         requested = [k for k, link in frontier.links.items() if link.state in _REQUESTED]
         self._paying = {target for target in requested if bare(target) in self._tours}
         self._read = Counter(self._groups[target] for target in requested)
+        broken = Counter(self._groups[target] for target in frontier.having(State.MISSING))
+        self._read += Counter({group: n // _BROKEN_LINKS_A_PAGE for group, n in broken.items()})
         self._paid = Counter(self._groups[target] for target in self._paying)
         lists = self._lists().intersection(requested) - self._paying
         self._paying |= lists

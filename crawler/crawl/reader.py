@@ -1,11 +1,13 @@
 """Read one address of a site, and settle what that means for its page and its frontier."""
 
+import re
 import time
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from crawler.browser.chromium import Browser, BrowserError
 from crawler.crawl.frontier import Frontier
-from crawler.crawl.links import Link, State, address_pattern, bare
+from crawler.crawl.links import Link, State, address_pattern, twins
 from crawler.crawl.pages import (
     GIVE_UP_AFTER,
     GIVE_UP_CRAWLS,
@@ -23,6 +25,8 @@ from crawler.http.session import HaltError, TooBusyError
 from crawler.outcomes import CrawlError, PauseError, Status
 
 _FRAME_BONUS = 20
+_WITHOUT_SLASH = re.compile(r"[^?]*/[^/.?]+")
+_ADDED_SLASHES = 2
 _LONGEST_TRUST = timedelta(days=75)  # in `lastmod`, since some sites never move it
 _NEEDLESS_DRAWINGS = 3  # then pages of that pattern are taken as they come
 _NOTABLE_GAIN = 50  # characters
@@ -87,7 +91,7 @@ class Reader:
             await self._draw(target, None)
             return
         try:
-            served = await self._source.get(url, self._check_scope)
+            served = await self._get(target)
         except GoneError:
             # A host that serves an app only at its root does not know the app's routes.
             if not (frontier.shells and link.via and frontier.links[link.via].is_drawn):
@@ -101,6 +105,17 @@ class Reader:
             if not self._move(target, final):
                 return
         await self.accept(final, served)
+
+    async def _get(self, target: str) -> Served:
+        """Where redirects keep adding a final slash, it is added at once, to save a request."""
+        frontier, url = self._frontier, self._frontier.scope.origin + target
+        if frontier.added_slashes >= _ADDED_SLASHES and _WITHOUT_SLASH.fullmatch(target):
+            with suppress(GoneError):
+                return await self._source.get(url + "/", self._check_scope)
+        served = await self._source.get(url, self._check_scope)
+        if frontier.added_slashes >= 0 and _WITHOUT_SLASH.fullmatch(target):
+            frontier.added_slashes = frontier.added_slashes + 1 if served.url == url + "/" else -1
+        return served
 
     async def accept(self, target: str, served: Served) -> None:
         """Keep a page that its server has sent, or what the browser makes of it."""
@@ -158,6 +173,7 @@ class Reader:
             if (shown := frontier.scope.target(view.url)) and not self._is_settled(shown):
                 frontier.take(shown).via = target
                 frontier.unvisited.pop(shown, None)
+                self._pages.drop(shown)  # it stands or falls with the page that shows it
                 self._take(shown, view)
         if plain:
             self._note_gain(target, sum(len(x.page.text) for x in views) - len(plain.page.text))
@@ -266,6 +282,7 @@ class Reader:
             frontier.tries -= 1  # no request was spent on it
             self._pages.drop(target)
         elif isinstance(error, GoneError):
+            link.state = State.MISSING
             frontier.gone += [target] if stored else []
         elif stored or not isinstance(error, NoPageError):
             link.state, link.problem = State.FAILED, error.reason
@@ -308,8 +325,7 @@ class Reader:
 
     def _has_read_twin(self, target: str) -> bool:
         """A page with little text may be a splash page before its index file."""
-        stem = bare(target)
-        for twin in (stem, f"{stem}/", f"{stem}/index.html", f"{stem}/index.php"):
+        for twin in twins(target):
             record, link = self._pages.by_target.get(twin), self._frontier.links.get(twin)
             if record and link and link.state == State.READ and record.text_length >= THIN_TEXT:
                 return True

@@ -21,7 +21,7 @@ from crawler.urls.normalize import host_of, site_key
 
 # A visit past the first pages is short, so that new sites on its host or worker need not wait.
 _FURTHER_PAGES = 60
-_FURTHER_SECONDS = {False: 10, True: 60}  # by whether it is in the browser
+_FURTHER_SECONDS = {False: 20, True: 60}  # by whether it is in the browser
 _SECONDS_A_FURTHER_PAGE = 10  # are added to the site's time
 _MOST_UNSTORED_BYTES = 48 << 20
 

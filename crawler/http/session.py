@@ -61,6 +61,7 @@ class SiteSession:
         self._limits = context.client.limits
         self._validators = validators
         self._earlier = earlier
+        self._lasting: set[str] = set()
         self._connection = Connection(context.client)
         self._robots: dict[str, Robots] = {}
         self._turns: dict[str, HostTurns] = {}
@@ -116,8 +117,9 @@ class SiteSession:
             self._context.politeness.leave(self._turns.pop(host))
 
     def forget_pages(self) -> None:
-        """Once a page is dealt with, only robots.txt need be kept for a later visit."""
-        self.replies = {k: v for k, v in self.replies.items() if k.endswith("/robots.txt")}
+        """Once a page is dealt with, a later visit needs only robots.txt and the site's scripts."""
+        for url in self.replies.keys() - self._lasting - self._earlier.keys():
+            del self.replies[url]
 
     async def robots(self, url: str) -> Robots:
         origin = split(url)[0]
@@ -155,6 +157,8 @@ class SiteSession:
         return self._turns[host]
 
     async def _get(self, url: str, kind: Kind, headers: Headers) -> Reply:
+        if kind in (Kind.ROBOTS, Kind.RESOURCE):
+            self._lasting.add(url)
         if reply := self._earlier.pop(url, None):
             return reply
         turns = await self._turns_at(url)
@@ -166,7 +170,7 @@ class SiteSession:
                     raise
                 continue
             if not must_wait:
-                if kind is not Kind.RESOURCE:
+                if self._keeps_delay:  # what the browser loads is too much to keep
                     self.replies[url] = reply
                 return reply
             if attempt == _TRIES:

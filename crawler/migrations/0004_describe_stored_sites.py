@@ -14,7 +14,9 @@ def describe_stored_sites(apps: Any, schema_editor: Any) -> None:
     pages.filter(site__in=read).update(seen_at=crawled_at)
 
 
-def give_each_page_its_own_position(apps: Any, schema_editor: Any) -> None:
+def drop_what_needs_readings(apps: Any, schema_editor: Any) -> None:
+    """Unfinished crawls begin again, and each page gets a position of its own."""
+    apps.get_model("crawler", "SavedReply").objects.all().delete()
     pages = apps.get_model("crawler", "Page").objects
     shared = pages.values("site", "position").annotate(count=Count("pk")).filter(count__gt=1)
     for site in {row["site"] for row in shared.order_by()}:
@@ -26,5 +28,5 @@ class Migration(migrations.Migration):
     dependencies = [("crawler", "0003_readings")]
 
     operations = [
-        migrations.RunPython(describe_stored_sites, give_each_page_its_own_position),
+        migrations.RunPython(describe_stored_sites, drop_what_needs_readings),
     ]

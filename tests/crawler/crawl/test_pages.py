@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from tests.crawler.conftest import sitemap, stored_paths
-from tests.web import Answer, page
+from tests.web import Answer, page, redirect
 
 PROSE = "We paddle out at dawn and come back along the cliffs for a late breakfast. " * 4
 
@@ -122,6 +122,18 @@ def test_a_page_that_every_path_gives_is_stored_once(crawl, website):
     server = website({"*": page("Home", links=[f"/p{n}" for n in range(100)])})
     assert crawl(server.url).page_count == 1
     assert len(server.paths) < 12
+
+
+def test_other_spellings_of_an_address_cost_no_request(crawl, website):
+    names = ["/a", "/b", "/c", "/d"]
+    routes = {
+        "/": page("Home", PROSE, [*names, "/index.html", "/e.html", "/e", "/a/index.html", "/f"])
+    }
+    for name in names:
+        routes |= {name: redirect(name + "/", 301), name + "/": page(name, PROSE)}
+    server = website(routes | {"/e.html": page("E", PROSE), "/f": page("F")})
+    assert stored_paths(crawl(server.url)) == ["/", "/a/", "/b/", "/c/", "/d/", "/e.html", "/f"]
+    assert not {"/c", "/d", "/index.html", "/e", "/a/index.html"} & set(server.paths)
 
 
 def test_menus_and_cookie_banners_are_left_out(crawl, website):
