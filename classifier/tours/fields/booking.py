@@ -20,6 +20,7 @@ _NO_BOOKING = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_LABEL = 50
+LINKING = frozenset({"a", "iframe", "button", "div"})  # the last two by a widget's data-src
 
 
 class Booking(NamedTuple):
@@ -43,16 +44,15 @@ def bookings_among(elements: Iterable[Element], around: Surroundings, base: str)
     """Links that say "book", and booking systems' links and frames."""
     found = []
     for element in elements:
-        if element.tag not in ("a", "iframe"):
-            continue
-        href = element.node.attrs.get("href" if element.tag == "a" else "src") or "#"
+        attributes = element.node.attributes
+        href = attributes.get("href") or attributes.get("src") or attributes.get("data-src") or "#"
         label = around.title(element)
-        says_book = len(label) < _LONGEST_LABEL and "book" in cues_in(label)
-        if href.startswith("#") or not (says_book or "//" in href) or around.is_in_frame(element):
+        cues = cues_in(label)
+        says_book = element.tag == "a" and len(label) < _LONGEST_LABEL and "book" in cues
+        if href.startswith("#") or not (says_book or "//" in href) or "aside" in cues:
             continue
         url = address(base, href)
-        if url and not _NO_BOOKING.search(f"{url} {label}"):
-            provider = provider_of(url)
-            if says_book or (provider and element.tag == "iframe"):
-                found.append(Booking(url, provider, label))
+        is_booking = url and (says_book or provider_of(url)) and not around.is_in_frame(element)
+        if is_booking and not _NO_BOOKING.search(f"{url} {label}"):
+            found.append(Booking(url, provider_of(url), label))
     return found

@@ -9,7 +9,7 @@ from itertools import islice, takewhile
 from classifier.documents import DocumentPage
 from classifier.layout import Element
 from classifier.tags import TourDetails
-from classifier.tours.fields.booking import Booking, bookings_among
+from classifier.tours.fields.booking import LINKING, Booking, bookings_among
 from classifier.tours.fields.cues import cues_in
 from classifier.tours.fields.itinerary import Step, first_run
 from classifier.tours.fields.markup import MarkedTour, address
@@ -17,6 +17,7 @@ from classifier.tours.fields.mentions import Claim
 from classifier.tours.fields.sections import (
     Line,
     description_in,
+    group_size,
     is_paragraph,
     lines_between,
     read_sections,
@@ -47,6 +48,7 @@ class Excerpt:
     bookings: list[Booking] = field(default_factory=list)
     days: list[Step] = field(default_factory=list)
     details: TourDetails = field(default_factory=TourDetails)
+    size_quote: str = ""
 
 
 def read_excerpt(
@@ -75,8 +77,9 @@ def read_excerpt(
     lines = [line for line in lines if is_own(line.element)]
     days = first_run(steps[bisect_left(steps, (start,)) : bisect_left(steps, (end,))])
     opening, details = _opening(lines, days), read_sections(lines, days, layout)
+    details.group_size, size_quote = group_size(lines)
     elements = _elements(around, seen, end)
-    links = (x for x in elements if x.tag in ("a", "iframe") and is_own(x))
+    links = (x for x in elements if x.tag in LINKING and is_own(x))
     shown = (url for x in elements if (url := _picture(x, page.url)) and is_own(x))
     summaries = list(islice(filter(is_paragraph, (line.text for line in opening)), 2))
     pictures = list(islice(shown, _MOST_PICTURES if seen.is_own_page else 1))
@@ -85,7 +88,13 @@ def read_excerpt(
         pictures[:0] = _previews(page)
         details.description = details.description or description_in(opening)
     return Excerpt(
-        seen, summaries, pictures, bookings_among(links, around, page.url), days, details
+        seen,
+        summaries,
+        pictures,
+        bookings_among(links, around, page.url),
+        days,
+        details,
+        size_quote,
     )
 
 

@@ -20,7 +20,7 @@ def fill_fields(tours: Sequence[SeenTour], values: SiteValues) -> None:
     found = [tour for tour, _ in tours]
     findings = gather(tours, values)
     choose_values(found, findings, shipped("price"), shipped("duration"))
-    fill_details(found, [x.excerpts for x in findings])
+    fill_details(found, [x.excerpts for x in findings], values.document.url)
 
 
 def choose_values(

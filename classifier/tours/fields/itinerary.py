@@ -12,6 +12,7 @@ _STEP = re.compile(
     r"|第 ?(\d\d?) ?[天日]|(\d\d?) ?(?:日目|일차))(?!\d)",
     re.MULTILINE | re.IGNORECASE,
 )
+_LONGEST_STAY = 3  # days that an itinerary may pass over
 _PLURALS = ("s", "S")
 
 
@@ -37,7 +38,7 @@ def first_run(steps: list[Step]) -> list[Step]:
     """From the first day on, for as long as the days follow each other. Needs two."""
     run: list[Step] = []
     for step in steps:
-        if step.first == (run[-1].last + 1 if run else 1):
+        if 0 < step.first - run[-1].last <= _LONGEST_STAY if run else step.first == 1:
             run.append(step)
         elif step.first == 1 and len(run) > 1:
             break

@@ -111,7 +111,8 @@ def price_per(chosen: Fare, fares: list[Fare]) -> PricePer | None:
     table = (x for x in fares if x.mention.sighting is chosen.mention.sighting and x.mention.is_own)
     by_party = {party: x.amount for x in table if (party := _party(x.mention))}
     if len(by_party) > 1 and _party(chosen.mention):
-        return "person" if by_party[max(by_party)] < by_party[min(by_party)] else "group"
+        is_falling = by_party[max(by_party)] < by_party[min(by_party)]
+        return "person" if is_falling or _party(chosen.mention) == 1 else "group"
     return None
 
 

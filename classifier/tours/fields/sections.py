@@ -9,6 +9,7 @@ from typing import NamedTuple
 from classifier.layout import Element, Layout
 from classifier.prose import is_prose, shortened
 from classifier.tags import TourDetails
+from classifier.tours.fields.amounts import find_amounts
 from classifier.tours.fields.cues import cues_in, lexicon
 from classifier.tours.fields.itinerary import Step
 from classifier.tours.fields.surroundings import HEADINGS
@@ -19,12 +20,16 @@ MAX_ITEMS = 60
 MAX_ITEM = 300
 LARGEST_GROUP = 100
 
+_SECTION_KINDS = frozenset({"description", "itinerary", "excluded", "meeting", "other"})
 _MOST_LINES = 400
 _LONGEST_TITLE = 45
 _SHORTEST_PROSE = 60
 _BULLET = re.compile(r"^[^\w(¿¡\"“'$€£]+")
 _CROSS = re.compile(r"^\W*[✗✘✕✖❌×🚫]")
 _CROSS_CLASS = re.compile(r"exclu|not-?incl|times|xmark|cross|close|bi-x\b")
+_DIVIDER = re.compile("[|·•→\u2300-\u27bf\U0001f300-\U0001faff]")  # or a pictograph
+_COMMA = re.compile(r"[,;、•·](?![^(]*\))")
+_SERIAL = re.compile(r"^\d\d? (?=\D{3,7}\d)")  # a badge before "Day 1"
 _LABEL = re.compile(r"([^:：]{2,45})[:：] ?(.*)")
 _COUNT = re.compile(
     r"(?<![\d$€£.,])(\d{1,3})(?: ?(?:[-–~]|to|a|à|bis) ?(\d{1,3}))?(?![\d+%]|[.,]\d) ?([^\W\d_]*)"
@@ -53,7 +58,7 @@ def lines_between(layout: Layout, start: int, end: int) -> list[Line]:
 def is_paragraph(text: str) -> bool:
     """Sentences, and not a row of facts."""
     width = len(text) * (2 if UNSPACED.search(text, 0, 20) else 1)
-    if width < _SHORTEST_PROSE or sum(map(text.count, "|·•→")) > 1:
+    if width < _SHORTEST_PROSE or len(_DIVIDER.findall(text, 0, 300)) > 1:
         return False
     label = _LABEL.match(text)
     is_fact = label and label[1].count(" ") < 3 and (cues_in(label[1]) or _kinds(label[1]))
@@ -66,32 +71,35 @@ def read_sections(lines: list[Line], days: list[Step], layout: Layout) -> TourDe
         label = _LABEL.match(line.text)
         title, rest = label.groups() if label else (line.text, "")
         kinds = _kinds(title) if len(title) <= _LONGEST_TITLE else frozenset()
-        is_title = bool(label) or line.is_heading or title.count(" ") < 3
-        if kinds and is_title and not _is_item(line, bool(label)):
-            below = _section(lines, n)
-            if "description" in kinds and not details.description:
-                details.description = description_in(below)
-            elif "itinerary" in kinds and not details.itinerary and not rest:
-                details.itinerary = _items([x for x in below if _is_item(x)], layout, least=3)
-            elif (
-                "included" in kinds and not kinds & {"other", "excluded"} and not details.inclusions
-            ):
-                listed = [
-                    x.strip(" .") for x in re.split(r"[,;、•·](?![^(]*\))", rest) if x.strip(" .")
-                ]
-                details.inclusions = (
-                    listed[:MAX_ITEMS]
-                    if len(listed) > 1 and len(rest) < MAX_ITEM
-                    else _items(below * (not rest), layout, least=2)
-                )
-        if "meeting" in kinds and is_title and not details.meeting_point:
-            place = rest or next((x.text for x in lines[n + 1 : n + 2] if not _is_title(x)), "")
-            details.meeting_point = (
-                shortened(_BULLET.sub("", place), MAX_ITEM) if is_prose(place) else ""
-            )
-    sizes = {size for n, line in enumerate(lines) if (size := _group_size(line, lines[n - 1]))}
-    details.group_size = sizes.pop() if len(sizes) == 1 else None  # several are fares' tiers
+        if not kinds or not (label or line.is_heading or title.count(" ") < 3):
+            continue
+        if "meeting" in kinds:
+            details.meeting_point = details.meeting_point or _meeting_point(lines, n, rest, layout)
+        elif _is_item(line) and not label:
+            continue
+        elif "description" in kinds:
+            details.description = details.description or description_in(_section(lines, n))
+        elif "itinerary" in kinds and not (details.itinerary or rest):
+            details.itinerary = _items([*filter(_is_item, _section(lines, n))], layout, least=3)
+        elif "included" in kinds and "excluded" not in kinds and not details.inclusions:
+            # "Photos included" is no title.
+            if rest:
+                details.inclusions = _listed(rest)
+            elif label or "lead" in kinds or "included" in _kinds(title.strip("✓✅ ").split()[0]):
+                details.inclusions = _items(_section(lines, n), layout, least=2)
     return details
+
+
+def group_size(lines: list[Line]) -> tuple[int | None, str]:
+    """The most people and its line, as in "Max 8 people" or "Group size: 2-12"."""
+    sizes = {}
+    for n, line in enumerate(lines):
+        for count in _COUNT.finditer(line.text, 0, MAX_ITEM):
+            if _is_size(count, lines[n - 1].text if n else "", line.text):
+                sizes[int(count[2] or count[1])] = line.text
+    # Several are the tiers of a fare.
+    size, quote = sizes.popitem() if len(sizes) == 1 else (0, "")
+    return (size, quote) if 1 < size <= LARGEST_GROUP else (None, "")
 
 
 def description_in(lines: list[Line]) -> str:
@@ -106,7 +114,7 @@ def _kinds(title: str) -> frozenset[str]:
 
 def _is_title(line: Line) -> bool:
     is_short = len(line.text) <= _LONGEST_TITLE and not _is_item(line)
-    opens_section = is_short and line.text.count(" ") < 3 and _kinds(line.text) - {"size", "most"}
+    opens_section = is_short and line.text.count(" ") < 3 and _kinds(line.text) & _SECTION_KINDS
     title = _LABEL.match(line.text)
     is_excluded = title and "excluded" in _kinds(title[1])
     return (
@@ -116,10 +124,8 @@ def _is_title(line: Line) -> bool:
     )
 
 
-def _is_item(line: Line, is_label: bool = False) -> bool:
-    if is_label or line.is_heading:
-        return False
-    return any(x.tag == "li" for x in islice(line.element.lineage(), 4))
+def _is_item(line: Line) -> bool:
+    return not line.is_heading and any(x.tag == "li" for x in islice(line.element.lineage(), 4))
 
 
 def _section(lines: list[Line], title: int) -> list[Line]:
@@ -136,7 +142,11 @@ def _items(lines: list[Line], layout: Layout, least: int) -> list[str]:
     lines = [x for x in lines if any(map(str.isalpha, x.text))]
     if any(map(_is_item, lines[:3])):
         lines = lines[next(n for n, x in enumerate(lines) if _is_item(x)) :]
-    blocks = [(x, _block(x, layout)) for x in lines]
+    # An item may have a title and an explanation under it.
+    firsts = {_block(x): x for x in reversed(lines)}
+    blocks = [(line, block) for block, line in sorted(firsts.items(), key=lambda x: x[1].start)]
+    if len(firsts) == 1:
+        blocks = [(line, blocks[0][1]) for line in lines]  # divided by line breaks
     alike = takewhile(
         lambda x: (x[1].tag, x[1].depth) == (blocks[0][1].tag, blocks[0][1].depth), blocks
     )
@@ -151,7 +161,7 @@ def _items(lines: list[Line], layout: Layout, least: int) -> list[str]:
     return items if len(items) >= least else []
 
 
-def _block(line: Line, layout: Layout) -> Element:
+def _block(line: Line) -> Element:
     """The list item that a line is in, or else the element that holds all of the line."""
     around = list(islice(line.element.lineage(), 4))
     whole = (x for x in around if x.end >= line.start + len(line.text))
@@ -169,21 +179,40 @@ def _day_titles(days: list[Step], lines: list[Line]) -> list[str]:
         while len(parts) > 1 and len(parts[0].strip(" :.-–")) <= day.end - day.start:
             gap = " " if len(parts[0]) < day.end - day.start else ": "
             parts[:2] = [parts[0].rstrip(" :.-–") + gap + parts[1]]
-        titles.append(shortened(_BULLET.sub("", parts[0]), MAX_ITEM))
+        titles.append(shortened(_SERIAL.sub("", _BULLET.sub("", parts[0])), MAX_ITEM))
     return titles[:MAX_ITEMS]
 
 
-def _group_size(line: Line, above: Line) -> int | None:
-    """As in "Max 8 people", "Up to 6 guests" and "Group size: 2-12"."""
-    for count in _COUNT.finditer(line.text, 0, MAX_ITEM):
-        before = line.text[max(0, count.start() - 22) : count.start()]
-        label = _kinds(f"{above.text[-_LONGEST_TITLE:]} {before}" if len(before) < 10 else before)
-        near = _kinds(f"{before[-16:]} {line.text[count.end() : count.end() + 9]}")
-        is_people = "people" in cues_in(count[3])
-        is_most = "most" in near or "most" in _kinds(count[3])
-        if (is_most and (is_people or ("size" in label and count[3].lower() in ("", "max")))) or (
-            "size" in label and count[2] and (is_people or not count[3])
-        ):
-            size = int(count[2] or count[1])
-            return size if 1 < size <= LARGEST_GROUP else None
-    return None
+def _listed(text: str) -> list[str]:
+    items = [item for part in _COMMA.split(text[:MAX_ITEM]) if (item := part.strip(" ."))]
+    return items if len(items) > 1 and len(text) <= MAX_ITEM else []
+
+
+def _meeting_point(lines: list[Line], title: int, rest: str, layout: Layout) -> str:
+    """After its label, or before it in a box of the two."""
+    label = lines[title]
+    rest = rest or label.text.partition(" – ")[2]
+    around = islice(label.element.lineage(), 4)
+    box = next((x for x in around if x.end - x.start > len(label.text)), label.element)
+    is_last = (
+        title and box.start == lines[title - 1].start and box.end == label.start + len(label.text)
+    )
+    beside = lines[title - 1 : title] if is_last else lines[title + 1 : title + 2]
+    place = rest or next((x.text for x in beside if not _is_title(x)), "")
+    is_place = (
+        is_prose(place) and not find_amounts(place[:MAX_ITEM]) and not label.text.endswith("*")
+    )
+    return shortened(_BULLET.sub("", place), MAX_ITEM) if is_place else ""
+
+
+def _is_size(count: re.Match[str], above: str, line: str) -> bool:
+    before = line[max(0, count.start() - 22) : count.start()]
+    is_labelled = "size" in _kinds(
+        f"{above[-_LONGEST_TITLE:]} {before}" if len(before) < 10 else before
+    )
+    is_most = "most" in _kinds(f"{before[-16:]} {line[count.end(1) : count.end() + 9]}")
+    if not ("people" in cues_in(count[3]) or (is_labelled and count[3].lower() in ("", "max"))):
+        return False
+    # "$500 for up to 4 people, $50 for each further one" sets no limit.
+    is_fare = bool(find_amounts(line[:MAX_ITEM])) or "extra" in cues_in(line[:MAX_ITEM])
+    return not is_fare and (is_most or (bool(count[2]) and (is_labelled or int(count[1]) <= 2)))
