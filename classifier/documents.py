@@ -10,6 +10,8 @@ from typing import Any
 from selectolax.lexbor import LexborHTMLParser
 
 from classifier.layout import Layout
+from crawler.html.text import text_of
+from crawler.html.tree import parse_html
 from crawler.urls.normalize import path_within
 from crawler.urls.page_kind import PageKind, page_kind
 from travelsite.core.text import one_line
@@ -37,7 +39,7 @@ class DocumentPage:
     @cached_property
     def tree(self) -> LexborHTMLParser:
         """Parsed once and shared by every reader, so none may change it."""
-        return LexborHTMLParser(self.html)
+        return parse_html(self.html)
 
     @cached_property
     def layout(self) -> Layout:
@@ -73,7 +75,7 @@ class DocumentPage:
             vars(self).pop(name, None)
 
     def _texts(self, selector: str) -> list[str]:
-        texts = (one_line(node.text(separator=" ")) for node in self.tree.css(selector))
+        texts = (text_of(node) for node in self.tree.css(selector))
         return list(dict.fromkeys(filter(None, texts)))
 
 

@@ -13,7 +13,7 @@ from travelsite.core.text import UNSPACED
 MAX_ELEMENTS = 30_000
 MAX_TEXT = 300_000
 
-_UNSEEN = frozenset("script style svg noscript textarea template rt rp title".split())
+_UNSEEN = frozenset("script style svg noscript textarea template title".split())
 _INLINE = frozenset(
     "a abbr b bdi bdo big cite code data del em font i img input ins label mark nobr picture q ruby"
     " s small source span strike strong sub sup time tt u var wbr".split()
@@ -29,7 +29,7 @@ _STRUCK_CLASS = re.compile(
 _ICON_FONT = re.compile(r"material-(?:icons|symbols)")  # its text is the icon's name
 _CENTS_CLASS = re.compile(r"cents|decimal|fraction")
 _CENTS = re.compile(r"\d\d(?: ?[^\w\s])?")
-_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
 
 
 @dataclass(slots=True, eq=False)
@@ -125,6 +125,8 @@ class Layout:
                         continue
                     if not parts:
                         gap = ""
+                    elif gap != "\n" and _is_cents(parts[-1], run, current):
+                        gap = "."
                     elif not gap:
                         gap = (
                             " " if raw[0].isspace() else _joint(parts[-1], owners[-1], run, current)
@@ -176,6 +178,13 @@ def _looks(classes: str | None, name: str | None, style: str | None) -> tuple[st
     return words, is_hidden or "display:none" in style, is_struck
 
 
+def _is_cents(before: str, run: str, element: Element) -> bool:
+    """As in $59<sup>95</sup>."""
+    if not (before[-1].isdigit() and _CENTS.fullmatch(run)):
+        return False
+    return element.tag in ("sup", "small") or bool(_CENTS_CLASS.search(element.classes))
+
+
 def _joint(before: str, left: Element, after: str, right: Element) -> str:
     """What to put between two runs that only a tag divides: it may split a word, or two labels."""
     last, first = before[-1], after[0]
@@ -186,9 +195,6 @@ def _joint(before: str, left: Element, after: str, right: Element) -> str:
     are_apart = not (left.holds(right) or right.holds(left))
     are_alike = left.classes == right.classes and left.tag == right.tag != "a"
     if last.isdigit() and first.isdigit():
-        is_raised = right.tag in ("sup", "small") or _CENTS_CLASS.search(right.classes)
-        if is_raised and _CENTS.fullmatch(after):
-            return "."
         is_one_number = after.replace(",", "").replace(".", "").isdigit() and right.tag != "sup"
         return "" if is_one_number and (are_alike or not are_apart) else " "
     if last.isalpha() and first.isalpha():

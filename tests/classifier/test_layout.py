@@ -12,7 +12,8 @@ def layout_of(html):
     [
         ("<h3>Reef</h3><p>Two\n hours<br>daily</p>", "Reef\nTwo hours\ndaily"),
         ('<span class="cap">C</span>astle <b>W</b>alk', "Castle Walk"),
-        ("<span>Wal</span><span>king</span>", "Walking"),
+        ('<span style="">Wal</span><span style="">king</span>', "Walking"),
+        ('<span>$59</span><span class="cents">95</span>', "$59.95"),
         ("Sunset Tour<span>New</span>", "Sunset Tour New"),
         ("<span>$40</span><span>2 hours</span>", "$40 2 hours"),
         ("£<span>2</span><span>5</span>", "£25"),

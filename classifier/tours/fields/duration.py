@@ -3,34 +3,23 @@
 from collections import Counter, defaultdict
 from math import log
 
+from classifier.tours.fields.cues import cues_in
 from classifier.tours.fields.lengths import DAY, Length
 from classifier.tours.fields.mentions import Mention
 
-_OTHER_TIMES = tuple(
-    f"{part}_{cue}" for part in ("before", "after") for cue in ("notice", "opening", "leg")
-)
-_TIMES_OF_DAY = ("before_time_of_day", "before_opening", "after_time_of_day", "label_time_of_day")
+_OTHER_TIMES = frozenset({"notice", "opening", "leg"})
+_TIMES_OF_DAY = frozenset({"time_of_day", "opening"})
+_CUES = _OTHER_TIMES | _TIMES_OF_DAY | {"duration", "about", "step", "extra", "covered", "aside"}
 _SHORT_LINE = 3.5  # the logarithm of its other characters
 
 
 def durations_of(mentions: list[Mention[Length]]) -> list[Mention[Length]]:
     """One tour's possible durations, their features completed by comparing them."""
+    for mention in mentions:
+        mention.features |= mention.cue_features(_CUES)
     mentions = [mention for mention in mentions if not _is_time_of_day(mention)]
     for mention in mentions:
-        length, get = mention.value, mention.features.get
-        is_labelled, is_short = _is_labelled(mention), get("line_length", 0) < _SHORT_LINE
-        is_named = get("in_name") or get("in_title") or get("in_tour_name")
-        is_other = any(map(get, _OTHER_TIMES)) and not (is_named or (is_labelled and is_short))
-        mention.features |= {
-            f"form_{length.form}": 1,
-            "minutes": log(length.minutes),
-            "is_range": length.is_range,
-            "is_spelled": length.is_spelled,
-            "is_labelled": is_labelled,
-            "is_named": bool(is_named),
-            "other_time": is_other,
-            "is_stated": bool(is_labelled or is_named or is_short) and not is_other,
-        }
+        mention.features |= _wording_features(mention)
     own = [mention for mention in mentions if mention.is_own]
     counts = Counter(x.value.minutes for x in own if not x.features["other_time"])
     stated = [x for x in own if x.features["is_stated"]]
@@ -89,6 +78,38 @@ def _refines(minutes: int, rough: int) -> bool:
     return rough / 2 <= minutes <= 2 * rough
 
 
+def _wording_features(mention: Mention[Length]) -> dict[str, float]:
+    length, words, get = mention.value, mention.wording, mention.features.get
+    before, after = words.before.split(), words.after.split()
+    is_short, is_labelled = get("line_length", 0) < _SHORT_LINE, _is_labelled(mention)
+    is_named = bool(get("in_name") or get("in_title") or get("in_tour_name"))
+    # "This 10-day tour", "the tour lasts 3 hours"
+    is_of_tour = "tour" in cues_in(" ".join(after[:3])) or {"tour", "duration"} <= cues_in(
+        words.lead
+    )
+    near = cues_in(" ".join(before[-4:] + after[:3]))
+    is_other = (
+        bool(near & _OTHER_TIMES)
+        or ("from" in cues_in(" ".join(after[:1])) and len(after) > 1)
+        or (
+            length.form == "clock"
+            and bool(cues_in(f"{words.lead} {words.above} {words.heading}") & {"opening", "pickup"})
+        )
+    ) and not (is_named or is_of_tour or (is_labelled and is_short and not get("before_leg")))
+    return {
+        f"form_{length.form}": 1,
+        "minutes": log(length.minutes),
+        "is_range": length.is_range,
+        "is_spelled": length.is_spelled,
+        "is_labelled": is_labelled and is_short and not is_other,
+        "is_named": is_named,
+        "is_of_tour": is_of_tour,
+        "is_this_tours": is_of_tour and bool(cues_in(" ".join(before[-4:])) & {"this", "duration"}),
+        "other_time": is_other,
+        "is_stated": (is_named or is_short or (is_of_tour and is_labelled)) and not is_other,
+    }
+
+
 def _is_labelled(mention: Mention[Length]) -> bool:
     get = mention.features.get
     is_bare = len(mention.wording.before) < 12 and len(mention.wording.after) < 20
@@ -98,5 +119,9 @@ def _is_labelled(mention: Mention[Length]) -> bool:
 
 def _is_time_of_day(mention: Mention[Length]) -> bool:
     """As in "Tous les jours à 14h30"."""
-    is_timed = any(map(mention.features.get, _TIMES_OF_DAY))
-    return mention.value.may_be_time_of_day and is_timed and not _is_labelled(mention)
+    words = mention.wording
+    clause = (
+        words.lead.rpartition("|")[2] if words.lead else words.above * (words.above.count(" ") < 2)
+    )
+    is_timed = cues_in(clause) & _TIMES_OF_DAY or "time_of_day" in cues_in(words.after[:6])
+    return mention.value.may_be_time_of_day and bool(is_timed) and not _is_labelled(mention)

@@ -7,7 +7,7 @@ from classifier.tours.fields.cues import cues_in
 
 _STEP = re.compile(
     r"^\W{0,3}(?:(?:\d\d? )?([^\W\d_]{3,6})[ \n-]{0,3}(\d\d?)"
-    r"(?: ?(?:[-–&,/+y]|to|and) ?(?:\1 ?)?(\d\d?)(?![\d:.]| ?[hk]))?"
+    r"(?: ?(?:[-–&,/+y]|to|and) ?(?:\1 ?)?(\d\d?)(?![:.]?\d| ?(?:h|hrs?|hours?|km)\b))?"
     r"|(\d\d?)(?:st|nd|rd|th|er|e|ème|[º°.]|-?й)? ?([^\W\d_]{3,6})(?= ?[:.–—-]|$)"
     r"|第 ?(\d\d?) ?[天日]|(\d\d?) ?(?:日目|일차))(?!\d)",
     re.MULTILINE | re.IGNORECASE,

@@ -14,7 +14,7 @@ from classifier.tags import Evidence
 from classifier.tours.fields.amounts import Amount
 from classifier.tours.fields.cues import cues_in
 from classifier.tours.fields.lengths import Length
-from classifier.tours.fields.surroundings import DEEPEST, HEADINGS, LONGEST_TITLE, Surroundings
+from classifier.tours.fields.surroundings import DEEPEST, HEADINGS, Surroundings
 from classifier.tours.sighting import Sighting
 
 Value = TypeVar("Value", Amount, Length)
@@ -41,6 +41,7 @@ class Wording(NamedTuple):
     column: str = ""
     heading: str = ""
     line: str = ""
+    lead: str = ""  # the line up to it
 
 
 class Claim(NamedTuple):
@@ -69,6 +70,18 @@ class Mention(Generic[Value]):
         get = self.features.get
         is_others = get("in_teaser") or get("after_related") or get("in_frame")
         return bool(get("in_card")) and get("in_smaller_card", 0) < 0.5 and not is_others
+
+    def cue_features(self, wanted: frozenset[str]) -> dict[str, float]:
+        """Which of these cues stand where. The tour's own name is no cue."""
+        words, in_name = self.wording, cues_in(self.sighting.name)
+        parts = {
+            "before": cues_in(words.before),
+            "after": cues_in(words.after),
+            "label": cues_in(f"{words.above} {words.column}") - in_name,
+            "below": cues_in(words.below),
+            "heading": cues_in(words.heading) - in_name,
+        }
+        return {f"{part}_{cue}": 1 for part, cues in parts.items() for cue in cues & wanted}
 
     @property
     def evidence(self) -> Evidence:
@@ -128,7 +141,7 @@ def text_mentions(
     for n, value in enumerate(values[:_MOST_BESIDE]):
         wording = Wording(*_clause(text, 0, len(text), values, n), line=text[: 3 * _QUOTE])
         features = {f"in_{source}": 1.0, "in_card": 1.0, "line_length": log1p(len(text))}
-        yield Mention(value, seen, wording, features | _cue_features(wording))
+        yield Mention(value, seen, wording, features)
 
 
 def _in_column(around: Surroundings, values: Sequence[Value], seen: Sighting) -> list[int]:
@@ -185,12 +198,14 @@ def _looks(
     wording = Wording(
         before,
         after,
-        above=(cell and cell.row_title) or (text[slice(*above)] if has_above else ""),
+        above=(cell and "\n" not in cell.row_title and cell.row_title)
+        or (text[slice(*above)] if has_above else ""),
         below=""
         if is_followed or cell or below[1] - below[0] > _REACH
         else text[end + 1 : below[1]],
         column=cell.column_title if cell else "",
         heading=around.title(heading) if heading else "",
+        lead=text[max(start, value.start - _REACH) : value.start],
         line=text[max(start, value.start - _QUOTE) : min(end, value.end + _QUOTE)],
     )
     near = list(islice(element.lineage(), 3))
@@ -204,7 +219,7 @@ def _looks(
         "is_hidden": element.is_hidden,
         "is_struck": element.is_struck,
     }
-    return wording, features | _cue_features(wording) | _class_features(around, near)
+    return wording, features | _class_features(around, near)
 
 
 def _clause(text: str, start: int, end: int, values: Sequence[Value], n: int) -> tuple[str, str]:
@@ -222,17 +237,6 @@ def _clause(text: str, start: int, end: int, values: Sequence[Value], n: int) ->
     if n + 1 < len(values) and ceiling == values[n + 1].start and len(after) == 1:
         after = [""] if labels_lead or not cues_in(after[0]) & {"adult", "concession"} else after
     return before[-1], after[0]
-
-
-def _cue_features(wording: Wording) -> dict[str, float]:
-    parts = {
-        "before": wording.before,
-        "after": wording.after,
-        "label": f"{wording.above} {wording.column}",
-        "below": wording.below,
-        "heading": wording.heading[:LONGEST_TITLE],
-    }
-    return {f"{part}_{cue}": 1 for part, words in parts.items() for cue in cues_in(words)}
 
 
 _CLASSES = {

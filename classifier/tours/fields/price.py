@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import zip_longest
 from math import log
 from statistics import median
 from typing import get_args
@@ -21,6 +22,8 @@ _PER = re.compile(
 )
 _PARTY = re.compile(r"(\d\d?)(?: ?(?:[-–~]|to|a) ?(\d\d?))?\+? ?([^\W\d_]+)")
 _OTHER_COSTS = frozenset({"extra", "fee", "goods", "payment", "concession", "limit"})
+_CUES = _OTHER_COSTS | {"from", "price", "current", "adult", "covered", "people", "book"}
+_LONGEST_JOINT = 8  # characters
 _SENTENCE = 70  # characters
 _SIGNS_OF_PRICE = ("class_price", "before_from", "before_price", "label_from", "label_price")
 
@@ -42,15 +45,17 @@ def fares_of(mentions: list[Mention[Amount]], name: str, values: SiteValues) -> 
     """One tour's possible prices, their features completed by comparing them."""
     fares = [
         Fare(round(mention.value.value, 3), currency, mention)
-        for mention in mentions
+        for mention, following in zip_longest(mentions, mentions[1:])
         if (currency := values.currency(mention.value))
         and is_plausible(mention.value.value, currency)
         and not _is_ruled_out(mention)
+        and not _gives_way(mention, following)
     ]
     struck = {x.value.value for x in mentions if x.features.get("is_struck") and x.is_own}
     shown = {id(x.mention.sighting) for x in fares if x.mention.is_own and _is_shown(x.mention)}
     fares = [x for x in fares if _is_shown(x.mention) or id(x.mention.sighting) not in shown]
     for fare in fares:
+        fare.mention.features |= fare.mention.cue_features(_CUES)
         fare.mention.features |= _wording_features(fare.mention, name)
     likely = [x for x in fares if x.mention.is_own and not x.mention.features["other_cost"]]
     by_sighting, pages = defaultdict(list), defaultdict(set)
@@ -154,6 +159,14 @@ def _is_ruled_out(mention: Mention[Amount]) -> bool:
             and (words.before or words.column or "concession" in after)
         )
     )
+
+
+def _gives_way(mention: Mention[Amount], following: Mention[Amount] | None) -> bool:
+    """As the first amount does in "De R$ 220 por R$ 180" and in "$60 now $45"."""
+    if not following or not 0 < following.value.start - mention.value.end < _LONGEST_JOINT:
+        return False
+    joint = following.wording.lead[mention.value.end - following.value.start :]
+    return following.value.value < mention.value.value and "reduced_to" in cues_in(joint)
 
 
 def _wording_features(mention: Mention[Amount], name: str) -> dict[str, float]:
