@@ -21,7 +21,8 @@ print(json.dumps([s.DEBUG, s.SECRET_KEY, s.ALLOWED_HOSTS, loopback, s.CRAWL_DELA
 
 
 def run(home, *words, **settings):
-    env = {"PATH": os.environ["PATH"], "TOURSCOUT_HOME": str(home), **settings}
+    env = {"PATH": os.environ["PATH"], "TOURSCOUT_HOME": str(home), "TOURSCOUT_BROWSER": "off"}
+    env |= settings
     return subprocess.run(
         [sys.executable, *words], env=env, cwd=ROOT, capture_output=True, text=True, timeout=120
     )

@@ -1,4 +1,5 @@
 import io
+import re
 import socket
 
 import pytest
@@ -50,3 +51,10 @@ def test_probes_answer_under_any_host_name_and_readiness_needs_the_migrations(db
     assert statuses() == [200, 200]
     MigrationRecorder.Migration.objects.filter(app="curation").delete()
     assert statuses() == [200, 503]
+
+
+def test_without_a_browser_it_names_the_command_that_installs_one(product):
+    done = product.run("doctor", PATH="/nowhere", TOURSCOUT_BROWSER="", check=False)
+    assert re.search(r"No browser is installed.* Run: .*chrom", done.stdout)
+    wrong = product.run("doctor", TOURSCOUT_BROWSER="no-such-browser", check=False)
+    assert (wrong.returncode, "which is no program" in wrong.stdout) == (1, True)

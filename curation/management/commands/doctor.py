@@ -11,6 +11,8 @@ from django.db import connection
 from django.db.models import Count
 from django.utils import timezone
 
+from crawler.browser.chromium import start_problem
+from crawler.browser.program import find_browser, install_command
 from crawler.models import Crawl, Site
 from crawler.outage import current_outage
 from crawler.outcomes import Status
@@ -31,7 +33,7 @@ class Command(BaseCommand):
     requires_system_checks: list[str] = []
 
     def handle(self, **options: Any) -> None:
-        findings = [*_settings(), *_services(), *_public_address()]
+        findings = [*_settings(), *_browser(), *_services(), *_public_address()]
         for kind, text in findings:
             self.stdout.write(f"{kind:<7}{text}")
         if faults := sum(kind == _FAULT for kind, _ in findings):
@@ -57,6 +59,19 @@ def _settings() -> Iterator[Finding]:
         yield _ADVICE, "A TOURSCOUT_CRAWL_DELAY under a second is hard on small sites."
     if connection.vendor != "sqlite" and not settings.REDIS_URL:
         yield _ADVICE, "Without REDIS_URL, only workers that share this home get messages."
+
+
+def _browser() -> Iterator[Finding]:
+    missed = "Sites that draw their tours by script stay incomplete."
+    if settings.BROWSER.lower() == "off":
+        yield _ADVICE, f"TOURSCOUT_BROWSER is off. {missed}"
+    elif program := find_browser(settings.BROWSER):
+        problem = start_problem(program)
+        yield (_FAULT, f"{problem} {missed}") if problem else (_FINE, f"{program} starts.")
+    elif settings.BROWSER:
+        yield _FAULT, f"TOURSCOUT_BROWSER names {settings.BROWSER}, which is no program. {missed}"
+    else:
+        yield _ADVICE, f"No browser is installed. {missed} Run: {install_command()}"
 
 
 def _services() -> Iterator[Finding]:
