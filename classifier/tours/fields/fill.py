@@ -13,7 +13,7 @@ from classifier.trees import Features, Trees, shipped
 
 # Below these chances a field is left out: no fact rather than a wrong one.
 LEAST_PRICE_CHANCE = 0.5
-LEAST_DURATION_CHANCE = 0.5
+LEAST_DURATION_CHANCE = 0.6
 
 
 def fill_fields(tours: Sequence[SeenTour], values: SiteValues) -> None:

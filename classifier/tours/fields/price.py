@@ -48,7 +48,7 @@ def fares_of(mentions: list[Mention[Amount]], name: str, values: SiteValues) -> 
         for mention, following in zip_longest(mentions, mentions[1:])
         if (currency := values.currency(mention.value))
         and is_plausible(mention.value.value, currency)
-        and not _is_ruled_out(mention)
+        and not _is_ruled_out(mention, name)
         and not _gives_way(mention, following)
     ]
     struck = {x.value.value for x in mentions if x.features.get("is_struck") and x.is_own}
@@ -141,24 +141,22 @@ def _is_shown(mention: Mention[Amount]) -> bool:
     return not mention.features.get("is_hidden")
 
 
-def _is_ruled_out(mention: Mention[Amount]) -> bool:
+def _is_ruled_out(mention: Mention[Amount], name: str) -> bool:
     """Whether its own words say that it is no adult's current price."""
     words = mention.wording
+    if mention.value.is_upper or mention.features.get("is_struck") or words.before.endswith("+"):
+        return True
     before, after = cues_in(" ".join(words.before.split()[-3:])), cues_in(words.after[:20])
-    label = cues_in(words.before.strip() or f"{words.above} {words.column}")
-    said = label | after
-    return bool(
-        mention.value.is_upper
-        or mention.features.get("is_struck")
-        or words.before.endswith("+")
-        or ("former" in before and "current" not in before)
-        or "instalment" in before | after
-        or (
-            "concession" in said
-            and "adult" not in said
-            and (words.before or words.column or "concession" in after)
-        )
-    )
+    if ("former" in before and "current" not in before) or "instalment" in before | after:
+        return True
+    is_label = mention.features.get("in_table") or words.above.count(" ") < 2
+    label = words.before.strip() or f"{words.above if is_label else ''} {words.column}"
+    cues = cues_in(label) - cues_in(name)
+    if "concession" in cues | after and "adult" not in cues | after:
+        return True
+    # "Deposit: $50", but not "Tour with lunch: $50"
+    is_brief = len(label.split()) <= 4 and not cues & {"tour", "covered", "adult", "from"}
+    return is_brief and bool(words.before.strip()) and bool(cues & _OTHER_COSTS - {"limit"})
 
 
 def _gives_way(mention: Mention[Amount], following: Mention[Amount] | None) -> bool:
@@ -171,7 +169,7 @@ def _gives_way(mention: Mention[Amount], following: Mention[Amount] | None) -> b
 
 def _wording_features(mention: Mention[Amount], name: str) -> dict[str, float]:
     words, features = mention.wording, mention.features
-    cues = cues_in(f"{words.before} {words.after}")
+    cues = cues_in(words.before) | cues_in(words.after) - {"limit"}
     # The line above may be a label, or just the end of a list of what is included.
     is_label = features.get("in_table") or words.above.endswith(":") or words.above.count(" ") < 2
     label = cues_in(f"{words.above} {words.column}" if is_label and len(words.before) < 12 else "")
@@ -183,7 +181,8 @@ def _wording_features(mention: Mention[Amount], name: str) -> dict[str, float]:
     in_sentence = len(words.line) > _SENTENCE
     return {
         "other_cost": bool(is_other),
-        "other_in_line": in_sentence and bool(cues_in(words.line) & _OTHER_COSTS),
+        "other_in_line": in_sentence and bool(cues_in(words.lead) & _OTHER_COSTS),
+        "is_tours": {"tour", "price"} <= cues_in(words.lead) or {"from", "price"} <= cues,
         "in_passing": in_sentence and not is_announced,
         "other_heading": bool(cues_in(words.heading) - cues_in(name) & (_OTHER_COSTS | {"aside"})),
         "has_basis": has_basis,

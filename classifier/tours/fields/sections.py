@@ -92,14 +92,16 @@ def read_sections(lines: list[Line], days: list[Step], layout: Layout) -> TourDe
 
 def group_size(lines: list[Line]) -> tuple[int | None, str]:
     """The most people and its line, as in "Max 8 people" or "Group size: 2-12"."""
-    sizes = {}
+    sizes, has_tiers = {}, False
     for n, line in enumerate(lines):
         for count in _COUNT.finditer(line.text, 0, MAX_ITEM):
             if _is_size(count, lines[n - 1].text if n else "", line.text):
                 sizes[int(count[2] or count[1])] = line.text
+            elif count[2] and "people" in cues_in(count[3]):
+                has_tiers = True
     # Several are the tiers of a fare.
     size, quote = sizes.popitem() if len(sizes) == 1 else (0, "")
-    return (size, quote) if 1 < size <= LARGEST_GROUP else (None, "")
+    return (size, quote) if 1 < size <= LARGEST_GROUP and not has_tiers else (None, "")
 
 
 def description_in(lines: list[Line]) -> str:
@@ -210,7 +212,8 @@ def _is_size(count: re.Match[str], above: str, line: str) -> bool:
     is_labelled = "size" in _kinds(
         f"{above[-_LONGEST_TITLE:]} {before}" if len(before) < 10 else before
     )
-    is_most = "most" in _kinds(f"{before[-16:]} {line[count.end(1) : count.end() + 9]}")
+    near = re.split(r"\d", before[-16:])[-1]
+    is_most = "most" in _kinds(f"{near} {line[count.end(1) : count.end() + 9]}")
     if not ("people" in cues_in(count[3]) or (is_labelled and count[3].lower() in ("", "max"))):
         return False
     # "$500 for up to 4 people, $50 for each further one" sets no limit.
