@@ -13,6 +13,7 @@ from classifier.records import TourRecord
 from crawler.models import Page
 
 PRICE_FIELDS = ("price", "currency", "price_per")
+TEXT_FIELDS = ("description", "itinerary", "inclusions")  # not for the public
 SAYS_NOTHING = Q(verdict=Verdict.NONE, changes={})  # a correction that was taken back
 
 
@@ -32,6 +33,8 @@ class CuratedTour:
     values: TourRecord = field(default_factory=TourRecord)  # type: ignore[arg-type]
     state: State = State.PUBLISHED
     successor: int | None = None  # the tour that it is merged into
+    is_missing: bool = False  # it was found once, and no longer is
+    revision: int = 0  # of its correction, even of one that was taken back
 
     @property
     def verdict(self) -> str:
@@ -56,20 +59,27 @@ def site_tours(site_id: int) -> list[CuratedTour]:
 
 def tours_of(site_ids: Collection[int]) -> dict[int, list[CuratedTour]]:
     """By site, in the order of their numbers: all that are found now or have been decided on."""
-    corrections = TourCorrection.objects.filter(number__site__in=site_ids).exclude(SAYS_NOTHING)
-    decided = list(corrections.select_related("number"))
+    corrections = TourCorrection.objects.filter(number__site__in=site_ids)
+    revised = {x.pk: x for x in corrections.select_related("number")}
+    decided = [x for x in revised.values() if x.verdict or x.changes]
     wanted = Q(lost_at=None)
     if decided:
+        corrections = corrections.exclude(SAYS_NOTHING)
         wanted |= Q(pk__in=corrections.values("pk")) | Q(pk__in=corrections.values("merged_into"))
     by_site: dict[int, dict[int, CuratedTour]] = {pk: {} for pk in site_ids}
     for found in ExtractedTour.objects.filter(wanted, site__in=site_ids):
         by_site[found.site_id][found.pk] = CuratedTour(found.pk, found)
     for correction in decided:
         tours = by_site[correction.number.site_id]
-        tours.setdefault(correction.pk, CuratedTour(correction.pk, None)).correction = correction
+        if correction.pk in tours or "name" in correction.changes:
+            tours.setdefault(
+                correction.pk, CuratedTour(correction.pk, None)
+            ).correction = correction
     outlived = _outlived([x for x in decided if x.verdict == Verdict.ADDED])
     for tours in by_site.values():
         _resolve(tours, outlived)
+        for number in tours.keys() & revised.keys():
+            tours[number].revision = revised[number].revision
     return {pk: [tours[number] for number in sorted(tours)] for pk, tours in by_site.items()}
 
 
@@ -106,6 +116,7 @@ def _resolve(tours: dict[int, CuratedTour], outlived: set[int]) -> None:
         facts = _combined([x.facts for x in sources]) or (tour.found.facts if tour.found else {})
         tour.values = facts | tour.changes
         is_added = tour.verdict == Verdict.ADDED and tour.number not in outlived
+        tour.is_missing = bool(tour.found and not (sources or is_added))
         if tour.successor:
             tour.state = State.MERGED
         elif tour.verdict == Verdict.HIDDEN:

@@ -8,6 +8,7 @@ from catalog.curated import PRICE_FIELDS
 Differences = dict[str, list[Any]]  # by field, the old value and the new
 
 
+_OF_A_PLACE = ("name", "country", "lat", "lon")
 # Scores, confidences and quotes shift with any change of a page, so they are not among these.
 _STATED = (
     *(
@@ -43,7 +44,7 @@ def _facts(row: Mapping[str, Any]) -> dict[str, Any]:
         **{name: row[name] or None for name in _STATED if name in row},
         **row.get("texts", {}),
         "types": row["types"].split(),
-        "places": [tag["path"] for tag in row["tags"]["places"]],
+        "places": [{key: tag[key] for key in _OF_A_PLACE} for tag in row["tags"]["places"]],
         "contacts": row.get("contacts") or None,
     }
 

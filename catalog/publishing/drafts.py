@@ -7,14 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from catalog.curated import CuratedTour, State, operator_corrections, tours_of
+from catalog.curated import TEXT_FIELDS, CuratedTour, State, operator_corrections, tours_of
 from catalog.models import EntryTags, OperatorCorrection, Reason
 from catalog.money import exchange
 from catalog.publishing.places import Places
-from catalog.publishing.tags import tour_places, tour_types, without_quotes
-from catalog.search.vocabulary import TYPE_WORDS
+from catalog.publishing.tags import Context, tour_places, tour_types, without_quotes
+from catalog.search.entry_terms import Wording
 from classifier.labels import Decided
-from classifier.records import PlaceRecord
 from classifier.tour_types import TourTypes
 from crawler.models import Site
 from crawler.urls.normalize import host_of
@@ -24,7 +23,6 @@ _MOST_TYPES = 10
 _LONGEST_DURATION = 1000 * 24 * 60
 _LARGEST_GROUP = 100_000
 _EXCERPT = 300
-_TEXTS = ("description", "itinerary", "inclusions")
 _REASON_BY_STATE = {
     State.HELD: Reason.DOUBTFUL,
     State.HIDDEN: Reason.HIDDEN,
@@ -40,8 +38,7 @@ class Draft:
     key: int
     operator: int
     row: Row
-    places: list[str]  # paths
-    text: str  # what it is found by, besides its name
+    wording: Wording
 
 
 @dataclass
@@ -86,9 +83,9 @@ class _Drafter:
         self._home, self._profile = site.home or site.url, profile or OperatorCorrection()
         self._name = self._profile.name or site.prediction.name or host_of(self._home)[:200]
         self._hidden: list[str] = []
-        is_labelled = decided.places and decided.places[0]["by"] != "model"
-        is_pending = is_labelled and site.label.revision != site.prediction.label_revision
-        self._overruled: list[PlaceRecord] = site.prediction.places if is_pending else []
+        guess, label = site.prediction, getattr(site, "label", None)
+        is_pending = bool(label and label.revision != guess.label_revision)
+        self._context = Context(decided, guess.types, guess.places, is_pending)
 
     def drafts(self, tours: list[CuratedTour]) -> Iterator[Draft]:
         hidden = (x for x in tours if x.state is State.HIDDEN)
@@ -98,7 +95,7 @@ class _Drafter:
         yield self._operator([draft.row for draft in published])
 
     def _tour(self, tour: CuratedTour) -> Draft:
-        values, decided = tour.values, self._decided
+        values = tour.values
         price, currency = values.get("price"), values.get("currency")
         # An amount without its currency would mislead.
         price = float(price) if price and currency and price > 0 else None
@@ -122,11 +119,11 @@ class _Drafter:
             "meeting_point": values.get("meeting_point") or "",
             "group_size": _within(values.get("group_size"), _LARGEST_GROUP),
             "excerpt": _excerpt(values.get("description") or ""),
-            "texts": {name: text for name in _TEXTS if (text := values.get(name))},
+            "texts": {name: text for name in TEXT_FIELDS if (text := values.get(name))},
         }
         tags: EntryTags = {
-            "types": tour_types(tour, decided.types, self._types),
-            "places": tour_places(tour, decided.places, self._overruled),
+            "types": tour_types(tour, self._context, self._types),
+            "places": tour_places(tour, self._context),
             "corrected": tour.corrected,
         }
         return self._draft(tour.number, row, tags)
@@ -161,8 +158,7 @@ class _Drafter:
             for tag in without_quotes(tags["places"], self._hidden)
         ]
         slugs = [tag["slug"] for tag in tags["types"][:_MOST_TYPES]]
-        text = [row["summary"], *more_text]
-        text += [f"{x} {self._types.name(x)} {TYPE_WORDS.get(x, '')}" for x in slugs]
+        text = [*more_text, *(f"{slug} {self._types.name(slug)}" for slug in slugs)]
         text += [f"{x['name']} {country_name(x.get('country'))}" for x in tags["places"]]
         paths = [tag["path"] for tag in tags["places"]]
         row |= {
@@ -171,8 +167,10 @@ class _Drafter:
             "types": " ".join(slugs),
             "place_id": paths[0] if paths else None,
         }
-        row["digest"] = digest_of(repr([*row.values(), text, self._name]))
-        return Draft(key, self._site.pk, row, paths, "\n".join(text))
+        prose = f"{row['summary']}\n{row.get('excerpt', '')}"
+        wording = Wording(key, row["name"], prose, "\n".join(text), row["language"], paths)
+        digest = digest_of(repr([*row.values(), text, self._name]))
+        return Draft(key, self._site.pk, row | {"digest": digest}, wording)
 
 
 def digest_of(text: str) -> str:

@@ -9,16 +9,15 @@ from django.db import connection
 from django.utils import timezone
 
 from catalog.curated import PRICE_FIELDS
-from catalog.models import Change, Edition, Listing, Reason, Thumbnail, Tour, Withdrawal, Word
+from catalog.models import Change, Edition, Listing, Reason, Thumbnail, Tour, Withdrawal
 from catalog.publishing.differences import Differences, differences, has_other_sources
 from catalog.publishing.drafts import Draft, Drafts, Row
 from catalog.publishing.upsert import upsert_rows
+from catalog.search.entry_terms import index_entries
 from catalog.search.index import search_index
-from catalog.search.terms import in_name, indexed_terms, place_term, words_of
 from travelsite.core.batches import batches
 from travelsite.core.bulk import insert_rows, insert_values
 
-_SHORTEST_WORD = 3
 _LOG_COLUMNS = ("operator", "tour", "name", "kind", "differences", "reason", "changed_at")
 _Line = tuple[int, int | None, str, str, str, str]  # of the log, without its time
 
@@ -45,7 +44,7 @@ def store(edition: Edition, site_ids: Collection[int], drafts: Drafts, rewrite: 
     insert_rows(Change, _LOG_COLUMNS, [(*line, _stored(now)) for line in log])
     _write(written)
     _want_pictures(written)
-    _index(written)
+    index_entries([draft.wording for draft in written])
     Edition.objects.update(changed_at=now)
 
 
@@ -118,21 +117,6 @@ def _want_pictures(drafts: Sequence[Draft]) -> None:
     now, columns = _stored(timezone.now()), ("key", "url", "due_at", "attempts", "is_ready", "data")
     rows = [(key, url, now, 0, False, b"") for key, url in pictures.items()]
     insert_values(Thumbnail._meta.db_table, columns, rows, "DO NOTHING")
-
-
-def _index(drafts: Sequence[Draft]) -> None:
-    terms_by_key, used = {}, set[str]()
-    for draft in drafts:
-        named, others = words_of(draft.row["name"]), words_of(draft.text)
-        name_terms = indexed_terms(named, draft.row["language"])
-        countries = [path.partition("/")[0] for path in draft.places]
-        terms_by_key[draft.key] = indexed_terms(others, draft.row["language"]).union(
-            name_terms, in_name(name_terms), map(place_term, draft.places + countries)
-        )
-        used.update(named, others)
-    search_index().store(terms_by_key)
-    words = sorted((word,) for word in used if len(word) >= _SHORTEST_WORD and word.isalpha())
-    insert_values(Word._meta.db_table, ["text"], words, "DO NOTHING")
 
 
 def _stored(moment: datetime | None) -> str | None:

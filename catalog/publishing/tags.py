@@ -1,9 +1,11 @@
 """The types and places that a tour is published with, each with its true source."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TypeVar
 
 from catalog.curated import CuratedTour
+from classifier.labels import Decided
 from classifier.records import Attribution, PlaceRecord, TypeRecord
 from classifier.tour_types import TourTypes
 from travelsite.core.geo import km
@@ -13,34 +15,40 @@ Tag = TypeVar("Tag", Attribution, TypeRecord, PlaceRecord)
 _SAME_PLACE_KM = 15
 
 
-def tour_types(
-    tour: CuratedTour, operators: list[TypeRecord], types: TourTypes
-) -> list[TypeRecord]:
-    slugs = types.current(tour.values.get("types", ()))
+@dataclass(frozen=True)
+class Context:
+    """A tour's operator: what counts for it, and what the model said."""
+
+    decided: Decided
+    predicted_types: list[TypeRecord]
+    predicted_places: list[PlaceRecord]
+    is_pending: bool  # its tours have not yet been read in the light of its label
+
+
+def tour_types(tour: CuratedTour, context: Context, types: TourTypes) -> list[TypeRecord]:
+    slugs, operators = types.current(tour.values.get("types", ())), context.decided.types
     if "types" in tour.changes or "types" not in tour.values:
         own = [TypeRecord(slug=slug, **_corrector(tour, "types")) for slug in slugs]
         return own or _inherited(operators)
     found = {tag["slug"]: tag for tag in tour.found.clues.get("types", ())} if tour.found else {}
-    return [
-        _attributed(found.get(slug, {"slug": slug}), [x for x in operators if x["slug"] == slug])
-        for slug in slugs
-    ]
+    tags = (
+        _attributed(found.get(x, {"slug": x}), operators, context.predicted_types) for x in slugs
+    )
+    return list({tag["slug"]: tag for tag in tags}.values())
 
 
-def tour_places(
-    tour: CuratedTour, operators: list[PlaceRecord], overruled: Sequence[PlaceRecord]
-) -> list[PlaceRecord]:
-    """`overruled` has the model's places for the site, if its tours were read before its label."""
-    own = tour.values.get("place")
+def tour_places(tour: CuratedTour, context: Context) -> list[PlaceRecord]:
+    own, operators = tour.values.get("place"), context.decided.places
     if "place" in tour.changes or "place" not in tour.values:
         return [own | _corrector(tour, "place")] if own else _inherited(operators)  # type: ignore[operator]
     if not own:
         return []
-    if overruled and not _is_among(own, operators):
+    is_labelled = operators and operators[0]["by"] != "model"
+    if is_labelled and context.is_pending and not _is_among(own, operators):
         is_abroad = all(x.get("country") != own.get("country") for x in operators)
-        if is_abroad or _is_among(own, overruled):
+        if is_abroad or _is_among(own, context.predicted_places):
             return _inherited(operators)
-    return [_attributed(own, [x for x in operators if _spot(x) == _spot(own)])]
+    return [_attributed(own, operators, context.predicted_places)]
 
 
 def without_quotes(tags: list[Tag], hidden_names: Sequence[str]) -> list[Tag]:
@@ -60,10 +68,17 @@ def _corrector(tour: CuratedTour, field: str) -> Attribution:
     return Attribution(by="import" if is_imported else "curator")
 
 
-def _attributed(own: Tag, operators: list[Tag]) -> Tag:
-    """A tag that has no words of the tour's own behind it is the operator's."""
-    if operators and own.get("evidence") == operators[0].get("evidence"):
-        return _inherited(operators)[0]
+def _attributed(own: Tag, decided: list[Tag], predicted: list[Tag]) -> Tag:
+    """A tag with no words of the tour's own behind it is the operator's, and follows its label."""
+
+    def name(tag: Tag) -> object:
+        return tag.get("slug") or tag.get("name")
+
+    def is_origin(tag: Tag) -> bool:
+        return name(tag) == name(own) and tag.get("evidence") == own.get("evidence")
+
+    if decided and any(map(is_origin, [*decided, *predicted])):
+        return _inherited([x for x in decided if name(x) == name(own)] or decided)[0]
     return own | {"by": "model"}
 
 
