@@ -55,6 +55,21 @@ def set_hidden(numbers: Collection[int], is_hidden: bool, author: Any = None) ->
     return decide_tours([Decision(number, verdict) for number in numbers], author)
 
 
+def reset(number: int, seen_revision: int | None = None) -> Decision:
+    """All that curators have said of the tour is taken back."""
+    fields = tuple(TourRecord.__annotations__)
+    return Decision(number, Verdict.NONE, released=fields, seen_revision=seen_revision)
+
+
+@transaction.atomic
+def merge(number: int, into: int, author: Any, seen_revision: int | None = None) -> Act | None:
+    """If the first is no longer found, it takes the other in, and keeps its own decisions."""
+    if ExtractedTour.objects.filter(pk=number, lost_at__isnull=False).exists():
+        return decide_tours([Decision(into, Verdict.MERGED, merged_into=number)], author)
+    merging = Decision(number, Verdict.MERGED, merged_into=into, seen_revision=seen_revision)
+    return decide_tours([merging], author)
+
+
 @transaction.atomic
 def add_tour(site_id: int, values: TourRecord, author: Any = None) -> Act | None:
     """`values` has at least a name and a url."""
@@ -185,7 +200,10 @@ def _apply(
     number, changes = decision.number, dict(decision.changes)
     if changes.keys() & {"price", "currency"}:  # or a crawl could change one under the other
         changes = {name: tours.values(number).get(name) for name in PRICE_FIELDS[:2]} | changes
-    released = set(decision.released) if number in tours.found else set()
+    # A tour that only a curator knows has nothing to fall back on, unless it is taken back.
+    may_release = number in tours.found or decision.verdict == Verdict.NONE
+    released = set(decision.released) if may_release else set()
+    released.update(PRICE_FIELDS[:2] if "price" in released else ())
     kept = {name: x for name, x in correction.changes.items() if name not in released}
     correction.changes = kept | changes
     imported = (set(correction.imported) & kept.keys()) - changes.keys()
@@ -263,7 +281,8 @@ def _title(decisions: Sequence[Decision], tours: _Tours) -> str:
     done = ", ".join(dict.fromkeys(verbs[x.verdict] for x in decisions)).capitalize()
     if len(decisions) > 1:
         return f"{done} {len(decisions):,} tours"
-    return f"{done} “{tours.values(decisions[0].number).get('name', '')}”"
+    name = tours.values(decisions[0].number).get("name")
+    return f"{done} “{name}”" if name else f"{done} an added tour"
 
 
 def _portrait(site_id: int) -> Portrait:

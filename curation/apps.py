@@ -15,11 +15,7 @@ _PERMISSIONS = {
         "add_tourtype",
         "change_tourtype",
     ],
-    "catalog": [
-        *("view_suggestedsite", "change_suggestedsite", "view_tour", "change_tour"),
-        *("view_tourcorrection", "add_tourcorrection", "change_tourcorrection"),
-        "delete_tourcorrection",
-    ],
+    "catalog": ["view_suggestedsite", "change_suggestedsite", "view_tour", "change_tour"],
     "curation": ["view_audit", "add_audit", "view_bulkchange", "add_guidance"],
     "core": ["view_job", "view_storedmodel"],
 }
@@ -35,6 +31,7 @@ class CurationConfig(AppConfig):
         "discover": "curation.discovery.explorer",
         "find_disputes": "curation.review.disputes",
         "import_uploaded_labels": "curation.review.label_files",
+        "import_uploaded_tours": "curation.tours.files.imports",
         "invent_bookings": "curation.demo.extras",
         "preview_version": "curation.pipeline.previews",
         "queue_many_sites": "curation.sites",

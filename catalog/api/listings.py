@@ -14,8 +14,10 @@ from catalog import entries
 from catalog.addresses import origin
 from catalog.api.cursors import Paging, make_cursor, read_cursor
 from catalog.api.stays import nearest_stays
+from catalog.api.tokens import Scope, scopes_of
 from catalog.feeds import schemas
-from catalog.feeds.records import operator_record, timestamp, tour_record
+from catalog.feeds.records import operator_record, tour_record
+from catalog.feeds.times import timestamp
 from catalog.models import Edition, Listing, Tour, Withdrawal
 from catalog.search.related import related
 from classifier.tour_types import TourTypes
@@ -42,7 +44,10 @@ def tours(request: HttpRequest, asked: Query[ListedTours]) -> schemas.Tours:
     """Every published tour, oldest change first. To keep a copy current, ask again with
     `changed_since`."""
     found = entries.tours().filter(listing=asked.operator) if asked.operator else entries.tours()
-    return schemas.Tours(**_changes(request, asked, found, sign=1))
+    gone = Q(pk__gt=0)
+    if asked.operator:  # withdrawals that release 0.1.0 recorded name no operator
+        gone &= Q(operator=asked.operator) | Q(operator=None)
+    return schemas.Tours(**_changes(request, asked, found, gone, sign=1))
 
 
 @router.get("/tours/{int:id}", response=schemas.TourDetails, summary="One tour")
@@ -55,7 +60,7 @@ def tour(request: HttpRequest, id: int) -> schemas.TourDetails:
 @router.get("/operators", response=schemas.Operators, summary="List operators")
 def operators(request: HttpRequest, asked: Query[Listed]) -> schemas.Operators:
     """Every published operator, oldest change first."""
-    return schemas.Operators(**_changes(request, asked, entries.operators(), sign=-1))
+    return schemas.Operators(**_changes(request, asked, entries.operators(), Q(pk__lt=0), sign=-1))
 
 
 @router.get("/operators/{int:id}", response=schemas.OperatorDetails, summary="One operator")
@@ -71,12 +76,25 @@ def records(
     km: Mapping[int, float] | None = None,
 ) -> list[schemas.Tour | schemas.Operator]:
     base, km = origin(request), km or {}
-    return [
+    made = [
         tour_record(x, types, base, km.get(x.key))
         if isinstance(x, Tour)
         else operator_record(x, types, base, km.get(x.key))
         for x in found
     ]
+    _add_restricted(made, scopes_of(request))
+    return made
+
+
+def _add_restricted(made: list[schemas.Tour | schemas.Operator], scopes: list[str]) -> None:
+    if Scope.DETAILS in scopes:
+        tours = {x.id: x for x in made if isinstance(x, schemas.Tour)}
+        for pk, texts in Tour.objects.filter(pk__in=tours).values_list("pk", "texts"):
+            tours[pk].details = schemas.Texts(**texts)
+    if Scope.CONTACTS in scopes:
+        operators = {x.id: x for x in made if isinstance(x, schemas.Operator)}
+        for pk, contacts in Listing.objects.filter(pk__in=operators).values_list("pk", "contacts"):
+            operators[pk].contacts = schemas.Contacts(**contacts)
 
 
 def _one(published: QuerySet[Any], number: int, sign: int) -> Any:
@@ -97,7 +115,7 @@ def _details(request: HttpRequest, entry: Listing | Tour) -> dict[str, Any]:
 
 
 def _changes(
-    request: HttpRequest, asked: Listed, published: QuerySet[Any], sign: int
+    request: HttpRequest, asked: Listed, published: QuerySet[Any], gone: Q, sign: int
 ) -> dict[str, Any]:
     """Entries and withdrawals as one sequence. `sign` turns an id into a withdrawal's key."""
     # Read first: all changes up to this time are committed, so the two queries cannot miss one.
@@ -107,7 +125,7 @@ def _changes(
     if since := asked.changed_since:
         since = since if since.tzinfo else since.replace(tzinfo=UTC)
         window &= Q(changed_at__gt=min(max(since, _EPOCH), as_of or _EPOCH))
-        withdrawals = Withdrawal.objects.filter(Q(pk__gt=0) if sign > 0 else Q(pk__lt=0))
+        withdrawals = Withdrawal.objects.filter(gone)
     if asked.cursor:
         moment, number = _read_position(asked.cursor)
         window &= Q(changed_at__gte=moment)
@@ -124,12 +142,20 @@ def _changes(
     page, cursor = items[: asked.limit], None
     if len(items) > len(page):
         cursor = make_cursor((page[-1].changed_at - _EPOCH) // _TICK, abs(page[-1].pk))
-    gone = [item for item in page if isinstance(item, Withdrawal)]
+    withdrawn = [item for item in page if isinstance(item, Withdrawal)]
     return {
         "results": records(
             request, [x for x in page if not isinstance(x, Withdrawal)], TourTypes()
         ),
-        "withdrawn": [{"id": abs(x.pk), "changed_at": timestamp(x.changed_at)} for x in gone],
+        "withdrawn": [
+            schemas.Withdrawn(
+                id=abs(x.pk),
+                changed_at=timestamp(x.changed_at),
+                reason=x.reason or None,
+                merged_into=x.successor,
+            )
+            for x in withdrawn
+        ],
         "next_cursor": cursor,
         "as_of": as_of and timestamp(as_of),
     }

@@ -5,11 +5,11 @@ from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 from ninja.openapi.schema import OpenAPISchema
 
-from catalog.api import listings, search, stays, submissions
+from catalog.api import changes, listings, search, stays, submissions
 
 _REFUSAL = {
-    "description": "400 for a bad cursor or body, 401 without a valid token, 404 for an unknown "
-    "id, 410 for a withdrawn one, 422 for a bad parameter.",
+    "description": "400 for a bad cursor or body, 401 without a valid token, 403 without its "
+    "scope, 404 for an unknown id, 410 for a withdrawn one, 422 for a bad parameter.",
     "content": {
         "application/json": {
             "schema": {
@@ -39,7 +39,7 @@ api = _Api(
     urls_namespace="catalog:api-v1",
     docs_url=None,  # reference.py has a page that needs no script
 )
-for module in (search, listings, stays, submissions):
+for module in (search, listings, changes, stays, submissions):
     api.add_router("", module.router)
 
 

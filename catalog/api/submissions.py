@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from ninja import Router, Status
 from pydantic import BaseModel, Field
 
-from catalog.api.tokens import Token
+from catalog.api.tokens import Scope, Token
 from catalog.feeds import schemas
 from classifier.documents import Document
 from classifier.taggers import active_tagger
@@ -14,7 +14,7 @@ from classifier.tour_types import TourTypes
 from crawler.sites import add_sites
 from crawler.urls.typed import read_address
 
-router = Router(tags=["Submit and tag"], auth=Token())
+router = Router(tags=["Submit and tag"])
 
 
 class Submission(BaseModel):
@@ -44,7 +44,7 @@ class Tagged(BaseModel):
     places: list[schemas.PlaceTag]
 
 
-@router.post("/sites", response={202: Receipt}, summary="Submit sites")
+@router.post("/sites", response={202: Receipt}, auth=Token(Scope.SUBMIT), summary="Submit sites")
 def submit_sites(request: HttpRequest, body: Submission) -> Status[Receipt]:
     """They are crawled and tagged in the background, and published if they are operators."""
     urls, refused = [], []
@@ -57,7 +57,7 @@ def submit_sites(request: HttpRequest, body: Submission) -> Status[Receipt]:
     return Status(202, Receipt(accepted=len(added.ids), new=added.new, refused=refused))
 
 
-@router.post("/tag", response=Tagged, summary="Tag a text")
+@router.post("/tag", response=Tagged, auth=Token(Scope.TAG), summary="Tag a text")
 def tag_text(request: HttpRequest, body: Text) -> Tagged:
     """Says whether an operator wrote it, and of which types and places. Nothing is stored."""
     [tags] = active_tagger().tag([Document.from_text(body.text)])

@@ -1,9 +1,9 @@
 """Operators and tours as the API gives them."""
 
-from datetime import UTC, datetime
 from typing import Any
 
 from catalog.feeds import schemas
+from catalog.feeds.times import timestamp
 from catalog.models import Listing, Tour
 from classifier.records import Attribution
 from classifier.tour_types import TourTypes
@@ -15,7 +15,11 @@ def tour_record(tour: Tour, types: TourTypes, origin: str, km: float | None = No
         **_shared_fields(tour, types, origin, km),
         duration_minutes=tour.duration_minutes,
         picture=tour.picture or None,
-        corrected=tour.tags["corrected"],
+        booking_url=tour.booking_url or None,
+        booking_provider=tour.booking_provider or None,
+        meeting_point=tour.meeting_point or None,
+        group_size=tour.group_size,
+        excerpt=tour.excerpt,
         operator_id=tour.listing_id,
         operator_name=tour.listing.name,
     )
@@ -28,6 +32,9 @@ def operator_record(
         **_shared_fields(listing, types, origin, km),
         tour_count=listing.tour_count,
         verdict=source_of(listing.tags["verdict"]),
+        complete=listing.site.complete,
+        unread_pages=listing.site.unread_pages,
+        rendered=listing.site.rendered,
     )
 
 
@@ -41,11 +48,6 @@ def type_tags(entry: Listing | Tour, types: TourTypes) -> list[schemas.TypeTag]:
 
 def place_tags(entry: Listing | Tour) -> list[schemas.PlaceTag]:
     return [schemas.PlaceTag(**tag | vars(source_of(tag))) for tag in entry.tags["places"]]
-
-
-def timestamp(moment: datetime) -> str:
-    """With microseconds, so that it can be handed back as `changed_since`."""
-    return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
 
 
 def source_of(tag: Attribution) -> schemas.Source:
@@ -74,6 +76,8 @@ def _shared_fields(
         "thumbnail": entry.thumbnail_url and origin + entry.thumbnail_url,
         "price": entry.price,
         "currency": entry.currency or None,
+        "price_per": entry.price_per or None,
+        "corrected": entry.tags.get("corrected", []),
         "types": type_tags(entry, types),
         "places": place_tags(entry),
         "checked_at": entry.checked_at and timestamp(entry.checked_at),

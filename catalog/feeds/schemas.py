@@ -1,10 +1,14 @@
 """The shapes of the API's answers."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
+from catalog.models import Reason
+from classifier.tags import PricePer
+
 Timestamp = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
+_REASONS = ", ".join(Reason.values)
 
 
 class Evidence(BaseModel):
@@ -46,19 +50,41 @@ class Entry(BaseModel):
     summary: str
     language: str | None
     thumbnail: str | None
-    price: float | None = Field(description="For an operator, that of its cheapest tour.")
+    price: float | None = Field(
+        description="For an operator, its lowest for one person, if it has any such price."
+    )
     currency: str | None
+    price_per: PricePer | None = Field(description="Null where the website does not say.")
     types: list[TypeTag]
     places: list[PlaceTag]
+    corrected: list[str] = Field(description="The fields that a curator has corrected.")
     checked_at: Timestamp | None
     changed_at: Timestamp
     distance_km: float | None = Field(None, description="In searches around a place, and nearby.")
 
 
+class Texts(BaseModel):
+    description: str = ""
+    itinerary: list[str] = []
+    inclusions: list[str] = []
+
+
+class Contacts(BaseModel):
+    emails: list[str] = []
+    telephones: list[str] = Field([], description="E.164")
+    whatsapp: str | None = Field(None, description="E.164")
+    address: str | None = None
+
+
 class Tour(Entry):
     duration_minutes: int | None
     picture: str | None = Field(description="The original, on the operator's server.")
-    corrected: list[str] = Field(description="The fields that a curator has corrected.")
+    booking_url: str | None
+    booking_provider: str | None = Field(description="Such as FareHarbor.")
+    meeting_point: str | None
+    group_size: int | None = Field(description="The most people.")
+    excerpt: str = Field(description="The opening of its description.")
+    details: Texts | None = Field(None, description="For a token with the `details` scope.")
     operator_id: int
     operator_name: str
 
@@ -66,6 +92,10 @@ class Tour(Entry):
 class Operator(Entry):
     tour_count: int
     verdict: Source = Field(description="Why it counts as a tour operator.")
+    complete: bool = Field(description="False if pages that may hold tours are unread.")
+    unread_pages: int
+    rendered: bool = Field(description="A browser was used to read it.")
+    contacts: Contacts | None = Field(None, description="For a token with the `contacts` scope.")
 
 
 class Destination(BaseModel):
@@ -110,6 +140,29 @@ class OperatorDetails(Operator):
 class Withdrawn(BaseModel):
     id: int
     changed_at: Timestamp
+    reason: str | None = Field(description=_REASONS)
+    merged_into: int | None = Field(description="The tour that takes its place.")
+
+
+class Difference(BaseModel):
+    old: Any
+    new: Any
+
+
+class Change(BaseModel):
+    id: int
+    changed_at: Timestamp
+    kind: Literal["new", "repriced", "changed", "withdrawn"]
+    operator_id: int
+    tour_id: int | None = Field(description="Null for a change of the operator itself.")
+    name: str
+    differences: dict[str, Difference] = Field(description="By the name of the field.")
+    reason: str | None = Field(description=f"Of a withdrawal: {_REASONS}")
+
+
+class ChangeLog(BaseModel):
+    results: list[Change]
+    next_cursor: str | None = Field(description="Null on the last page.")
 
 
 class Changes(BaseModel):

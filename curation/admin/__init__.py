@@ -19,5 +19,6 @@ from curation.admin import (
     users,  # noqa: F401
 )
 from curation.admin.pages import URLS
+from curation.tours import admin as tours  # noqa: F401
 
 admin.site.extra_urls = lambda: URLS  # type: ignore[attr-defined]  # the theme's hook

@@ -29,6 +29,11 @@ _SECTIONS = {
     ],
     "Directory": [
         ("catalog.tour", "Tours", "tour"),
+        ("doubtful_tours", "Doubtful tours", "help"),
+        ("orphaned_tours", "Orphaned decisions", "link_off"),
+        ("tour_audits", "Tour audits", "rule"),
+        ("tour_history", "Tour decisions", "edit_note"),
+        ("change_log", "Changes", "difference"),
     ],
     "Recommender": [],
     "System": [

@@ -83,7 +83,7 @@ def _card(site: Site, queue: Queue, types: TourTypes) -> ReviewCard:
         "id": site.pk,
         "url": site.home or site.url,
         "page": reverse("admin:crawler_site_change", args=[site.pk]),
-        "tours_page": reverse("admin:catalog_tour_changelist", query={"listing": site.pk}),
+        "tours_page": reverse("admin:operator_tours", args=[site.pk]),
         "name": guess.name or site.title or site.url,
         "summary": guess.summary,
         "language": guess.language,

@@ -1,6 +1,6 @@
 from typing import Any
 
-from catalog.feeds import exports
+from catalog.feeds import exports, rows
 from travelsite.core.commands import ProductCommand
 
 
@@ -11,4 +11,4 @@ class Command(ProductCommand):
         parser.add_argument("--format", choices=exports.FORMATS, default="jsonl")
 
     def handle(self, format: str, **options: Any) -> None:
-        exports.write(exports.site_rows(), format, exports.SITE_COLUMNS, self.stdout)
+        exports.write(rows.site_rows(), format, exports.SITE_COLUMNS, self.stdout)

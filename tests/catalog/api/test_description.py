@@ -24,7 +24,9 @@ def description(directory):
 
 
 def test_every_operation_answers_as_described(description, subtests):
-    headers = {"Authorization": f"Bearer {ApiToken(name='Test').issue()}"}
+    headers = {
+        "Authorization": f"Bearer {ApiToken(name='Test', scopes=ApiToken.Scope.values).issue()}"
+    }
     checks = [not_a_server_error, status_code_conformance, response_schema_conformance]
     operations = [found.ok() for found in description.get_all_operations()]
     assert len(operations) > 10

@@ -2,12 +2,13 @@ import csv
 import io
 import json
 
-from django.core.management import call_command
+import pytest
+from django.core.management import CommandError, call_command
 
 from catalog import corrections
 from catalog.models import Tour
 from crawler.models import Site
-from tests.catalog.samples import EAST_OF_THE_LINE, tour
+from tests.catalog.samples import EAST_OF_THE_LINE, recrawl, tour
 
 
 def export(command, form="jsonl"):
@@ -43,3 +44,25 @@ def test_geojson_puts_longitude_first(operator):
     for command in ("export_sites", "export_tours"):
         geometries = [x["geometry"] for x in json.loads(export(command, "geojson"))["features"]]
         assert geometries == [{"type": "Point", "coordinates": [5.324, 60.393]}, None]
+
+
+def test_changes_are_exported_with_withdrawals_for_all_or_for_one_site(operator):
+    oars = operator("Oars", [tour("One"), tour("Two"), tour("Three")])
+    other = operator("Other", [tour("Four")])
+    before = [json.loads(line) for line in export("export_tours").splitlines()]
+    assert before[0]["page"] == Tour.objects.get(name="One").get_absolute_url()
+    recrawl(oars, tours=[tour("One"), tour("Two", 5, "NOK")])
+    recrawl(other, is_operator=False)
+
+    def changes(*words):
+        since = ["--changed-since", before[-1]["changed_at"]]
+        call_command("export_tours", *since, *words, stdout=(output := io.StringIO()))
+        rows = map(json.loads, output.getvalue().splitlines())
+        return [(x["id"], x["operator_id"], x["withdrawn"] and x["reason"]) for x in rows]
+
+    _, two, three, four = (x["id"] for x in before)
+    own = [(two, oars.pk, False), (three, oars.pk, "gone")]
+    assert changes() == [*own, (four, other.pk, "no_operator")]
+    assert changes("--site", oars.key) == changes("--site", str(oars.pk)) == own
+    with pytest.raises(CommandError, match="not among the sites"):
+        changes("--site", "unknown.example")

@@ -1,0 +1,1 @@
+"""Curating tours: the screens, queues, audits and files."""

@@ -1,0 +1,1 @@
+"""Curators' decisions on tours, from a file in the form of `export_tours`."""
