@@ -6,17 +6,16 @@ the search. Unlike trees, it can learn what each single cluster goes with from f
 
 import numpy as np
 
-from recommender.methods.base import softmax
 from recommender.methods.events import Array, Arrays
 from recommender.methods.learners import HEAD, Opinions
 
 _HIDDEN = 48
-_BATCH = 128
-_EPOCHS = 8
-_MOST_STEPS = 2_000
-_RATE = 0.006
-_DECAY_BOOKINGS = 15_000  # with more bookings than this, the weights need less restraint
-_CLUSTER_GAIN = 2
+_EPOCHS = 6
+_MOST_BOOKINGS_SEEN = 150_000
+_BOOKINGS_A_STEP = 2_000
+_PENALTY = 0.15
+_RIVALS = 8  # at most about so many unchosen clusters are drawn for each booking
+_CLUSTER_INPUT, _STORED_CLUSTER_GAIN = 3, 2
 
 
 def standardise(features: Array, mean: Array, scale: Array) -> Array:
@@ -25,62 +24,45 @@ def standardise(features: Array, mean: Array, scale: Array) -> Array:
 
 
 def corrections(network: Arrays, features: Array, slots: Array, profile: Array) -> Array:
-    result: Array = _hidden(network, features, slots, profile) @ network["output"]
+    hidden = (features.reshape(slots.size, -1) @ network["features"]).reshape(*slots.shape, -1)
+    hidden += (_STORED_CLUSTER_GAIN * network["clusters"])[slots]
+    hidden += (profile @ network["profile"] + network["bias"])[:, None]
+    result: Array = hidden.clip(0, out=hidden) @ network["output"]
     return result
 
 
 def fit_network(
     features: Array, opinions: Opinions, margins: Array, chosen: Array, say: Array, seed: int
 ) -> Arrays:
-    """Minimise the softmax loss of `margins` plus the corrections, with AdamW."""
-    random, inputs = np.random.default_rng(seed), features.shape[2]
-    network = {
-        "features": random.standard_normal((inputs, _HIDDEN), np.float32) * 0.7 / inputs**0.5,
-        "clusters": np.zeros((HEAD + 1, _HIDDEN), np.float32),
-        "profile": np.zeros((opinions.profile.shape[1], _HIDDEN), np.float32),
-        "bias": np.zeros(_HIDDEN, np.float32),
-        "output": np.zeros(_HIDDEN, np.float32),
-    }
-    moments = {name: np.zeros((2, *x.shape), np.float32) for name, x in network.items()}
+    """Tell the booked cluster from its rivals.
+
+    Each example weighs as much as `margins` were wrong about it (Fithian and Hastie's local
+    case-control sampling), so the classifier's log-odds are what `margins` lack.
+    """
+    from sklearn.neural_network import MLPClassifier
+
+    random = np.random.default_rng(seed)
+    model = MLPClassifier(
+        (_HIDDEN,), alpha=_PENALTY, batch_size=512, learning_rate_init=0.003, random_state=seed
+    )
+    known = int(opinions.slots.max()) + 1
+    one_hot = _CLUSTER_INPUT * np.eye(known, dtype=np.float32)
     order = np.concatenate([random.permutation(len(say)) for _ in range(_EPOCHS)])
-    steps = min(_MOST_STEPS, len(order) // _BATCH)
-    decay = min(1, _DECAY_BOOKINGS / len(say))
-    for step in range(1, steps + 1):
-        rows = order[(step - 1) * _BATCH : step * _BATCH]
-        batch = features[rows], opinions.slots[rows], opinions.profile[rows]
-        hidden = _hidden(network, *batch)
-        errors = softmax(margins[rows] + hidden @ network["output"]) - chosen[rows]
-        for name, gradient in _gradients(network, hidden, errors * say[rows, None], *batch).items():
-            mean, square = moments[name]
-            mean += 0.1 * (gradient - mean)
-            square += 0.01 * (gradient**2 - square)
-            move = mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-6)
-            network[name] -= _RATE * (1 - step / steps) * (move + decay * network[name])
-    return network
-
-
-def _hidden(network: Arrays, features: Array, slots: Array, profile: Array) -> Array:
-    flat = features.reshape(slots.size, -1) @ network["features"]
-    hidden: Array = flat.reshape(*slots.shape, -1)
-    hidden += (_CLUSTER_GAIN * network["clusters"])[slots]
-    hidden += (profile @ network["profile"] + network["bias"])[:, None]
-    return hidden.clip(0, out=hidden)
-
-
-def _gradients(
-    network: Arrays, hidden: Array, errors: Array, features: Array, slots: Array, profile: Array
-) -> Arrays:
-    from scipy.sparse import csc_array
-
-    inner = (hidden > 0) * errors[:, :, None]
-    by_search, flat = inner.sum(axis=1), inner.reshape(slots.size, -1)
-    ones = np.ones(slots.size, np.float32)
-    by_cluster = csc_array((ones, slots.ravel(), np.arange(slots.size + 1)), (HEAD + 1, slots.size))
-    inward = {
-        "features": features.reshape(slots.size, -1).T @ flat,
-        "clusters": _CLUSTER_GAIN * (by_cluster @ flat),
-        "profile": profile.T @ by_search,
-        "bias": by_search.sum(axis=0),
+    order = order[:_MOST_BOOKINGS_SEEN]
+    for rows in np.array_split(order, 1 + len(order) // _BOOKINGS_A_STEP):
+        shares = np.exp(margins[rows])
+        drawn = np.where(chosen[rows], 1, np.minimum(1, _RIVALS * shares))
+        at = np.nonzero(random.random(shares.shape) < drawn)
+        pairs = rows[at[0]], at[1]
+        weights = say[pairs[0]] * np.abs(chosen[pairs] - shares[at]) / drawn[at] + 1e-9
+        inputs = [features[pairs], one_hot[opinions.slots[pairs]], opinions.profile[pairs[0]]]
+        model.partial_fit(np.hstack(inputs), chosen[pairs], weights / weights.mean(), [False, True])
+    own, clusters, profile = np.split(model.coefs_[0], np.cumsum([features.shape[2], known]))
+    clusters = np.pad(clusters, ((0, HEAD + 1 - known), (0, 0)))
+    return {
+        "features": own,
+        "clusters": clusters * (_CLUSTER_INPUT / _STORED_CLUSTER_GAIN),
+        "profile": profile,
+        "bias": model.intercepts_[0],
+        "output": model.coefs_[1][:, 0],
     }
-    gradients = {name: x * network["output"] for name, x in inward.items()}
-    return gradients | {"output": errors.ravel() @ hidden.reshape(slots.size, -1)}

@@ -3,6 +3,7 @@
 A conditional logit weighs the opinions. Boosted trees and small networks each learn to correct it.
 """
 
+from itertools import count, takewhile
 from typing import Any, Self
 
 import numpy as np
@@ -16,14 +17,14 @@ from recommender.methods.trees import pack_trees, unpack_trees
 
 _PENALTY = 3.0
 _FEWEST_TO_CORRECT = 500  # bookings
-_NETWORKS = 3
+_NETWORKS = 5
 _NETWORK_SHARE, _TREE_SHARE = 0.8, 0.35
 _ROUNDS = 60
 _TREES = {
-    "max_depth": 5,
+    "max_depth": 6,
     "eta": 0.1,
-    "min_child_weight": 20,
-    "colsample_bytree": 0.5,
+    "min_child_weight": 8,
+    "colsample_bytree": 0.3,
     "lambda": 30,
     "max_bin": 64,
     "base_score": 0,
@@ -35,7 +36,7 @@ class Stack:
     def __init__(self, arrays: Arrays) -> None:
         self.arrays = arrays
         self._trees = unpack_trees(arrays["trees"]) if "trees" in arrays else None
-        self._networks = [part(f"network {number}", arrays) for number in range(_NETWORKS)]
+        self._networks = list(takewhile(bool, (part(f"network {n}", arrays) for n in count())))
         if self._trees is not None:
             self._trees.set_param({"nthread": 1})  # waking threads costs more than an answer
 
@@ -63,14 +64,14 @@ class Stack:
             features = standardise(features, self.arrays["mean"], self.arrays["scale"])
             for network in self._networks:
                 by_network = corrections(network, features, opinions.slots, opinions.profile)
-                margins += _NETWORK_SHARE / _NETWORKS * by_network
+                margins += _NETWORK_SHARE / len(self._networks) * by_network
         return softmax(margins)
 
 
 def _fit_blend(values: Array, chosen: Array, say: Array) -> Array:
     """A conditional logit by Newton's method. With little data it stays near the area counts."""
-    count = values.shape[2]
-    start = np.eye(count, dtype=np.float32)[0]
+    size = values.shape[2]
+    start = np.eye(size, dtype=np.float32)[0]
 
     def loss(blend: Array) -> float:
         likelihood = say @ np.log(softmax(values @ blend)[chosen].clip(1e-30), dtype=float)
@@ -79,13 +80,13 @@ def _fit_blend(values: Array, chosen: Array, say: Array) -> Array:
     blend: Array = start
     best = loss(start)
     for _ in range(20):
-        gradient, hessian = _PENALTY * (blend - start), _PENALTY * np.eye(count)
+        gradient, hessian = _PENALTY * (blend - start), _PENALTY * np.eye(size)
         for at in range(0, len(say), 2_000):
             x, y, w = values[at : at + 2_000], chosen[at : at + 2_000], say[at : at + 2_000]
             shares = softmax(x @ blend)
             centred = x - shares[:, None, :] @ x
             gradient -= w @ centred[y]
-            scaled = (centred * np.sqrt(shares * w[:, None])[:, :, None]).reshape(-1, count)
+            scaled = (centred * np.sqrt(shares * w[:, None])[:, :, None]).reshape(-1, size)
             hessian += scaled.T @ scaled
         step = np.linalg.solve(hessian, gradient).astype(np.float32)
         trials = (blend - step / 2**halvings for halvings in range(6))
