@@ -1,4 +1,4 @@
-"""The columns of a booking log, under the names that Expedia gave them.
+"""The columns of a booking log: Expedia's, under its names, and those that describe a hotel.
 
 `orig_destination_distance` is left out because it gives the hotel away, and `cnt` because it is
 known only afterwards. Neither is read or stored, so no method can use them.
@@ -21,6 +21,22 @@ COUNTRY = "hotel_country"
 CONTINENT = "hotel_continent"
 HOME_COUNTRY = "user_location_country"
 
+HOTEL = "hotel"
+STARS = "hotel_stars"
+LOCATION = "hotel_location"
+CENTRE_KM = "hotel_km_to_centre"
+LATITUDE = "hotel_latitude"
+LONGITUDE = "hotel_longitude"
+NIGHT_PRICE = "price_per_night"
+TOTAL_PRICE = "total_price"
+CURRENCY = "currency"
+REFERENCE = "booking_reference"
+
+# Read but not stored: they give the check-out, and whether the row is a booking.
+NIGHTS = "nights"
+CANCELLED = "is_cancelled"
+STATUS = "booking_status"
+
 # Not in a log: the group of destinations with similar features, from a destinations file.
 LOOKALIKES = "lookalikes"
 
@@ -40,7 +56,14 @@ COUNTS = (ADULTS, CHILDREN, ROOMS)
 FLAGS = ("is_mobile", PACKAGE)
 DATES = (SEARCHED, CHECK_IN, CHECK_OUT)
 SEARCH_COLUMNS = (*IDS, *COUNTS, *FLAGS, *DATES)
-LOG_COLUMNS = (*SEARCH_COLUMNS, BOOKED, CLUSTER)
+LOG_COLUMNS = (*SEARCH_COLUMNS, BOOKED, CLUSTER)  # what the methods learn from
+
+HOTEL_TEXTS = (HOTEL, LOCATION, CURRENCY)
+HOTEL_NUMBERS = (STARS, CENTRE_KM, LATITUDE, LONGITUDE, NIGHT_PRICE, TOTAL_PRICE)
+HOTEL_COLUMNS = (*HOTEL_TEXTS, *HOTEL_NUMBERS)
+STORED_COLUMNS = (*LOG_COLUMNS, *HOTEL_COLUMNS, REFERENCE)
+
+MARKET_PREFIX = "market "
 
 # Text by column name, as the readers clean it. Empty text is a missing value.
 Cells = dict[str, list[str]]
@@ -48,4 +71,4 @@ Cells = dict[str, list[str]]
 
 def destination_key(destination: str, market: str) -> str:
     """Where a row names only a market, the market stands in for the destination."""
-    return destination or (market and f"market {market}")
+    return destination or (market and MARKET_PREFIX + market)

@@ -9,40 +9,45 @@ Everything here is safe to show to anyone, except the answer of `suggest_for_use
 plain, so escape it. Until a recommender is trained, lists are empty and lookups give None.
 """
 
-import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
-from django.db.models import Case, QuerySet, When
-from django.db.models.functions import Length
 from django.utils import timezone
 
 from recommender import columns as c
-from recommender.ingest.values import clean_id
-from recommender.models import Destination, HotelCluster, Suggestion
-from recommender.serve.trips import ANYWHERE, SHORT_STAY, TYPICAL_TRIPS, Trip
-from recommender.serve.versions import SERVED, load_recommender, served_version
-from travelsite.core.text import fold_words
+from recommender.models import HotelCluster
+from recommender.names import cluster_title, is_name
+from recommender.places import KnownPlace
+from recommender.serve.lookup import (
+    StayDestination,
+    as_key,
+    find_destinations,
+    get_destination,
+    nearest_destination,
+    popular_destinations,
+    served_suggestions,
+)
+from recommender.serve.picks import Pick
+from recommender.serve.trips import SHORT_STAY, TYPICAL_TRIPS, TripShape
+from recommender.serve.versions import load_recommender, served_version
 
-_EARTH_RADIUS_KM = 6371
-_REASONS = {
-    c.DESTINATION: "Booked by at least {:,} travellers to this destination",
-    c.MARKET: "Booked by at least {:,} travellers in the surrounding area",
-    c.COUNTRY: "Booked by at least {:,} travellers in this country",
-    c.CONTINENT: "Booked by at least {:,} travellers on this continent",
-    c.LOOKALIKES: "Booked by at least {:,} travellers to similar destinations",
-    ANYWHERE: "Booked by at least {:,} travellers across all destinations",
-    "": "Too few bookings so far to tell what suits this trip",
-}
-
-
-@dataclass(frozen=True)
-class Place:
-    key: str  # the destination's id in the booking log
-    name: str  # "Destination 8250" if no file has named it
-    latitude: float | None
-    longitude: float | None
+__all__ = [
+    "Answer",
+    "KnownPlace",
+    "Search",
+    "StayDestination",
+    "SuggestedStay",
+    "TypicalPrice",
+    "find_destinations",
+    "get_destination",
+    "is_available",
+    "nearest_destination",
+    "popular_destinations",
+    "suggest",
+    "suggest_for_user",
+]
 
 
 @dataclass(frozen=True)
@@ -54,82 +59,59 @@ class Search:
     adults: int = 2
     children: int = 0
 
-    def trip(self) -> Trip:
+    def trip(self) -> TripShape:
         nights = SHORT_STAY
         if self.check_in and self.check_out:
             nights = (self.check_out - self.check_in).days
-        return Trip(self.adults, self.children, nights, (self.check_in or timezone.now()).month)
+        month = (self.check_in or self.check_out or timezone.now()).month
+        return TripShape(self.adults, self.children, nights, month)
 
 
 @dataclass(frozen=True)
-class Stay:
-    cluster: str  # its id in the booking log
-    name: str  # "Hotel group 91" if no file has named it
+class TypicalPrice:
+    amount: float
+    currency: str  # an ISO 4217 code or the log's own sign; empty if the log has neither
+    per: str  # "night" or "booking"
+
+
+@dataclass(frozen=True)
+class SuggestedStay:
+    cluster: str  # its key
+    name: str  # "Hotel group 91" if the key is a mere id and no file has named it
     hotels: tuple[str, ...]
     reason: str
+    typical_price: TypicalPrice | None = None
+    hotels_are_examples: bool = False  # a file lists them without saying where they are
 
 
 @dataclass(frozen=True)
 class Answer:
-    stays: tuple[Stay, ...] = ()  # five, best first; fewer only if the log has fewer clusters
+    stays: tuple[SuggestedStay, ...] = ()  # at most five, best first
     invented: bool = False  # from the demo's generated log: the page must say so
     personalised: bool = False
+
+
+class _Precomputed(NamedTuple):
+    destination: str
+    picks: list[Pick]
+    rankings: list[list[int]]
+    invented: bool
 
 
 def is_available() -> bool:
     return served_version() is not None
 
 
-def get_destination(key: str) -> Place | None:
-    key = _key(key)
-    if described := _destinations().filter(key=key).first():
-        return _place(described)
-    public = _suggestions().filter(destination=key, travellers__gt=0)
-    return _place(Destination(key=key)) if public.exists() else None
-
-
-def find_destinations(text: str, limit: int = 10) -> list[Place]:
-    """Those whose name contains the text, ignoring case and accents, or whose id it is."""
-    if not (folded := fold_words(text[:200])):
-        return []
-    named = _destinations().filter(folded_name__contains=folded)
-    starts = Case(When(folded_name__startswith=folded, then=0), default=1)
-    places = [_place(x) for x in named.order_by(starts, Length("name"), "name", "key")[:limit]]
-    if (by_id := get_destination(text)) and by_id not in places:
-        places.insert(0, by_id)
-    return places[:limit]
-
-
-def popular_destinations(limit: int = 10) -> list[Place]:
-    """The most booked, for a page on which nothing is chosen yet."""
-    busiest = _suggestions().filter(travellers__gt=0).order_by("-travellers")
-    keys = list(busiest.values_list("destination", flat=True)[:limit])
-    described = {x.key: x for x in _destinations().filter(key__in=keys)}
-    return [_place(described.get(key) or Destination(key=key)) for key in keys]
-
-
-def nearest_destination(latitude: float, longitude: float, within_km: float = 200) -> Place | None:
-    """The nearest destination that has coordinates, if there is one within reach."""
-    reach = math.degrees(within_km / _EARTH_RADIUS_KM)
-    band = _destinations().filter(latitude__range=(latitude - reach, latitude + reach))
-    points = band.values_list("latitude", "longitude", "key")
-    distances = ((_km(latitude, longitude, lat or 0, lon or 0), key) for lat, lon, key in points)
-    distance, key = min(distances, default=(math.inf, ""))
-    return get_destination(key) if distance <= within_km else None
-
-
 def suggest(destination: str, search: Search | None = None) -> Answer:
-    """The precomputed, public answer for a destination's key. An unknown key gets one too."""
-    # One query reads the active version and its rows, so a swap cannot come between them.
-    rows = _suggestions().filter(destination__in=[_key(destination), ""])
-    found = rows.values_list("destination", "picks", "rankings", "version__parameters")
-    if not found:
+    """The precomputed, public answer for a destination's key or name.
+
+    An unknown one gets the kinds of hotel that are popular everywhere.
+    """
+    if not (found := _precomputed(destination)):
         return Answer()
-    _, picks, rankings, parameters = max(found, key=lambda row: row[0])
-    ranking = rankings[TYPICAL_TRIPS.index((search or Search()).trip().typical())]
-    chosen = (picks[position] for position in ranking)
-    reasons = {cluster: _REASONS[area].format(count) for cluster, area, count in chosen}
-    return Answer(_stays(reasons), parameters["invented"])
+    ranking = found.rankings[TYPICAL_TRIPS.index((search or Search()).trip().typical())]
+    picks = [found.picks[position] for position in ranking]
+    return Answer(_stays(found.destination, picks, [x.reason() for x in picks]), found.invented)
 
 
 def suggest_for_user(user_id: str, destination: str, search: Search | None = None) -> Answer:
@@ -137,16 +119,16 @@ def suggest_for_user(user_id: str, destination: str, search: Search | None = Non
 
     An unknown user gets the public answer. The first call in a process loads the model.
     """
-    search, user, destination = search or Search(), _key(user_id), _key(destination)
-    version = served_version()
+    search, user = search or Search(), as_key(user_id)
+    version, public = served_version(), _precomputed(destination)
     recommender = load_recommender(version) if version else None
-    if not (version and recommender and recommender.vocabulary.code(c.USER, user)):
+    if not (public and recommender and recommender.codebook.code(c.USER, user)):
         return suggest(destination, search)
     from recommender.serve.personal import personal_reasons
 
     cells = {
         c.USER: user,
-        c.DESTINATION: destination,
+        c.DESTINATION: public.destination or as_key(destination),
         c.SEARCHED: timezone.now().date(),
         c.CHECK_IN: search.check_in or "",
         c.CHECK_OUT: search.check_out or "",
@@ -154,47 +136,43 @@ def suggest_for_user(user_id: str, destination: str, search: Search | None = Non
         c.CHILDREN: min(max(search.children, 0), 99),
     }
     reasons = personal_reasons(recommender, {name: [str(x)] for name, x in cells.items()})
-    return Answer(_stays(reasons), version.parameters["invented"], personalised=True)
+    known = {pick.cluster: pick for pick in public.picks}
+    no_hotels = () if any(pick.hotels is not None for pick in public.picks) else None
+    picks = [
+        known.get(key) or Pick(key, "", 0, title=recommender.title(key), hotels=no_hotels)
+        for key in reasons
+    ]
+    stays = _stays(public.destination, picks, list(reasons.values()))
+    return Answer(stays, public.invented, personalised=True)
 
 
-def _suggestions() -> QuerySet[Suggestion]:
-    return Suggestion.objects.filter(version__kind=SERVED, version__is_active=True)
+def _precomputed(destination: str) -> _Precomputed | None:
+    # One query reads the active version and its rows, so a swap cannot come between them.
+    rows = served_suggestions().filter(destination__in=[as_key(destination), ""])
+    found = rows.values_list("destination", "picks", "rankings", "version__parameters")
+    if not found:
+        return None
+    key, picks, rankings, parameters = max(found, key=lambda row: row[0])
+    meant = not key and is_name(destination) and get_destination(destination)
+    if meant and meant.key != as_key(destination):
+        return _precomputed(meant.key)
+    key = meant.key if meant else key or as_key(destination)
+    return _Precomputed(key, [Pick(*x) for x in picks], rankings, parameters["invented"])
 
 
-def _destinations() -> QuerySet[Destination]:
-    """The demo's destinations go with the demo's model, and real ones with a real one."""
-    if version := served_version():
-        return Destination.objects.filter(is_invented=version.parameters["invented"]).defer(
-            "features"
+def _stays(
+    destination: str, picks: Sequence[Pick], reasons: list[str]
+) -> tuple[SuggestedStay, ...]:
+    files = HotelCluster.objects.filter(key__in=[pick.cluster for pick in picks])
+    described = {cluster.key: cluster for cluster in files}
+    stays = []
+    for pick, reason in zip(picks, reasons, strict=True):
+        cluster = described.get(pick.cluster) or HotelCluster()
+        hotels = tuple(dict.fromkeys([*(pick.hotels or ()), *cluster.hotels_in(destination)]))
+        examples = () if hotels or pick.hotels is not None else cluster.examples()
+        name = cluster.name or pick.title or cluster_title(pick.cluster)
+        price = TypicalPrice(*pick.price) if pick.price else None
+        stays.append(
+            SuggestedStay(pick.cluster, name, hotels or examples, reason, price, bool(examples))
         )
-    return Destination.objects.none()
-
-
-def _key(text: str) -> str:
-    try:
-        return clean_id(text)
-    except ValueError:
-        return ""  # no log can hold such an id
-
-
-def _place(destination: Destination) -> Place:
-    return Place(destination.key, str(destination), destination.latitude, destination.longitude)
-
-
-def _stays(reasons: dict[str, str]) -> tuple[Stay, ...]:
-    described = {x.key: x for x in HotelCluster.objects.filter(key__in=reasons)}
-    clusters = (described.get(key) or HotelCluster(key=key) for key in reasons)
-    return tuple(
-        Stay(x.key, str(x), _lines(x.hotels.splitlines()), reasons[x.key]) for x in clusters
-    )
-
-
-def _lines(lines: Iterable[str]) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, lines)))
-
-
-def _km(*degrees: float) -> float:
-    lat_a, lon_a, lat_b, lon_b = map(math.radians, degrees)
-    cosine = math.sin(lat_a) * math.sin(lat_b)
-    cosine += math.cos(lat_a) * math.cos(lat_b) * math.cos(lon_a - lon_b)
-    return _EARTH_RADIUS_KM * math.acos(max(-1, min(1, cosine)))
+    return tuple(stays)

@@ -23,8 +23,10 @@ class Wanted(BaseModel):
     q: str = Field("", max_length=200, pattern=_TEXT, description="Part of a name, or an id.")
 
 
-class Trip(BaseModel):
-    destination: str = Field(max_length=200, pattern=_TEXT, description="A destination's key.")
+class TripQuery(BaseModel):
+    destination: str = Field(
+        max_length=200, pattern=_TEXT, description="A destination's key or name."
+    )
     check_in: date | None = None
     check_out: date | None = None
     adults: int = Field(2, ge=1, le=MOST_GUESTS)
@@ -40,7 +42,7 @@ class Trip(BaseModel):
         return suggestions.Search(self.check_in, self.check_out, self.adults, self.children)
 
 
-class PersonalTrip(Trip):
+class PersonalTripQuery(TripQuery):
     user: str = Field(max_length=200, pattern=_TEXT, description="A user's id in the booking log.")
 
 
@@ -53,15 +55,15 @@ def destinations(request: HttpRequest, wanted: Query[Wanted]) -> list[schemas.De
     return [schemas.Destination(**asdict(place)) for place in found]
 
 
-@router.get("/stays", response=schemas.Stays, summary="Suggest hotel clusters")
-def stays(request: HttpRequest, trip: Query[Trip]) -> schemas.Stays:
-    """Five, each with its reason. An unknown destination gets those popular everywhere."""
+@router.get("/stays", response=schemas.Stays, summary="Suggest where to stay")
+def stays(request: HttpRequest, trip: Query[TripQuery]) -> schemas.Stays:
+    """At most five. An unknown destination gets the kinds of hotel that are popular everywhere."""
     answer = suggestions.suggest(trip.destination, trip.search())
     return _stays(suggestions.get_destination(trip.destination), answer)
 
 
 @router.get("/stays/personal", response=schemas.Stays, auth=Token(), summary="Suggest for a user")
-def personal_stays(request: HttpRequest, trip: Query[PersonalTrip]) -> schemas.Stays:
+def personal_stays(request: HttpRequest, trip: Query[PersonalTripQuery]) -> schemas.Stays:
     """Also goes by the user's own bookings. An unknown user gets the public answer."""
     answer = suggestions.suggest_for_user(trip.user, trip.destination, trip.search())
     return _stays(suggestions.get_destination(trip.destination), answer)
@@ -69,9 +71,11 @@ def personal_stays(request: HttpRequest, trip: Query[PersonalTrip]) -> schemas.S
 
 def nearest_stays(place: Place | None) -> schemas.Stays | None:
     found = stays_near(place)
-    return _stays(**found) if found else None
+    return _stays(*found) if found else None
 
 
-def _stays(destination: suggestions.Place | None, answer: suggestions.Answer) -> schemas.Stays:
+def _stays(
+    destination: suggestions.StayDestination | None, answer: suggestions.Answer
+) -> schemas.Stays:
     place = schemas.Destination(**asdict(destination)) if destination else None
     return schemas.Stays(**asdict(answer), destination=place)

@@ -7,6 +7,7 @@ from django.urls import reverse
 from unfold.decorators import display
 
 from curation.admin.pages import RecordAdmin, show
+from recommender.admin.outcomes import job_links
 from travelsite.core.models import Job
 
 # Where the result of a job is shown, by the job's name.
@@ -51,5 +52,6 @@ class JobAdmin(RecordAdmin):
             job=job,
             result=result[:_LONGEST_RESULT],
             live=is_live,
+            links=list(job_links(request, job)),
             next_page=next_page and reverse(f"admin:{next_page}"),
         )

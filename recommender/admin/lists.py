@@ -1,64 +1,27 @@
-from collections.abc import Callable
 from typing import Any
 
-from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.html import format_html
 from unfold.admin import ModelAdmin
 from unfold.decorators import action
 
-from recommender.admin.forms import (
-    BookingsForm,
-    ClustersForm,
-    DestinationsForm,
-    EvaluationForm,
-    UploadForm,
-)
+from recommender.admin.forms import EvaluationForm
+from recommender.admin.outcomes import own_results
+from recommender.admin.pages import JobStarter
 from recommender.evaluation.charts import all_charts
 from recommender.evaluation.report import comparison_table, evaluate_recommender, table_note
-from recommender.ingest.uploads import start_import
 from recommender.models import BookingImport, Destination, Evaluation, HotelCluster, RejectedRow
 from recommender.serve.jobs import undo_import
 from recommender.serve.schedule import start_training
 from travelsite.core.models import Job
 from travelsite.core.work.jobs import start_job
 
-
-class JobStarter(ModelAdmin):
-    def job_page(
-        self,
-        request: HttpRequest,
-        title: str,
-        text: str,
-        start: Callable[..., Job],
-        form_class: type[forms.Form] = forms.Form,
-    ) -> HttpResponse:
-        """A form whose values are handed to `start`. Only a POST starts anything."""
-        form = form_class(request.POST, request.FILES) if request.method == "POST" else form_class()
-        if not form.is_valid():
-            return self.page(request, "job_form", title=title, text=text, form=form)
-        job = start(**form.cleaned_data)
-        messages.success(request, f"Started: {job.title}.")
-        if request.user.has_perm("core.view_job"):
-            return redirect("admin:core_job_change", job.pk)
-        return redirect("admin:index")
-
-    def upload_page(self, request: HttpRequest, form: type[UploadForm], text: str) -> HttpResponse:
-        def start(**values: Any) -> Job:
-            return start_import(form.kind, user=request.user, **values)
-
-        text += f" Columns: {', '.join(form.known_columns)}."
-        return self.job_page(request, f"Import {form.kind}", text, start, form)
-
-    def page(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
-        context |= self.admin_site.each_context(request) | {"opts": self.opts}
-        return TemplateResponse(request, f"recommender/{template}.html", context)
+_VIEW_LOGS = "recommender.view_bookingimport"
 
 
 class ReadOnly(ModelAdmin):
@@ -68,7 +31,15 @@ class ReadOnly(ModelAdmin):
 
 @admin.register(BookingImport)
 class BookingImportAdmin(JobStarter, ReadOnly):
-    list_display = fields = ("name", "status", "rows", "rejects", "is_invented", "created_at")
+    list_display = fields = (
+        "name",
+        "status",
+        "rows",
+        "repeats",
+        "rejects",
+        "is_invented",
+        "created_at",
+    )
     ordering = ["-pk"]
     actions_list = ["train"]
     actions_detail = ["undo"]
@@ -77,10 +48,14 @@ class BookingImportAdmin(JobStarter, ReadOnly):
     def rows(self, record: BookingImport) -> str:
         return f"{record.imported:,}"
 
+    @admin.display(description="imported before", ordering="repeated")
+    def repeats(self, record: BookingImport) -> str:
+        return f"{record.repeated:,}"
+
     @admin.display(description="rejected", ordering="rejected")
     def rejects(self, record: BookingImport) -> str:
-        if not record.rejected:
-            return "0"
+        if not record.rejected or record.status == BookingImport.Status.UNDONE:
+            return f"{record.rejected:,}"
         url = reverse("admin:recommender_rejectedrow_changelist", query={"source": record.pk})
         link = '<a class="text-primary-600 underline" href="{}">{}</a>'
         return format_html(link, url, f"{record.rejected:,}")
@@ -98,8 +73,18 @@ class BookingImportAdmin(JobStarter, ReadOnly):
     def add_view(self, request: HttpRequest, *args: Any, **options: Any) -> HttpResponse:
         if not self.has_add_permission(request):
             raise PermissionDenied
-        text = "Only hotel_cluster and a destination or market are required."
-        return self.upload_page(request, BookingsForm, text)
+        text = (
+            "Upload an export with one booking a row. It needs the hotel and its town; the guest, "
+            "dates, party, stars and price make the suggestions better. "
+            "On the next page you can check how its columns are read."
+        )
+        return self.upload_page(request, "bookings", text)
+
+    def get_actions_detail(self, request: HttpRequest, object_id: str) -> list[Any]:
+        record = self.get_object(request, object_id)
+        return (
+            super().get_actions_detail(request, object_id) if record and record.is_undoable else []
+        )
 
     @action(description="Train now", permissions=["train"])
     def train(self, request: HttpRequest) -> HttpResponse:
@@ -110,10 +95,15 @@ class BookingImportAdmin(JobStarter, ReadOnly):
     def undo(self, request: HttpRequest, object_id: str) -> HttpResponse:
         key = int(object_id) if object_id.isdecimal() else 0
         record = get_object_or_404(BookingImport, pk=key)
-        text = f"Remove the {record.imported:,} rows of {record}, and retrain without them."
+        if not record.is_undoable:
+            messages.warning(request, f"{record} is {record.status}, so there is nothing to undo.")
+            return redirect("admin:index")
+        text = f"Remove the {record.rows:,} rows of {record}, and retrain without them."
 
         def start() -> Job:
-            return start_job(f"Undo import {key}", undo_import, request.user, import_id=key)
+            return start_job(
+                f"Undo the import of {record}"[:200], undo_import, request.user, import_id=key
+            )
 
         return self.job_page(request, "Undo import", text, start)
 
@@ -122,12 +112,21 @@ class BookingImportAdmin(JobStarter, ReadOnly):
 class RejectedRowAdmin(ReadOnly):
     list_display = ["source", "line", "cause"]
     list_display_links = None
-    list_filter = ["source"]
+    list_filter = [("source", admin.RelatedOnlyFieldListFilter)]
     list_select_related = ["source"]
     ordering = ["-source", "line"]
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return request.user.has_perm("recommender.view_bookingimport")
+        return request.user.has_perm(_VIEW_LOGS) or self.get_queryset(request).exists()
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[RejectedRow]:
+        if request.user.has_perm(_VIEW_LOGS):
+            return RejectedRow.objects.all()
+        own = [x["id"] for x in own_results(request, "import_upload") if x.get("rejected")]
+        return RejectedRow.objects.filter(source__in=own)
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm(_VIEW_LOGS)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -137,26 +136,35 @@ class RejectedRowAdmin(ReadOnly):
 
 
 class DescriptionAdmin(JobStarter):
-    upload_form: type[UploadForm]
+    kind: str
+    upload_help: str
     actions_list = ["upload"]
     search_fields = ["=key", "name"]
     ordering = ["name", "key"]
 
     @action(description="Import a file", permissions=["add", "change"])
     def upload(self, request: HttpRequest) -> HttpResponse:
-        text = "Rows are matched by id, and an empty cell changes nothing."
-        return self.upload_page(request, self.upload_form, text)
+        text = f"{self.upload_help} An empty cell changes nothing."
+        return self.upload_page(request, self.kind, text)
 
 
 @admin.register(Destination)
 class DestinationAdmin(DescriptionAdmin):
-    upload_form = DestinationsForm
+    kind = "destinations"
+    upload_help = (
+        "Needed only where the booking log has ids for its destinations, or a name could not be "
+        "placed. Give each destination as the log has it, with a name, coordinates or both."
+    )
     list_display = ["key", "name", "latitude", "longitude", "is_invented"]
 
 
 @admin.register(HotelCluster)
 class HotelClusterAdmin(DescriptionAdmin):
-    upload_form = ClustersForm
+    kind = "clusters"
+    upload_help = (
+        "Needed only where the booking log has ids for its groups of hotels. Give each group as "
+        "the log has it, with a name or its hotels, and if you can their destination."
+    )
     list_display = ["key", "name"]
 
 
@@ -187,9 +195,12 @@ class EvaluationAdmin(JobStarter, ReadOnly):
     def change_view(
         self, request: HttpRequest, object_id: str, *args: Any, **options: Any
     ) -> HttpResponse:
-        if not self.has_view_permission(request):
+        key = int(object_id) if object_id.isdecimal() else 0
+        if not (
+            self.has_view_permission(request) or key in own_results(request, "evaluate_recommender")
+        ):
             raise PermissionDenied
-        evaluation = get_object_or_404(Evaluation, pk=object_id if object_id.isdecimal() else 0)
+        evaluation = get_object_or_404(Evaluation, pk=key)
         headers, *rows = comparison_table(evaluation)
         return self.page(
             request,

@@ -1,13 +1,17 @@
 """The job that compares methods on the stored bookings, and the table that it gives."""
 
-from recommender.ingest.imports import usable_imports
 from recommender.models import Evaluation
-from recommender.serve.jobs import load_dataset
+from recommender.serve.jobs import read_imports
 from travelsite.core.work.jobs import Log
 
 SPLITS = ("time", "random")
 TEST_SHARE = 0.2
 MOST_TESTS = 20_000
+_TESTED = {
+    "time": "{count:,} later {rows}",
+    "random": "{count:,} random {rows}",
+    "order": "{count:,} {rows} from the end of the log, which has no dates",
+}
 MEASURES = {"precision": "Precision", "recall": "Recall", "f1": "F1", "map5": "MAP@5"}
 
 
@@ -18,10 +22,12 @@ def evaluate_recommender(
     from recommender.evaluation import comparison
     from recommender.evaluation.figures import figure_data
 
-    imports = usable_imports()
-    data = load_dataset(log, imports)
+    imports, prepared = read_imports(log)
+    data = prepared.data
     figures, parts = figure_data(data), comparison.split(data, split, TEST_SHARE, most_tests)
-    del data  # the split holds a copy
+    if split == "time" and not data.log.has_dates():
+        split = "order"
+    del data, prepared  # the split holds a copy
     results = []
     for method in dict.fromkeys(methods):
         log(f"Training and testing {method}")
@@ -47,13 +53,14 @@ def comparison_table(evaluation: Evaluation) -> list[list[str]]:
 
 
 def table_note(evaluation: Evaluation) -> str:
+    rows = "clicks" if evaluation.figures.get("are_clicks") else "bookings"
+    tested = _TESTED[evaluation.split].format(count=evaluation.tested_bookings, rows=rows)
     note = (
-        f"Trained on {evaluation.trained_rows:,} rows and tested on {evaluation.tested_bookings:,} "
-        f"{'later' if evaluation.split == 'time' else 'random'} bookings, with 95% intervals."
+        f"Trained on {evaluation.trained_rows:,} rows and tested on {tested}, with 95% intervals."
     )
     for result in evaluation.results:
         if size := result["parameters"].get("sample_size"):
-            note += f" {result['method']} learned from {size:,} of the bookings."
+            note += f" {result['method']} learned from {size:,} of the {rows}."
     if evaluation.split == "random":
         note += " A random split flatters: a user's own session falls on both sides."
     return note + (" The bookings are invented." if evaluation.is_invented else "")

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from datetime import UTC, date, datetime, time
 from functools import cache, lru_cache
 
+from recommender.ingest.errors import AdvisedError
 from recommender.ingest.values import is_missing
-from travelsite.core.errors import InputError
 
 DATE_ORDERS = ("day-first", "month-first")
 _YEARS = range(1970, 2100)
@@ -25,6 +25,19 @@ class Dates:
         self._order = cache(find_order)
         self._date = lru_cache(100_000)(self._parse_date)
         self._time = lru_cache(100_000)(_parse_time)
+
+    @staticmethod
+    @cache
+    def in_order(order: str) -> "Dates":
+        return Dates(lambda: order)
+
+    def nights(self, check_in: str, check_out: str) -> int:
+        """0 unless both are dates."""
+        try:
+            start, end = self._parse(check_in), self._parse(check_out)
+        except ValueError:
+            return 0
+        return (end.date() - start.date()).days if start and end else 0
 
     def clean_date(self, cell: str) -> str:
         moment = self._parse(cell)
@@ -81,6 +94,22 @@ class Dates:
         return one
 
 
+def check_date(cell: str) -> str:
+    """Raises ValueError unless it is meant as a date, with the day or the month first."""
+    if not (_DAY_NUMBER.fullmatch(cell) or _YEAR_LAST.match(cell)):
+        Dates.in_order(DATE_ORDERS[0]).clean_date(cell)
+    return cell
+
+
+def needs_order(cells: Iterable[str]) -> bool:
+    """Whether some are dates whose order of day and month the others do not settle."""
+    try:
+        detect_order("", enumerate(cells))
+    except AdvisedError:
+        return True
+    return False
+
+
 def detect_order(name: str, cells: Iterable[tuple[int, str]]) -> str:
     """The order that a day above 12 proves. `cells` are a file's dates with their lines."""
     examples: dict[str, str] = {}
@@ -101,7 +130,9 @@ def detect_order(name: str, cells: Iterable[tuple[int, str]]) -> str:
         if proven
         else f"{examples['']} could have the day or the month first"
     )
-    raise InputError(f"{name}, {problem}. Give --date-order day-first or month-first.")
+    raise AdvisedError(
+        f"{name}, {problem}. Say which comes first.", "Give --date-order day-first or month-first."
+    )
 
 
 def _parse_time(text: str) -> time:

@@ -3,14 +3,16 @@
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import NotRequired, TypedDict
 
-from django.db import DatabaseError, IntegrityError, transaction
+from django.db import DatabaseError, transaction
+from django.db.models import QuerySet
 
+from recommender import columns as c
 from recommender.ingest.booking_table import delete_bookings, write_bookings
-from recommender.ingest.layout import ColumnMapping
+from recommender.ingest.layout import FileOptions, Layout
 from recommender.ingest.logs import MAX_BYTES, Chunk, log_layout, read_log
 from recommender.models import BookingImport, RejectedRow
 from travelsite.core.errors import InputError
@@ -24,21 +26,29 @@ Status = BookingImport.Status
 Progress = Callable[[int, int], None]  # lines done, and lines in all
 
 
+class ImportResult(TypedDict):
+    id: int
+    imported: int
+    rejected: int
+    repeated: int  # rows that an earlier import brought
+    already_imported: NotRequired[bool]  # as a whole: `id` is the earlier import's
+
+
 def import_bookings(
     given: str | Path,
-    mapping: ColumnMapping | None = None,
-    date_order: str = "",
+    options: FileOptions | None = None,
     name: str = "",
     progress: Progress = lambda done, total: None,
+    on_layout: Callable[[Layout], None] = lambda layout: None,
     invented: bool = False,
-) -> dict[str, Any]:
-    """Store a log. The result has the import's `id`, and `imported` and `rejected` counts."""
+) -> ImportResult:
+    options = options or FileOptions()
     with open_source(given, name, MAX_BYTES) as source:
-        layout = log_layout(source, mapping or {})
+        on_layout(layout := log_layout(source, options))
         content_hash, line_count = _survey(layout.table.path)
-        if earlier := _repeat_of(content_hash):
-            return earlier
-        clear_abandoned_imports()
+        if earlier := _complete().filter(content_hash=content_hash).first():
+            return _nothing_added(earlier)
+        settle_imports()
         with Lease(BookingImport) as lease:
             with transaction.atomic():  # so that it is never seen without its lease
                 record = BookingImport.objects.create(
@@ -46,45 +56,59 @@ def import_bookings(
                 )
                 lease.claim(BookingImport, [record.pk])
             try:
-                for done in _store(record, lease, read_log(layout, date_order)):
+                for done in _store(record, lease, read_log(layout, options.date_order)):
                     progress(done, line_count)
-                _publish(record, lease)
-            except BaseException as error:
+                earlier = _publish(record, lease)
+            finally:
                 with suppress(DatabaseError):  # what stays is hidden, and is cleared later
-                    _discard(record)
-                if isinstance(error, IntegrityError) and (earlier := _repeat_of(content_hash)):
-                    return earlier  # the same file was imported alongside
-                raise
-    return {"id": record.pk, "imported": record.imported, "rejected": record.rejected}
+                    _discard_unless_complete(record)
+    if earlier:
+        return _nothing_added(earlier)
+    return ImportResult(
+        id=record.pk, imported=record.imported, rejected=record.rejected, repeated=record.repeated
+    )
 
 
 def usable_imports() -> list[BookingImport]:
     """What training reads. Invented logs step aside as soon as there is a real one."""
-    complete = list(BookingImport.objects.filter(status=Status.COMPLETE).order_by("pk"))
+    complete = list(_complete())
     return [record for record in complete if not record.is_invented] or complete
 
 
 def fingerprint(imports: list[BookingImport]) -> str:
-    return hashlib.sha256(repr([(x.pk, x.content_hash) for x in imports]).encode()).hexdigest()
+    facts = [(x.pk, x.content_hash, x.imported, x.is_compared) for x in imports]
+    return hashlib.sha256(repr(facts).encode()).hexdigest()
 
 
-def clear_abandoned_imports() -> None:
+def settle_imports() -> None:
+    """Clear away what killed imports left, and mark the repeats anew where an undo calls for it."""
     with Lease(BookingImport) as lease:
         abandoned = BookingImport.objects.filter(FREE, status=Status.IMPORTING)
         for record in lease.claim(BookingImport, abandoned.values_list("pk", flat=True)):
-            _discard(record)
+            _discard_unless_complete(record)
+    while stale := _complete().filter(is_compared=False).first():
+        _compare(stale, others := _rivals(stale))
+        with transaction.atomic():
+            if _are_still_the_rivals(others, stale):
+                stale.is_compared = True
+                stale.save(update_fields=["imported", "repeated", "is_compared"])
 
 
-def _discard(record: BookingImport) -> None:
+def _complete() -> QuerySet[BookingImport]:
+    return BookingImport.objects.filter(status=Status.COMPLETE).order_by("pk")
+
+
+def _nothing_added(earlier: BookingImport) -> ImportResult:
+    return ImportResult(
+        id=earlier.pk, imported=0, rejected=0, repeated=earlier.rows, already_imported=True
+    )
+
+
+def _discard_unless_complete(record: BookingImport) -> None:
     stored = BookingImport.objects.filter(pk=record.pk)
     if not stored.filter(status=Status.COMPLETE).exists():
         delete_bookings(record)
         stored.delete()
-
-
-def _repeat_of(content_hash: str) -> dict[str, Any] | None:
-    same = BookingImport.objects.filter(content_hash=content_hash, status=Status.COMPLETE).first()
-    return {"id": same.pk, "imported": 0, "rejected": 0, "already_imported": True} if same else None
 
 
 def _survey(path: Path) -> tuple[str, int]:
@@ -99,23 +123,27 @@ def _survey(path: Path) -> tuple[str, int]:
 def _store(record: BookingImport, lease: Lease, chunks: Iterator[Chunk]) -> Iterator[int]:
     """Commit the chunks some at a time, and yield the number of rows gone through."""
     rejects: list[RejectedRow] = []
+    filled: set[str] = set()
 
     def counted(chunk: Chunk) -> Chunk:
         listed = sorted(chunk.problems.items())[: max(0, MOST_LISTED_REJECTS - record.rejected)]
         rejects.extend(RejectedRow(source=record, line=n, cause=cause) for n, cause in listed)
+        filled.update(x for x in chunk.cells.keys() - filled if any(chunk.cells[x]))
         record.imported += len(chunk.lines)
         record.rejected += len(chunk.problems)
         return chunk
 
     for first in chunks:
-        write_bookings(record, map(counted, chain([first], islice(chunks, _CHUNKS_PER_COMMIT - 1))))
-        _update(record, lease, imported=record.imported, rejected=record.rejected)
+        write_bookings(record, counted(first), map(counted, islice(chunks, _CHUNKS_PER_COMMIT - 1)))
+        record.columns = [name for name in c.STORED_COLUMNS if name in filled]
+        _save(record, lease, "imported", "rejected", "columns")
         RejectedRow.objects.bulk_create(rejects)
         rejects.clear()
         yield record.imported + record.rejected
 
 
-def _publish(record: BookingImport, lease: Lease) -> None:
+def _publish(record: BookingImport, lease: Lease) -> BookingImport | None:
+    """Make it count, unless it is a copy of an earlier import: that one is returned."""
     if not record.imported:
         first = record.rejected_rows.order_by("line").first()
         raise InputError(
@@ -123,10 +151,39 @@ def _publish(record: BookingImport, lease: Lease) -> None:
             if first
             else f"{record.name}: there are no rows below the header"
         )
-    with transaction.atomic():
-        _update(record, lease, status=Status.COMPLETE)
+    while not (earlier := _compare(record, others := _rivals(record))):
+        with transaction.atomic():
+            if _are_still_the_rivals(others, record):
+                record.status, record.is_compared = Status.COMPLETE, True
+                _save(record, lease, "status", "imported", "repeated", "is_compared")
+                break
+    return earlier
 
 
-def _update(record: BookingImport, lease: Lease, **fields: Any) -> None:
+def _rivals(record: BookingImport) -> list[BookingImport]:
+    """The imports whose rows count ahead of this one's."""
+    settled = _complete().filter(is_invented=record.is_invented, is_compared=True)
+    return list(settled.exclude(pk=record.pk))
+
+
+def _compare(record: BookingImport, others: list[BookingImport]) -> BookingImport | None:
+    """Mark and count the repeats. Returns an import of which this one is a mere copy."""
+    if not (others or record.repeated):
+        return None
+    from recommender.ingest.repeats import mark_repeats
+
+    repeats = mark_repeats(record, others)
+    record.imported, record.repeated = record.rows - repeats.count, repeats.count
+    return next((x for x in others if x.content_hash == record.content_hash), repeats.copy_of)
+
+
+def _are_still_the_rivals(others: list[BookingImport], record: BookingImport) -> bool:
+    """An import may have ended or been undone meanwhile. None can until this transaction ends."""
+    list(BookingImport.objects.select_for_update().order_by("pk").values_list("pk"))
+    return fingerprint(_rivals(record)) == fingerprint(others)
+
+
+def _save(record: BookingImport, lease: Lease, *names: str) -> None:
+    fields = {name: getattr(record, name) for name in names}
     if not lease.held(BookingImport).filter(pk=record.pk).update(**fields):
         raise InputError(f"{record.name}: the import stalled and was given up; run it again")

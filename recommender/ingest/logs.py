@@ -1,31 +1,26 @@
 """Read booking logs and searches in chunks, cleaning a column at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from datetime import date, timedelta
+from functools import lru_cache, partial
 from itertools import compress, dropwhile, islice
+from operator import lt
 
 from recommender import columns as c
+from recommender.ingest.amounts import clean_distance, currency_in
 from recommender.ingest.dates import Dates, detect_order
-from recommender.ingest.layout import ColumnMapping, Layout, find_layout
-from recommender.ingest.values import (
-    are_plain_numbers,
-    clean_count,
-    clean_flag,
-    clean_id,
-    complaint,
-)
+from recommender.ingest.fields import ID, LOG_FIELDS, SEARCH_FIELDS, Cleaner
+from recommender.ingest.headings import unit_of
+from recommender.ingest.layout import FileOptions, Layout, find_layout
+from recommender.ingest.values import are_plain_numbers, complaint
 from travelsite.core.files.sources import Source
 from travelsite.core.files.tables import column_name
 
-ID = "id"
-SEARCH_FILE_COLUMNS = (ID, *c.SEARCH_COLUMNS)
 MAX_BYTES = 50 << 30
-_ID_COLUMNS = {*c.IDS, c.CLUSTER}
+_ID_COLUMNS = {*c.IDS, c.CLUSTER, c.HOTEL, c.REFERENCE}
 _CHUNK_ROWS = 200  # small chunks stay in the processor's cache
 _REMEMBERED_VALUES = 100_000
-
-Cleaner = Callable[[str], str]
 
 
 @dataclass
@@ -42,45 +37,56 @@ class Chunk:
         return Chunk(list(compress(self.lines, good)), cells, self.problems)
 
 
-def log_layout(source: Source, mapping: ColumnMapping) -> Layout:
-    layout = find_layout(source, c.LOG_COLUMNS, mapping)
-    hint = ""
-    if {"d1", "name", "latitude"}.intersection(layout.header.cells) and len(layout.positions) < 3:
-        hint = "This looks like a list of destinations, which import_destinations reads."
-    elif ID in layout.header.cells and len(layout.positions) > 10:
-        hint = "This looks like a list of searches, which recommend answers."
-    layout.require(c.CLUSTER, hint=hint)
+def log_layout(source: Source, options: FileOptions) -> Layout:
+    layout = find_layout(source, LOG_FIELDS, options)
+    advice = ""
+    if "d1" in layout.names or {"name", "latitude"}.issubset(layout.names):
+        advice = "This looks like a list of destinations, which import_destinations reads."
+    elif ID in layout.names and len(layout.mapping) > 10:
+        advice = "This looks like a list of searches, which recommend answers."
+    layout.require(c.HOTEL, c.CLUSTER, advice=advice)
     layout.require(c.DESTINATION, c.MARKET)
     return layout
 
 
 def read_log(layout: Layout, date_order: str = "") -> Iterator[Chunk]:
     """Chunks of the rows that can be used, with the problems of those that cannot."""
+    required = [
+        (
+            names,
+            " and ".join(map(layout.heading, names)) + (" are empty" if names[1:] else " is empty"),
+        )
+        for alternatives in ((c.CLUSTER, c.HOTEL), (c.DESTINATION, c.MARKET))
+        if (names := [name for name in alternatives if name in layout.mapping])
+    ]
     for chunk in _chunks(layout, date_order):
-        blank = [""] * len(chunk.lines)
-        clusters = chunk.cells[c.CLUSTER]
-        destinations, markets = (chunk.cells.get(x, blank) for x in (c.DESTINATION, c.MARKET))
-        if not (all(clusters) and (all(destinations) or all(markets))):
-            for line, cluster, *areas in zip(
-                chunk.lines, clusters, destinations, markets, strict=True
-            ):
-                if not cluster:
-                    chunk.problems.setdefault(line, f"{c.CLUSTER} is empty")
-                elif not any(areas):
-                    chunk.problems.setdefault(line, "names neither a destination nor a market")
+        for names, problem in required:
+            columns = [chunk.cells[name] for name in names]
+            if not any(map(all, columns)):
+                for line, *cells in zip(chunk.lines, *columns, strict=True):
+                    if not any(cells):
+                        chunk.problems.setdefault(line, problem)
+        for name in chunk.cells.keys() & {c.CANCELLED, c.STATUS}:
+            # A cancelled booking shows interest, as a click does.
+            booked = chunk.cells.get(c.BOOKED) or ["1"] * len(chunk.lines)
+            pairs = zip(chunk.cells[name], booked, strict=True)
+            chunk.cells[c.BOOKED] = ["0" if cancelled == "1" else x for cancelled, x in pairs]
         yield chunk.without_broken_rows()
 
 
-def read_searches(source: Source, mapping: ColumnMapping, date_order: str = "") -> Iterator[Chunk]:
+def read_searches(source: Source, options: FileOptions) -> Iterator[Chunk]:
     """Every row, broken or not. A file that lacks a column is refused at once."""
-    layout = find_layout(source, SEARCH_FILE_COLUMNS, mapping)
+    layout = find_layout(source, SEARCH_FIELDS, options)
     layout.require(ID)
     layout.require(c.DESTINATION, c.MARKET)
-    return _chunks(layout, date_order)
+    return _chunks(layout, options.date_order)
 
 
 def _chunks(layout: Layout, date_order: str) -> Iterator[Chunk]:
-    cleaners = _cleaners(Dates(lambda: date_order or _detect_order(layout)))
+    cleaners = _cleaners(layout, Dates(lambda: date_order or _detect_order(layout)))
+    price = next((x for x in (c.NIGHT_PRICE, c.TOTAL_PRICE) if x in layout.mapping), None)
+    heading_currency = currency_in(layout.heading(price).upper().replace("_", " ")) if price else ""
+    currency_of = _Memory(lambda cell: currency_in(cell) or heading_currency).__getitem__
     for lines, raw, problems in _raw_chunks(layout):
         cells = {}
         for name, values in raw.items():
@@ -90,17 +96,39 @@ def _chunks(layout: Layout, date_order: str) -> Iterator[Chunk]:
             try:
                 cells[name] = list(map(cleaners[name], values))
             except ValueError:
-                cells[name] = list(_clean_each(name, cleaners[name], lines, values, problems))
-        yield Chunk(lines, cells, problems)
+                heading = layout.heading(name)
+                cells[name] = list(_clean_each(heading, cleaners[name], lines, values, problems))
+        if price and c.CURRENCY not in cells:
+            cells[c.CURRENCY] = list(map(currency_of, raw[price]))
+        chunk = Chunk(lines, cells, problems)
+        _settle_check_out(chunk)
+        yield chunk
 
 
-def _cleaners(dates: Dates) -> dict[str, Cleaner]:
-    plain: dict[str, Cleaner] = {
-        **dict.fromkeys(_ID_COLUMNS, clean_id),
-        **dict.fromkeys(c.COUNTS, clean_count),
-        **dict.fromkeys((*c.FLAGS, c.BOOKED), clean_flag),
-        **dict.fromkeys((c.CHECK_IN, c.CHECK_OUT), dates.clean_date),
-    }
+def _settle_check_out(chunk: Chunk) -> None:
+    """Work it out from the nights where it is missing, and see that it is not before check-in."""
+    if not (starts := chunk.cells.get(c.CHECK_IN)):
+        return
+    if nights := chunk.cells.get(c.NIGHTS):
+        given = chunk.cells.get(c.CHECK_OUT) or [""] * len(starts)
+        chunk.cells[c.CHECK_OUT] = list(map(_check_out, starts, nights, given))
+    ends = chunk.cells.get(c.CHECK_OUT, [])
+    for row in compress(range(len(ends)), map(lt, ends, starts)):
+        if ends[row]:
+            problem = f"the stay ends on {ends[row]}, before it starts on {starts[row]}"
+            chunk.problems.setdefault(chunk.lines[row], problem)
+
+
+def _check_out(start: str, nights: str, given: str) -> str:
+    if given or not (start and nights):
+        return given
+    return str(date.fromisoformat(start) + timedelta(int(nights)))
+
+
+def _cleaners(layout: Layout, dates: Dates) -> dict[str, Cleaner]:
+    plain = {name: field.clean for name, field in LOG_FIELDS.items()}
+    plain |= dict.fromkeys((c.CHECK_IN, c.CHECK_OUT), dates.clean_date)
+    plain[c.CENTRE_KM] = partial(clean_distance, unit=unit_of(layout.heading(c.CENTRE_KM)))
     remembering = {name: _Memory(clean).__getitem__ for name, clean in plain.items()}
     return {**remembering, c.SEARCHED: dates.clean_moment, ID: str}
 
@@ -131,28 +159,27 @@ def _clean_each(
 def _raw_chunks(
     layout: Layout,
 ) -> Iterator[tuple[Sequence[int], dict[str, Sequence[str]], dict[int, str]]]:
-    header = layout.header
-    width = len(header.cells)
-    needed = 1 + max(max(places) for places in layout.positions.values())
+    header, positions = layout.header, layout.positions
+    headings, width = list(map(column_name, header.cells)), len(header.cells)
+    needed = 1 + max(max(places) for places in positions.values())
     # A row of full width needs no closer look unless this cell is blank or repeats the header.
-    witness = next(layout.positions[x][0] for x in (c.CLUSTER, ID) if x in layout.positions)
-    suspect = lru_cache(_REMEMBERED_VALUES)(lambda x: column_name(x) in ("", header.cells[witness]))
+    witness = next(positions[x][0] for x in (c.CLUSTER, c.HOTEL, ID) if x in positions)
+    suspect = lru_cache(_REMEMBERED_VALUES)(lambda x: column_name(x) in ("", headings[witness]))
     body = dropwhile(lambda row: row[0] <= header.line, layout.table.raw_rows())
     while batch := list(islice(body, _CHUNK_ROWS)):
         lines, rows, problems = [], [], {}
         for line, cells in batch:
             if len(cells) != width or suspect(cells[witness]):
-                names = [column_name(cell) for cell in cells[:width]]
-                if names == header.cells or not "".join(cells).strip():
+                if not "".join(cells).strip() or list(map(column_name, cells[:width])) == headings:
                     continue  # files that were joined repeat their header
                 if len(cells) < needed or "".join(cells[width:]).strip():
-                    problems[line] = _wrong_width(cells, width)
+                    problems[line] = f"has {len(cells)} cells where the header has {width}"
                 cells = (cells + [""] * width)[:width]
             lines.append(line)
             rows.append(cells)
         if rows:
             table = list(zip(*rows, strict=True))
-            raw = {name: _joined(table, places) for name, places in layout.positions.items()}
+            raw = {name: _joined(table, places) for name, places in positions.items()}
             yield lines, raw, problems
 
 
@@ -160,13 +187,6 @@ def _joined(table: Sequence[Sequence[str]], places: list[int]) -> Sequence[str]:
     if len(places) == 1:
         return table[places[0]]
     return list(map(" ".join, zip(*(table[place] for place in places), strict=True)))
-
-
-def _wrong_width(cells: list[str], width: int) -> str:
-    problem = f"has {len(cells)} cells where the header has {width}"
-    if swallowed := sum(cell.count("\n") for cell in cells):
-        problem += f"; an open quote takes in the next {swallowed} line ends"
-    return problem
 
 
 def _detect_order(layout: Layout) -> str:

@@ -4,12 +4,13 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-LONGEST_ID = 200
+LONGEST_ID = LONGEST_NAME = 200
 _LARGEST_COUNT = 9_999
 _NOTHING = {"", "null", "nan", "n/a", "#n/a", "none", "\\n", "<na>", "nat", "-"}
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0{1,2}|(-?\d+)\.0+")  # ids that passed through a float
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")
+_CANCELLED = re.compile(r"(?i)cancel(?!la[bt])|\bcxl|no.?show|\brefunded|storn|ann?ul|declined")
 _FLAGS = dict.fromkeys(("1", "true", "t", "yes", "y"), "1") | dict.fromkeys(
     ("0", "false", "f", "no", "n"), "0"
 )
@@ -56,6 +57,13 @@ def clean_flag(cell: str) -> str:
     if text.casefold() not in _FLAGS:
         raise ValueError("is not 0 or 1")
     return _FLAGS[text.casefold()]
+
+
+def clean_status(cell: str) -> str:
+    """As a flag: whether the booking was cancelled."""
+    if cell.strip().isdecimal():
+        raise ValueError("is a number, not a word such as confirmed or cancelled")
+    return "1" if _CANCELLED.search(cell) else "0"
 
 
 def clean_number(cell: str, limit: float) -> float | None:

@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 
-from recommender.methods.events import Array, Arrays, narrow, nested, part
+from recommender.methods.events import UNKNOWN, Array, Arrays, narrow, nested, part
 
 
 class Counts:
@@ -60,6 +60,26 @@ def ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
     lengths = ends - starts
     numbers = np.repeat(np.arange(len(starts)), lengths)
     return numbers, np.arange(len(numbers)) + (ends - lengths.cumsum())[numbers]
+
+
+def usual(keys: Array, size: int, values: Array, width: int) -> Array:
+    """For each key below `size`, its commonest known value. Values are below `width`."""
+    known = values != UNKNOWN
+    counts = Counts.tally(keys[known], values[known], width)
+    keys, values = np.divmod(counts.cells[np.argsort(-counts.values, kind="stable")], width)
+    distinct, most_frequent = np.unique(keys, return_index=True)
+    table = np.zeros(size, np.int64)
+    table[distinct] = values[most_frequent]
+    return narrow(table)
+
+
+def medians(keys: Array, values: Array, size: int) -> Array:
+    """For each key below `size`, the lower median of its values. NaN stands for a missing one."""
+    keys, values = keys[~np.isnan(values)], values[~np.isnan(values)]
+    counts = np.bincount(keys, minlength=size)
+    ordered = np.append(values[np.lexsort((values, keys))], np.nan)
+    middles: Array = ordered[np.where(counts, counts.cumsum() - counts // 2 - 1, -1)]
+    return middles
 
 
 def smooth(counts: Array, prior: Array, strength: float) -> Array:

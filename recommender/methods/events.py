@@ -1,8 +1,9 @@
 """A booking log, or a batch of searches, as columns of small integers."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import count, repeat
 from typing import Any, Self
 
@@ -10,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recommender import columns as c
+from travelsite.core.text import fold_words
 
 Array = NDArray[Any]
 Arrays = dict[str, Array]
@@ -17,7 +19,7 @@ Arrays = dict[str, Array]
 UNKNOWN = 0  # the code of an id that is missing or was never seen
 MISSING = -1  # a missing number or date
 NIGHTS, MONTH, YEAR, WEEK = DATE_FEATURES = ("nights", "month", "year", "week")
-_CODED = (*c.IDS, c.CLUSTER)
+_ALIASES = "aliases"
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,10 @@ class Events:
     def having(self, columns: Arrays) -> Self:
         return replace(self, columns=self.columns | columns)
 
+    def numbers(self, name: str) -> Array:
+        """A column that describes hotels; NaN where the log does not have it."""
+        return self.columns[name] if name in self.columns else np.full(len(self), np.nan, "f4")
+
     def as_searches(self) -> Self:
         """Without what is known only after the search."""
         kept = {name: x for name, x in self.columns.items() if name not in (c.CLUSTER, c.BOOKED)}
@@ -56,6 +62,9 @@ class Events:
     def market_column(self) -> str:
         """In a log without markets, destinations take their place."""
         return c.MARKET if self.sizes[c.MARKET] > 1 else c.DESTINATION
+
+    def has_dates(self) -> bool:
+        return any((self[name] != MISSING).any() for name in (c.SEARCHED, c.CHECK_IN))
 
     def days(self) -> Array:
         """When each row happened. A log without dates is taken to be a year in its own order."""
@@ -91,16 +100,25 @@ class Events:
         return {name: self[name] for name in (*c.IDS, *c.COUNTS, *c.FLAGS)} | self.date_features()
 
 
-class Vocabulary:
-    """Gives each text id a code."""
+class Codebook:
+    """Gives each text id a code. `aliases` leads from folded spellings to destinations' ids."""
 
-    def __init__(self, ids: Mapping[str, list[str]]) -> None:
-        self.ids = ids
+    def __init__(
+        self, ids: Mapping[str, list[str]], aliases: Mapping[str, str] | None = None
+    ) -> None:
+        self.ids, self.aliases = ids, aliases or {}
         self.sizes = {name: len(texts) for name, texts in ids.items()}
         self._codes = {name: dict(zip(texts, count())) for name, texts in ids.items()}
 
     def code(self, name: str, text: str) -> int:
         return self._codes[name].get(text, UNKNOWN)
+
+    def destination(self, text: str, country: str = "") -> str:
+        """The id of the destination that the log spells so, or else the text."""
+        if text in self._codes[c.DESTINATION]:
+            return text
+        forms = (fold_words(x) for x in (f"{text} {country}", text))
+        return next((self.aliases[x] for x in forms if x in self.aliases), text)
 
     def encode(self, cells: c.Cells) -> Events:
         """Searches as events. Any column may be absent."""
@@ -108,6 +126,9 @@ class Vocabulary:
         cells = _with_destinations(
             {name: cells.get(name, [""] * size) for name in c.SEARCH_COLUMNS}
         )
+        if self.aliases:
+            places = map(cache(self.destination), cells[c.DESTINATION], cells[c.COUNTRY])
+            cells[c.DESTINATION] = list(places)
         codes = {
             name: np.fromiter(map(self._codes[name].get, cells[name], repeat(UNKNOWN)), np.int32)
             for name in c.IDS
@@ -115,35 +136,40 @@ class Vocabulary:
         return Events(codes | _numbers(cells), self.sizes)
 
     def to_arrays(self) -> Arrays:
-        return {name: pack_text("\n".join(texts)) for name, texts in self.ids.items()}
+        lists = {**self.ids, _ALIASES: [f"{x}\t{key}" for x, key in self.aliases.items()]}
+        return {name: pack_text("\n".join(texts)) for name, texts in lists.items()}
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:
-        return cls({name: unpack_text(text).split("\n") for name, text in arrays.items()})
+        ids = {name: unpack_text(text).split("\n") for name, text in arrays.items()}
+        pairs = (line.partition("\t") for line in ids.pop(_ALIASES, ()) if line)
+        return cls(ids, {alias: key for alias, _, key in pairs})
 
 
 def encode_log(
-    chunks: Iterable[c.Cells], more_destinations: Iterable[str] = ()
-) -> tuple[Events, Vocabulary]:
-    """Encode a whole log, holding only one chunk of it as text."""
-    codes: dict[str, dict[str, int]] = {name: defaultdict(count().__next__) for name in _CODED}
-    for name in c.IDS:
+    chunks: Iterable[c.Cells], more_destinations: Iterable[str] = (), extras: Sequence[str] = ()
+) -> tuple[Events, Codebook]:
+    """Encode a whole log, holding only one chunk of it as text. `extras` describe its hotels."""
+    ids = [*c.IDS, *(name for name in extras if name in c.HOTEL_TEXTS)]
+    codes: dict[str, dict[str, int]] = {x: defaultdict(count().__next__) for x in (*ids, c.CLUSTER)}
+    for name in ids:
         codes[name][""]  # takes the code UNKNOWN
-    parts: dict[str, list[Array]] = {name: [np.empty(0, np.int8)] for name in c.LOG_COLUMNS}
+    parts: dict[str, list[Array]] = {x: [np.empty(0, np.int8)] for x in (*c.LOG_COLUMNS, *extras)}
     for chunk in chunks:
         cells = _with_destinations(chunk)
-        for name in _CODED:
-            coded = np.fromiter(map(codes[name].__getitem__, cells[name]), np.int32)
-            parts[name].append(narrow(coded))
+        for name, known in codes.items():
+            parts[name].append(narrow(np.fromiter(map(known.__getitem__, cells[name]), np.int32)))
         for name, values in _numbers(cells).items():
             parts[name].append(values)
+        for name in set(extras).intersection(c.HOTEL_NUMBERS):
+            parts[name].append(np.fromiter((float(x or "nan") for x in cells[name]), np.float32))
         # A log that does not tell bookings from clicks is a log of bookings.
         parts[c.BOOKED].append((_integers(cells[c.BOOKED]) != 0).astype(np.int8))
     for destination in more_destinations:
         codes[c.DESTINATION][destination]
-    vocabulary = Vocabulary({name: list(known) for name, known in codes.items()})
-    columns = {name: np.concatenate(parts.pop(name)) for name in c.LOG_COLUMNS}
-    return Events(columns, vocabulary.sizes), vocabulary
+    codebook = Codebook({name: list(known) for name, known in codes.items()})
+    columns = {name: np.concatenate(parts.pop(name)) for name in list(parts)}
+    return Events(columns, codebook.sizes), codebook
 
 
 def narrow(values: Array) -> Array:

@@ -1,12 +1,12 @@
 """What is known of a destination beyond its id, so that a search can back off to wider areas."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
 from recommender import columns as c
-from recommender.methods.counts import Counts
-from recommender.methods.events import UNKNOWN, Array, Arrays, Events, narrow
+from recommender.methods.counts import usual
+from recommender.methods.events import UNKNOWN, Array, Arrays, Events
 
 # Each column that a search may lack, and the column that implies it.
 _IMPLIED_BY = {
@@ -16,28 +16,28 @@ _IMPLIED_BY = {
     c.COUNTRY: c.MARKET,
     c.CONTINENT: c.COUNTRY,
 }
+# A market may span countries, so what the destination's own rows say goes first.
+_ALSO_DIRECT = (c.COUNTRY, c.CONTINENT)
 _MOST_GROUPS = 100
 _DESTINATIONS_PER_GROUP = 5
 
 
-def fit_geography(log: Events, features: Mapping[int, Sequence[float]]) -> Arrays:
+def fit_geography(log: Events, features: Mapping[int, Array]) -> Arrays:
     """Tables from each area's code to the wider one that it usually lies in."""
     tables = {c.LOOKALIKES: _lookalikes(features, log.sizes[c.DESTINATION])}
     for name, key in _IMPLIED_BY.items():
         if name not in tables:
             tables[name] = _usual(log, key, name)
-    # A log may name countries but no markets.
-    return tables | {"country of destination": _usual(log, c.DESTINATION, c.COUNTRY)}
+    return tables | {f"{x} of destination": _usual(log, c.DESTINATION, x) for x in _ALSO_DIRECT}
 
 
 def complete(events: Events, geography: Arrays) -> Events:
     """Fill in the wider areas that the events leave out."""
     columns = {c.LOOKALIKES: np.zeros(len(events), np.int8)} | events.columns
     for name, key in _IMPLIED_BY.items():
-        columns[name] = _fill(columns[name], geography[name], columns[key])
-        if name == c.COUNTRY:
-            direct = geography["country of destination"]
+        if (direct := geography.get(f"{name} of destination")) is not None:
             columns[name] = _fill(columns[name], direct, columns[c.DESTINATION])
+        columns[name] = _fill(columns[name], geography[name], columns[key])
     return events.having(columns)
 
 
@@ -46,16 +46,12 @@ def _fill(values: Array, table: Array, keys: Array) -> Array:
 
 
 def _usual(log: Events, key: str, name: str) -> Array:
-    known = (log[key] != UNKNOWN) & (log[name] != UNKNOWN)
-    counts = Counts.tally(log[key][known], log[name][known], log.sizes[name])
-    keys, values = np.divmod(counts.cells[np.argsort(-counts.values, kind="stable")], counts.width)
-    distinct, most_frequent = np.unique(keys, return_index=True)
-    table = np.zeros(log.sizes[key], np.int64)
-    table[distinct] = values[most_frequent]
-    return narrow(table)
+    table = usual(log[key], log.sizes[key], log[name], log.sizes[name])
+    table[UNKNOWN] = UNKNOWN
+    return table
 
 
-def _lookalikes(features: Mapping[int, Sequence[float]], size: int) -> Array:
+def _lookalikes(features: Mapping[int, Array], size: int) -> Array:
     """Group the destinations by k-means on their features."""
     table = np.zeros(size, np.int8)
     if groups := min(_MOST_GROUPS, len(features) // _DESTINATIONS_PER_GROUP):

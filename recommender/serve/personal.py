@@ -5,12 +5,11 @@ from recommender.methods.engine import Recommender
 from recommender.methods.events import UNKNOWN, part
 from recommender.methods.geography import complete
 from recommender.methods.history import History
-from recommender.serve.trips import SUGGESTIONS
 
 
 def personal_reasons(recommender: Recommender, cells: c.Cells) -> dict[str, str]:
     """For a single search to the ensemble: the best clusters in order, with their reasons."""
-    search = complete(recommender.vocabulary.encode(cells), recommender.geography)
+    search = complete(recommender.codebook.encode(cells), recommender.geography)
     past = History(part("history", recommender.method.arrays)).of_user(search[c.USER][0])
     here = (past[c.DESTINATION] == search[c.DESTINATION]) | (
         (past[c.MARKET] == search[c.MARKET]) & (past[c.MARKET] != UNKNOWN)
@@ -21,11 +20,11 @@ def personal_reasons(recommender: Recommender, cells: c.Cells) -> dict[str, str]
         "You booked this on another trip": past[c.CLUSTER][booked],
         "You looked at this before": past[c.CLUSTER],
     }
-    names = recommender.vocabulary.ids[c.CLUSTER]
+    names = recommender.codebook.ids[c.CLUSTER]
     return {
         names[cluster]: next(
             (reason for reason, clusters in evidence.items() if cluster in clusters),
             "Often chosen for trips like yours",
         )
-        for cluster in recommender.rank(search, SUGGESTIONS)[0]
+        for cluster in recommender.best(search)[0]
     }

@@ -31,8 +31,9 @@ def retrain_if_due(interval: timedelta = RETRAIN_INTERVAL) -> Job | None:
     since, served = timezone.now() - interval, served_version()
     if served and served.data_hash == fingerprint(imports):
         return None
-    # Real bookings do not wait behind the demo's invented ones.
-    if served and served.created_at > since and not served.parameters["invented"]:
+    # Real bookings do not wait behind the demo's, nor behind a model that counts rows twice.
+    is_urgent = not all(record.is_compared for record in imports)
+    if served and served.created_at > since and not (served.parameters["invented"] or is_urgent):
         return None
     # An attempt that failed on these bookings would fail again at once.
     failed = Q(status=Job.Status.FAILED, created_at__gt=max(since, imports[-1].created_at))

@@ -4,8 +4,6 @@ from itertools import product
 from typing import NamedTuple
 
 SUGGESTIONS = 5
-PRIVACY_FLOOR = 5  # the fewest people whose bookings a public answer may rest on
-ANYWHERE = "anywhere"  # the widest area
 
 # A typical party of each kind, as adults and children.
 PARTIES = {"solo": (1, 0), "couple": (2, 0), "group": (4, 0), "family": (2, 2)}
@@ -14,20 +12,20 @@ LONGEST_SHORT_STAY = 3
 SEASON_MONTHS = (1, 4, 7, 10)  # the middle of December to February, and so on
 
 
-class Trip(NamedTuple):
+class TripShape(NamedTuple):
     adults: int
     children: int
     nights: int
     month: int
 
-    def typical(self) -> "Trip":
+    def typical(self) -> "TripShape":
         """The one of TYPICAL_TRIPS that stands for this trip."""
         party = "family" if self.children else {1: "solo", 2: "couple"}.get(self.adults, "group")
         nights = SHORT_STAY if self.nights <= LONGEST_SHORT_STAY else LONG_STAY
-        return Trip(*PARTIES[party], nights, SEASON_MONTHS[self.month % 12 // 3])
+        return TripShape(*PARTIES[party], nights, SEASON_MONTHS[self.month % 12 // 3])
 
 
 TYPICAL_TRIPS = [
-    Trip(*party, nights, month)
+    TripShape(*party, nights, month)
     for party, nights, month in product(PARTIES.values(), (SHORT_STAY, LONG_STAY), SEASON_MONTHS)
 ]

@@ -27,4 +27,5 @@ def small_training(monkeypatch):
     monkeypatch.setattr("recommender.methods.svm.SAMPLE_SIZE", 150)
     monkeypatch.setattr("recommender.methods.ensemble.FOLDS", 2)
     monkeypatch.setattr("recommender.methods.stack._ROUNDS", 10)
+    monkeypatch.setattr("recommender.methods.stack._NETWORKS", 2)
     monkeypatch.setattr("recommender.methods.stack._FEWEST_TO_CORRECT", 400)

@@ -23,7 +23,11 @@ def test_evaluating_through_a_worker(product, tmp_path):
 
 
 def test_every_search_is_answered_with_its_id_unchanged(db, write):
-    serve(write(HEADER, *town(), *crowd(60, "bay", "isle", "sea view")))
+    serve(
+        write(
+            HEADER, *town(), *crowd(60, "bay", "isle", "sea view"), *crowd(30, "bay", "isle", "a")
+        )
+    )
     searches = ["007,town,2", '"x,1.0",bay,two', "007,,", ",town,1"]
     header, *rows = command("recommend", write("id,srch_destination_id,srch_adults_cnt", *searches))
     ids, answers = zip(*(row.rsplit(",", 1) for row in rows), strict=True)

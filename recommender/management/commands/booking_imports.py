@@ -15,7 +15,7 @@ class Command(ProductCommand):
     def handle(self, rejected: int | None, **options: Any) -> None:
         imports = BookingImport.objects.exclude(status=BookingImport.Status.IMPORTING)
         if rejected is None:
-            fields = ("id", "name", "status", "imported", "rejected", "is_invented")
+            fields = ("id", "name", "status", "imported", "rejected", "repeated", "is_invented")
             self.write_json_lines(imports.order_by("pk").values(*fields))
         elif record := imports.filter(pk=rejected).first():
             self.write_json_lines(record.rejected_rows.order_by("line").values("line", "cause"))

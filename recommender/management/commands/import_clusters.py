@@ -1,10 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from recommender.ingest.description_files import CLUSTER_COLUMNS
 from recommender.ingest.descriptions import import_clusters
-from recommender.ingest.layout import parse_mapping
-from recommender.management.options import add_file
+from recommender.ingest.fields import CLUSTER_FIELDS
+from recommender.management.options import add_file, file_options
 from travelsite.core.commands import ProductCommand
 
 
@@ -14,6 +13,7 @@ class Command(ProductCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_file(parser)
 
-    def handle(self, file: str, column: list[str], **options: Any) -> None:
-        count = import_clusters(file, parse_mapping(column, CLUSTER_COLUMNS))
+    def handle(self, file: str, **options: Any) -> None:
+        with file_options(options, CLUSTER_FIELDS) as chosen:
+            count = import_clusters(file, chosen)
         self.write_json_lines([{"imported": count}])

@@ -1,10 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from recommender.ingest.description_files import DESTINATION_COLUMNS
 from recommender.ingest.descriptions import import_destinations
-from recommender.ingest.layout import parse_mapping
-from recommender.management.options import add_file
+from recommender.ingest.fields import DESTINATION_FIELDS
+from recommender.management.options import add_file, file_options
 from travelsite.core.commands import ProductCommand
 
 
@@ -14,6 +13,7 @@ class Command(ProductCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_file(parser)
 
-    def handle(self, file: str, column: list[str], **options: Any) -> None:
-        count = import_destinations(file, parse_mapping(column, DESTINATION_COLUMNS))
+    def handle(self, file: str, **options: Any) -> None:
+        with file_options(options, DESTINATION_FIELDS) as chosen:
+            count = import_destinations(file, chosen)
         self.write_json_lines([{"imported": count}])

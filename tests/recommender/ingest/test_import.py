@@ -8,7 +8,7 @@ from django.core.management import CommandError
 from recommender import columns as c
 from recommender.ingest.booking_table import read_bookings
 from recommender.ingest.imports import import_bookings
-from recommender.models import Booking, BookingImport
+from recommender.models import Booking, BookingImport, RejectedRow
 from tests.recommender.logs import SHORT, command, json_lines
 
 pytestmark = pytest.mark.django_db
@@ -75,11 +75,25 @@ def test_broken_rows_are_listed_with_line_and_cause(write):
     ] == [
         (5, "srch_adults_cnt 'two' is not a whole number from 0 to 9999"),
         (6, "hotel_cluster is empty"),
-        (7, "names neither a destination nor a market"),
+        (7, "srch_destination_id is empty"),
         (8, "has 2 cells where the header has 3"),
         (9, "has 4 cells where the header has 3"),
         (10, "hotel_cluster '\\x08' contains a control character"),
     ]
+
+
+def test_a_stay_that_ends_before_it_starts_is_rejected(write):
+    stays = ["2024-06-03,2024-06-01", "2024-06-03,2024-06-03", "2024-06-03,", ",2024-06-01"]
+    result = import_bookings(write(f"{SHORT},srch_ci,srch_co", *(f"d,a,{x}" for x in stays)))
+    assert (result["imported"], result["rejected"]) == (3, 1)
+    assert str(RejectedRow.objects.get()).startswith("line 2: the stay ends on 2024-06-01, before")
+
+
+@pytest.mark.parametrize("notes", [('"late arrival', "ok", "ok"), ('"', "cot", '"', "ok")])
+def test_a_stray_quote_loses_no_booking(write, notes):
+    rows = [f"2024-05-0{n + 1},{n},7,A,{note}" for n, note in enumerate(notes)]
+    result = import_bookings(write(f"date_time,user_id,{SHORT},notes", *rows))
+    assert (result["imported"], result["rejected"]) == (len(notes), 0)
 
 
 def test_a_later_row_settles_the_date_order(write):

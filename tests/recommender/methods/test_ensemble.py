@@ -31,11 +31,11 @@ def test_an_unseen_destination_backs_off_area_by_area():
 def test_a_destination_without_bookings_borrows_from_those_with_like_features():
     kinds = {f"beach {n}": "resort" for n in range(5)} | {f"city {n}": "hostel" for n in range(6)}
     rows = [{c.DESTINATION: key, c.CLUSTER: cluster} for key, cluster in kinds.items()] * 20
-    log, vocabulary = encode_log([cells(rows)], ["beach 9"])
+    log, codebook = encode_log([cells(rows)], ["beach 9"])
     features = {
-        vocabulary.code(c.DESTINATION, key): [float("beach" in key)] for key in [*kinds, "beach 9"]
+        codebook.code(c.DESTINATION, key): [float("beach" in key)] for key in [*kinds, "beach 9"]
     }
-    recommender = Recommender.fit("ensemble", Dataset(log, vocabulary, features))
+    recommender = Recommender.fit("ensemble", Dataset(log, codebook, features))
     answers = recommender.recommend({c.DESTINATION: ["beach 9", "unknown"]})
     assert [answer[0] for answer in answers] == ["resort", "hostel"]
 

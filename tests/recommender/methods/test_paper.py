@@ -18,8 +18,8 @@ FEATURES = 21
 
 def scores(method, rows):
     data = dataset([SEARCH | row for row in rows])
-    found = method_class(method).fit(data.log).scores(data.vocabulary.encode(cells([SEARCH])))
-    return dict(zip(data.vocabulary.ids[c.CLUSTER], found[0], strict=True))
+    found = method_class(method).fit(data.log).scores(data.codebook.encode(cells([SEARCH])))
+    return dict(zip(data.codebook.ids[c.CLUSTER], found[0], strict=True))
 
 
 @pytest.mark.parametrize(

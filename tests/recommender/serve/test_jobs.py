@@ -19,7 +19,7 @@ pytestmark = pytest.mark.django_db
 
 @pytest.fixture
 def newcomer(write):
-    return write(HEADER, *crowd(99, "town", "coast", "new"), name="more.csv")
+    return write(HEADER, *crowd(99, "town", "coast", "n"), name="more.csv")
 
 
 def best():
@@ -44,7 +44,7 @@ def test_old_suggestions_are_served_until_the_new_are_complete(write, newcomer, 
     after_precomputing(monkeypatch, lambda: seen.append(best()))
     serve(newcomer)
     train_recommender(ignore)
-    assert seen == ["a", "new"]
+    assert seen == ["a", "n"]
     assert StoredModel.objects.count() == Suggestion.objects.filter(destination="town").count() == 2
 
 
@@ -79,7 +79,7 @@ def test_retraining_needs_a_change_and_the_interval(write, newcomer, django_asse
     assert retrain_if_due() is None
     assert retrain_if_due(timedelta(0))
     run_waiting_jobs()
-    assert best() == "new"
+    assert best() == "n"
 
 
 def test_a_failed_training_is_not_repeated_at_once(newcomer):

@@ -71,14 +71,16 @@ class Table:
 
     def records(self, known: Collection[str]) -> Iterator[tuple[int, dict[str, str]]]:
         """The rows below the header, each with its line and its cells by column name."""
-        header = self.header(known)
+        return self.records_below(self.header(known))
+
+    def records_below(self, header: Row) -> Iterator[tuple[int, dict[str, str]]]:
         for line, cells in self.rows():
             if line <= header.line:
                 continue
             if any(cells[len(header.cells) :]):
                 raise InputError(
                     f"{self.name}, line {line}: more cells than the header has columns; "
-                    f"remove a stray cell, or put quotes around a value with {self.delimiter!r} in it"
+                    f"remove a stray cell, or put a value with {self.delimiter!r} in quotes"
                 )
             yield line, dict(zip(header.cells, cells, strict=False))
 
