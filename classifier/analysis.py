@@ -8,7 +8,7 @@ from classifier.documents import Document
 from classifier.methods.model import Model
 from classifier.profile import Profile, profile_of
 from classifier.tags import Contacts, FoundTour, PlaceTag, Tags, TypeTag
-from classifier.tour_wording import wordings_of
+from classifier.tour_wording import TourWording, wordings_of
 from classifier.tours.extract import extract_tours
 
 _SURE = 0.7
@@ -44,7 +44,7 @@ def analyse(document: Document, model: Model, known: Known | None = None) -> Ana
     country = known.places[0].country if known.places else _sure_country(tags.places)
     contacts = contacts_of(document, country)
     tours = extract_tours(document, country)
-    _tag_tours(tours, document, model, tags, known)
+    _tag_tours(tours, wordings_of(document, profile.name, tours), model, tags, known)
     return Analysis(tags, profile, tours, contacts)
 
 
@@ -57,9 +57,12 @@ def _sure_country(places: Sequence[PlaceTag]) -> str | None:
 
 
 def _tag_tours(
-    tours: Sequence[FoundTour], document: Document, model: Model, tags: Tags, known: Known
+    tours: Sequence[FoundTour],
+    wordings: Sequence[TourWording],
+    model: Model,
+    tags: Tags,
+    known: Known,
 ) -> None:
-    wordings = wordings_of(document, tours)
     own_types = model.topics.tag_tours(wordings, [TypeTag(x, 1) for x in known.types] or tags.types)
     overruled = tags.places if known.places else None
     own_places = model.places.tag_tours(wordings, known.places or tags.places, overruled)

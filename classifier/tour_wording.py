@@ -17,6 +17,7 @@ from travelsite.core.text import title_parts
 # "title" holds its other names, and its own page's title and address.
 PARTS = NAME, TITLE, LIST, SUMMARY, TEXT = ("name", "title", "list", "summary", "text")
 _LONGEST = dict(zip(PARTS, (200, 400, 300, 400, 2000), strict=True))
+_FEW = 3
 _NO_WORDS = re.compile(r"(?:/index)?\.\w{2,5}$|/$")
 _SLUG_MARKS = re.compile(r"[-_+]+")
 
@@ -33,7 +34,11 @@ class TourWording(NamedTuple):
         return f"{name}\n{summary or text}"
 
 
-def wordings_of(document: Document, tours: Sequence[FoundTour]) -> list[TourWording]:
+def wordings_of(document: Document, firm: str, tours: Sequence[FoundTour]) -> list[TourWording]:
+    """Without what speaks of the operator rather than the tour: its name, and its menus."""
+    firms_name = re.compile(r"\W{0,3}".join(map(re.escape, firm.split())), re.IGNORECASE)
+    lines_used = Counter(line for tour in tours for line in set(tour.text.split("\n")))
+    most_uses = max(_FEW, len(tours) / 2)
     titles = {page.url: title_parts(page.title) for page in document.pages}
     repeats = Counter(part for parts in titles.values() for part in set(parts))
     sharers = Counter(tour.url.partition("#")[0] for tour in tours)
@@ -46,12 +51,15 @@ def wordings_of(document: Document, tours: Sequence[FoundTour]) -> list[TourWord
         *folders, slug = _steps(home, url)
         own = [*title, slug] if sharers[url] == 1 else []
         listed = [tour.list_title, *folders, *([] if own else [*title, slug])]
-        text = [tour.details.meeting_point, tour.text, *tour.details.itinerary]
+        text = [line for line in tour.text.split("\n") if lines_used[line] <= most_uses]
+        text = [tour.details.meeting_point, *text, *tour.details.itinerary]
         lines = [tour.name], [*tour.other_names, *own], listed, [tour.summary], text
-        parts = (
+        parts = [
             "\n".join(filter(None, dict.fromkeys(x)))[: _LONGEST[part]]
             for part, x in zip(PARTS, lines, strict=True)
-        )
+        ]
+        if " " in firm:  # a name of one word may be a place's or an activity's too
+            parts = [firms_name.sub("…", part) for part in parts]
         listing = "\n".join([tour.list_title, *folders, "" if own else url])
         return TourWording(tuple(parts), url, listing, tour.duration_minutes or 0)
 

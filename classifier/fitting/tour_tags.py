@@ -1,45 +1,73 @@
 """Fit the choice of a tour's type and place, on the labelled tours that the extractor finds."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from classifier.fitting.boosting import Fit, Settings, calibration, fit_trees
+from classifier.fitting.invented_tours import Catalogue
 from classifier.fitting.labelled_sites import LabelledSite, TrueTour
 from classifier.fitting.matching import MOST_WEIGHT, match_tours, share_by_site
 from classifier.methods.model import Model
+from classifier.site_name import site_name
 from classifier.tags import FoundTour, PlaceTag, Tags, TypeTag
-from classifier.tour_wording import PARTS, TourWording, wordings_of
+from classifier.tour_wording import PARTS, wordings_of
 from classifier.trees import Floats, Table
 from travelsite.core.geo import km
 from travelsite.core.work.jobs import Log
 
+INVENTED_WEIGHT = 0.25  # of a made-up tour, beside a labelled one
 RIGHT_KM, RIGHT_KM_IF_WIDE = 100, 500
 
 TYPE_SETTINGS = Settings(
-    rounds=250,
+    rounds=140,
     depth=3,
     rate=0.05,
+    column_share=0.35,
     rising=(
         *("guess", "guess_lead", "other_tours", "other_tours_lead", "same_list"),
-        *("distinct", "distinct_lead", "distinct_name_lead", "name_lead"),
+        *(
+            "overall",
+            "overall_lead",
+            "distinct",
+            "distinct_lead",
+            "distinct_name_lead",
+            "name_lead",
+        ),
         *("operator", "operators_main", "operators_share"),
         *(f"{part}_{name}" for part in PARTS for name in ("score", "share")),
     ),
     falling=tuple(f"{part}_rival" for part in PARTS),
 )
 PLACE_SETTINGS = Settings(
-    rounds=250,
-    depth=4,
+    rounds=140,
+    depth=5,
     rate=0.05,
+    column_share=0.35,
     rising=(
         *("lead", "own_votes", "inside_named", "holds_named", "wider_share", "chance", "bare_odds"),
-        *("names_near", "near_operator", "same_country", "other_tours_near", "same_list_near"),
+        *(
+            "guess",
+            "guess_lead",
+            "clear_near",
+            "near_main",
+            "backing",
+            "names_near",
+            "near_operator",
+            "other_tours_near",
+            "same_list_near",
+        ),
         *(f"{part}_{name}" for part in (*PARTS, "all") for name in ("near", "share")),
     ),
     falling=(
-        *("from_operator_km", "other_tours_far", "other_tours_very_far"),
+        *(
+            "abroad",
+            "clear_elsewhere",
+            "from_operator_km",
+            "other_tours_far",
+            "other_tours_very_far",
+        ),
         *("same_list_far", "same_list_very_far"),
         *(f"{part}_elsewhere" for part in (*PARTS, "all")),
     ),
@@ -48,18 +76,9 @@ PLACE_SETTINGS = Settings(
 Tag = TypeVar("Tag", TypeTag, PlaceTag)
 
 
-class Catalogue(NamedTuple):
-    """An operator's found tours, with the tags that the model gives the site."""
-
-    site: str
-    tags: Tags
-    tours: list[TourWording]
-    labels: list[TrueTour | None]  # None for a false tour
-
-
 def catalogue_of(site: LabelledSite, tags: Tags, found: Sequence[FoundTour]) -> Catalogue:
     labels = {id(x.found): x.true for x in match_tours(site.tours, found)}
-    tours = wordings_of(site.document, found)
+    tours = wordings_of(site.document, site_name(site.document), found)
     return Catalogue(site.name, tags, tours, [labels[id(tour)] for tour in found])
 
 
@@ -109,7 +128,7 @@ def _fit(
     """`offered` has the candidates by site and tour. A false tour's rows weigh nothing."""
     answers, names, weights = [], [], []
     for site, candidates in zip(sites, offered, strict=True):
-        weight = min(1, MOST_WEIGHT / len(site.tours))
+        weight = INVENTED_WEIGHT if site.is_invented else min(1, MOST_WEIGHT / len(site.tours))
         for label, tags in zip(site.labels, candidates, strict=True):
             answers += [bool(label and is_right(label, tag)) for tag in tags]
             weights += [weight if label else 0] * len(tags)
@@ -127,6 +146,7 @@ def _figures(
     pairs = [
         [(label, tag) for label, tag in zip(site.labels, tags, strict=True) if label]
         for site, tags in zip(sites, given, strict=True)
+        if not site.is_invented
     ]
     right = share_by_site([is_right(x, tag) for x, tag in site if tag] for site in pairs)
     whole = share_by_site([bool(tag and is_right(x, tag)) for x, tag in site] for site in pairs)

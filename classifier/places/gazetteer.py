@@ -163,7 +163,9 @@ class Gazetteer:
         rows: Indexes = np.append(named, begun).astype(np.intp)[order[:_MOST_MATCHES]]
         rows = rows[np.sort(np.unique(rows, return_index=True)[1])]
         for area in filter(None, map(str.strip, areas)):
-            around = self.places[self._matches(area, [])]
+            # "NS" is Nova Scotia, though it also begins "NSW".
+            exact = self.places[self._matches(area, [], whole=True)]
+            around = exact if exact["radius"].any() else self.places[self._matches(area, [])]
             around = around[around["radius"] > 0][: 1 if whole else 5]
             places = self.places[rows]
             in_country = places["country"] == area.upper().encode(errors="replace")

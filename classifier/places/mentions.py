@@ -66,6 +66,7 @@ class Mentions:
     cues: Floats
     zipfs: Floats  # how common its words are, as a place or not
     qualifies: Flags  # it directly follows the last mention: Paris, *Texas*
+    departs: Flags  # a tour starts there: from *Lisbon*
     pins: list[int]  # the gazetteer's rows that a state's code has singled out
 
 
@@ -117,7 +118,8 @@ class Scan:
         weights[self._by_a_postcode(firsts, lasts, qualifies)] *= ADDRESS_WEIGHT
         weights[look_up(self._gazetteer.arrays["adjective_keys"], keys)[1]] *= ADJECTIVE_WEIGHT
         weights[self._in_signature(offsets, cues)] *= SIGNATURE_WEIGHT
-        return Mentions(keys, offsets, passages, weights, cues, zipfs, qualifies, pins)
+        departs = self._before("start_before", firsts) + self._after("start_after", lasts) > 0
+        return Mentions(keys, offsets, passages, weights, cues, zipfs, qualifies, departs, pins)
 
     def _by_a_postcode(self, firsts: Indexes, lasts: Indexes, qualifies: Flags) -> Flags:
         words = self.words

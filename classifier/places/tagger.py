@@ -1,5 +1,6 @@
 """The default place tagger: where a site's tours go, with the sentence that says so."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,7 +10,7 @@ from classifier.documents import Document
 from classifier.methods.examples import Learned
 from classifier.places.context import CountryHints, Hints, map_position
 from classifier.places.election import Candidates, Election, chances, support
-from classifier.places.excerpt import Excerpt, read
+from classifier.places.excerpt import Excerpt, Weighted, read
 from classifier.places.gazetteer import Gazetteer
 from classifier.places.guesses import without_weak_guesses
 from classifier.places.learner import train
@@ -18,6 +19,7 @@ from classifier.places.mentions import Mentions, Scan
 from classifier.places.rows import distances_km
 from classifier.places.tour_choice import MODEL, PlaceChoice, place_choice
 from classifier.places.words import Indexes
+from classifier.site_name import site_name
 from classifier.tags import Evidence, PlaceTag
 from classifier.tour_wording import TourWording
 from classifier.trees import shipped
@@ -78,8 +80,23 @@ class PlaceTagger:
             deeper = read(document, DEEPER_READING)
             if len(deeper.text) > len(excerpt.text):
                 tags = self._elect(document, deeper)
-        is_guess = document.is_site and tags and tags[0].confidence < LEAST_FOR_A_SITE
-        return [] if is_guess else tags
+        if not (document.is_site and tags):
+            return tags
+        return (
+            self._without_namesakes(document, tags)
+            if tags[0].confidence >= LEAST_FOR_A_SITE
+            else []
+        )
+
+    def _without_namesakes(self, document: Document, tags: list[PlaceTag]) -> list[PlaceTag]:
+        """A lone foreign place that the firm is named after, as Kyoto in "Kyoto Tours Peru"."""
+        countries = Counter(tag.country for tag in tags)
+        if not (lone := [tag for tag in tags[1:] if countries[tag.country] == 1]):
+            return tags
+        mentions = Scan(Excerpt([Weighted(site_name(document))]), self._gazetteer).mentions()
+        rows = self._gazetteer.names.meanings(mentions.keys)[1]
+        named = {self._gazetteer.place(row).name for row in rows}
+        return [tag for tag in tags if tag not in lone or tag.name not in named]
 
     def _elect(self, document: Document, excerpt: Excerpt) -> list[PlaceTag]:
         scan = Scan(excerpt, self._gazetteer)

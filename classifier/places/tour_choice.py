@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.places.election import Floats, chances, support
+from classifier.places.election import MOST_SUPPORT, Floats, chances, support
 from classifier.places.gazetteer import Gazetteer
 from classifier.places.meanings import Lexicon
 from classifier.places.rows import COUNTRY, PLACE, contains, distances_km
@@ -22,11 +22,17 @@ from travelsite.core.geo import km
 MODEL = "tour_place"
 LEAST_CONFIDENCE = 0.4
 NEAR_KM = 90  # a vote fades over about this distance
+AWAY_KM = 700
 MOST_NAMED, MOST_BORROWED = 24, 3  # candidates from a tour's own words, and from the other tours
-SAME_AREA_KM, AS_SURE = 60, 0.12  # within these of the surest place, the best named one is given
+SAME_AREA_KM, AS_SURE = 60, 0.12  # of places about as sure as the surest, the best named is given
 # A first guess, from which the model learns where the other tours go.
 _PART_WEIGHTS = np.array([1.0, 0.5, 0.3, 0.4, 0.25])
 _DOUBT = 0.2
+_OPERATORS_MERIT = 0.02  # a tour that names nothing shows its operator's place, not another tour's
+_REMOTENESS = (
+    *("from_main_km", "from_operator_km", "abroad"),
+    *("other_tours_far", "other_tours_very_far", "same_list_far", "same_list_very_far"),
+)
 
 
 class Named(NamedTuple):
@@ -58,12 +64,13 @@ class PlaceChoice:
         if chances.max(initial=0) < LEAST_CONFIDENCE:
             return None
         surest = candidates[chances.argmax()].place
-        fitting = (
-            (x, chance)
-            for x, chance in zip(candidates, chances.tolist(), strict=True)
-            if chance >= max(chances.max() - AS_SURE, LEAST_CONFIDENCE)
-            and km(x.place.lat, x.place.lon, surest.lat, surest.lon) < SAME_AREA_KM
-        )
+
+        def is_as_sure(place: PlaceTag, chance: float) -> bool:
+            is_near = km(place.lat, place.lon, surest.lat, surest.lon) < SAME_AREA_KM
+            return chance >= max(chances.max() - AS_SURE / (1 if is_near else 4), LEAST_CONFIDENCE)
+
+        scored = zip(candidates, chances.tolist(), strict=True)
+        fitting = ((x, chance) for x, chance in scored if is_as_sure(x.place, chance))
         (place, offset, _), chance = max(fitting, key=lambda x: (x[0].merit, x[1]))
         evidence = self.names.excerpt.evidence(offset) if offset >= 0 else place.evidence
         return replace(place, confidence=round(chance, 3), evidence=evidence)
@@ -83,6 +90,9 @@ def place_choice(
     named = [_named(names, n) for n in range(len(tours))]
     guesses = np.array([_guess(meanings.places, x) for x in named])
     borrowed = [n for n, _ in Counter(guesses[guesses >= 0].tolist()).most_common(MOST_BORROWED)]
+    is_away = np.zeros(len(tours), bool)
+    from_main = distances_km(meanings.places[guesses[guesses >= 0]], own[:1])
+    is_away[guesses >= 0] = from_main.min(axis=1, initial=20_000) > AWAY_KM
     listings = np.unique([tour.listing for tour in tours], return_inverse=True)[1]
     is_allowed = ~_ruled_out(
         meanings.places, own, np.array(gazetteer.describe_all(overruled or ()), PLACE)
@@ -102,10 +112,18 @@ def place_choice(
         columns |= _by_other_tours("other_tours", places, meanings.places, guesses[others])
         columns |= _by_other_tours("same_list", places, meanings.places, mates)
         columns["bare_odds"] = _padded(np.log10(meanings.odds[words.meanings]), len(places), -9)
+        columns["backing"] = _padded(names.backing[words.meanings], len(places), MOST_SUPPORT)
+        columns |= _overall(columns)
+        # Being far from the rest speaks against a place only as far as the other tours stay home.
+        staying = 1 - is_away[others].sum() / max(1, len(tours) - 1)
+        columns |= {name: columns[name] * staying for name in _REMOTENESS}
+        columns["staying"] = np.full(len(places), staying)
+        columns["name_words"] = np.full(len(places), len(tour.parts[0].split()))
         columns["days"] = np.full(len(places), tour.minutes / (24 * 60))
         kept = np.append(is_allowed[picked], np.ones(len(own), bool))
         offsets = _padded(words.offsets, len(places), -1)
         merits = columns["own_votes"] * _breadth(places)
+        merits[len(picked) :] += _OPERATORS_MERIT / np.arange(1, len(own) + 1)
         offered = zip(
             [*(tags[x] for x in picked), *operators], offsets.tolist(), merits.tolist(), strict=True
         )
@@ -122,7 +140,9 @@ def _named(names: TourNames, tour: int) -> Named:
     owners, places = meanings.owners[picked], meanings.places[picked]
     odds, backing = meanings.odds[picked], names.backing[picked]
     factors = support(places, places, distances_km(places, places)) * (owners[:, None] != owners)
-    company = (factors * chances(owners, odds * backing) ** 2).max(axis=1, initial=0)
+    company = (np.maximum(factors - 1, 0) * chances(owners, odds * backing) ** 2).max(
+        axis=1, initial=0
+    )
     likely = chances(owners, odds * (backing + company))
 
     uses = (owners[:, None] == names.names[span]) * mentions.weights[span]
@@ -157,7 +177,10 @@ def _by_own_words(places: NDArray[Any], named: NDArray[Any], words: Named) -> di
         columns[f"{part}_elsewhere"] = away[:, n]
         columns[f"{part}_share"] = around[:, n] / (sharp[:, n].sum() + _DOUBT)
     total = sharp[:, -1]
+    clear = total * words.chances**2
     return columns | {
+        "clear_near": near @ clear,
+        "clear_elsewhere": ((1 - near) * ~inside) @ clear,
         "lead": around[:, -1] - around[:, -1].max(initial=0),
         "own_votes": is_same @ votes[:, -1],
         "inside_named": inside @ votes[:, -1],
@@ -170,6 +193,14 @@ def _by_own_words(places: NDArray[Any], named: NDArray[Any], words: Named) -> di
     }
 
 
+def _overall(columns: dict[str, Floats]) -> dict[str, Floats]:
+    """The tour's own clear names decide, and its surroundings as far as it has none."""
+    around = (columns["near_main"] + columns["other_tours_near"] + columns["same_list_near"]) / 3
+    heard = columns["clear_near"] + columns["clear_elsewhere"]
+    guess = (columns["clear_near"] + _DOUBT * around) / (heard + _DOUBT)
+    return {"guess": guess, "guess_lead": guess - guess.max(initial=0)}
+
+
 def _by_operator(
     places: NDArray[Any], own: NDArray[Any], tags: Sequence[PlaceTag]
 ) -> dict[str, Floats]:
@@ -180,8 +211,9 @@ def _by_operator(
     return {
         "from_main_km": apart[:, :1].min(axis=1, initial=20_000),
         "from_operator_km": outside.min(axis=1, initial=20_000),
+        "near_main": _nearness(apart[:, :1]).max(axis=1, initial=0),
         "near_operator": (_nearness(apart) * sureness).max(axis=1, initial=0),
-        "same_country": (places["country"][:, None] == own["country"]).any(axis=1),
+        "abroad": ~(places["country"][:, None] == own["country"]).any(axis=1),
         "operators_spread": np.full(len(places), distances_km(own[:1], own).max(initial=0)),
     }
 

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.places.election import MOST_SUPPORT, Floats, chances, support
+from classifier.places.context import FAMOUS
+from classifier.places.election import Floats, chances, support
 from classifier.places.excerpt import Excerpt, Weighted
 from classifier.places.gazetteer import Gazetteer
 from classifier.places.guesses import without_weak_guesses
@@ -19,6 +20,9 @@ from classifier.tour_wording import PARTS, TourWording
 
 MOST_ANCHORS = 60  # the likeliest names, by which the others are judged
 ANCHORS_VOICE = 0.5  # of a name that one tour uses; the operator's own places have 1
+LEAST_ROAMING, ROAMING_NAMES = 0.3, 3  # this many far names show an operator that goes anywhere
+OBSCURE = 0.02
+DEPARTURE = 0.35  # a factor on the weight of the place that a tour starts from
 LEAST_CHANCE = 0.02
 LABELLED_KM, LABELLED = 100, 1000  # a namesake this near a curator's place gains this factor
 
@@ -47,19 +51,25 @@ def tour_names(
     excerpt = Excerpt(Weighted(part, 1, tour.page) for tour in tours for part in tour.parts)
     mentions = Scan(excerpt, gazetteer).mentions(*lexicon.taught_names)
     names, weights, meanings = lexicon.meanings_of(mentions)
+    mentions.weights *= np.where(mentions.departs, DEPARTURE, 1)
     meanings = without_weak_guesses(meanings, weights)
     places, owners = meanings.places, meanings.owners
     apart = distances_km(places, operators)
     if is_labelled:
         meanings.odds *= np.where((apart < LABELLED_KM).any(axis=1), LABELLED, 1)
     by_operator = support(places, operators, apart).max(axis=1, initial=0)
-    backing = 1 + by_operator
+    # Tours far from the operator's places go to famous ones, and only some operators have any.
+    is_famous = places["fame"] > FAMOUS
+    far_votes = chances(owners, meanings.odds) ** 2 * is_famous * (by_operator < 1)
+    roaming = min(1, LEAST_ROAMING + far_votes.sum() / ROAMING_NAMES)
+    anywhere = roaming * np.where(is_famous, 1, OBSCURE) if len(operators) else 1
+    backing = anywhere + np.maximum(by_operator - 1, 0)
     likely = chances(owners, meanings.odds * backing)
     votes = likely**2 * np.minimum(ANCHORS_VOICE * weights[owners], 1)
     anchors = np.argsort(-votes, kind="stable")[:MOST_ANCHORS]
     factors = support(places, places[anchors], distances_km(places, places[anchors]))
     factors *= owners[:, None] != owners[anchors]
-    backing = np.minimum(backing + (factors * votes[anchors]).max(axis=1, initial=0), MOST_SUPPORT)
+    backing += (np.maximum(factors - 1, 0) * votes[anchors]).max(axis=1, initial=0)
 
     plausible = np.maximum(chances(owners, meanings.odds * backing), chances(owners, meanings.odds))
     kept = np.flatnonzero(plausible > LEAST_CHANCE)

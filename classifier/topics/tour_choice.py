@@ -68,7 +68,8 @@ def type_choice(
         ]
         for tour in tours
     ]
-    scores, distinct = _scores(read, slugs)
+    any_tour = load_knowledge().any_tour
+    scores, distinct = _scores(read, slugs, any_tour)
     shares, guess = _shares(scores)
     distinct_guess = _shares(distinct)[1]
 
@@ -89,6 +90,10 @@ def type_choice(
         ],
         "operators_main": [bool(operators) and slug == operators[0].slug for slug in slugs],
     }
+    # Its own words decide, and its operator and the other tours as far as it has none.
+    around = (np.array(columns["operators_share"]) + others) / 2
+    overall = guess + around * (1.2 - guess.sum(axis=1, keepdims=True))
+    columns |= {"overall": overall, "overall_lead": _lead(overall)}
     for general in SIGHTSEEING, CATCH_ALL:
         columns[f"is_{general}"] = [general in (kind.slug, *kind.formerly) for kind in types]
     for n, part in enumerate(PARTS):
@@ -99,9 +104,11 @@ def type_choice(
     return TypeChoice(slugs, read, operators, Table([*columns], values.astype(np.float32)))
 
 
-def _scores(read: list[list[TopicScores]], slugs: list[str]) -> NDArray[np.floating]:
+def _scores(
+    read: list[list[TopicScores]], slugs: list[str], any_tour: set[str]
+) -> NDArray[np.floating]:
     """By tour, part and type; and the same with less for phrases that most of the tours have."""
-    any_tour, columns = load_knowledge().any_tour, {slug: n for n, slug in enumerate(slugs)}
+    columns = {slug: n for n, slug in enumerate(slugs)}
     users = Counter(cue for parts in read for cue in {c for x in parts for c in x.types.uses})
     scores = np.zeros((2, len(read), len(PARTS), len(slugs)))
     for tour, parts in enumerate(read):
