@@ -19,7 +19,10 @@ from classifier.topics.prior import SIGHTSEEING
 from classifier.tour_wording import TourWording
 
 _OPERATOR = Verdict(True, 1)
-_BLAND = ("The classic", "Full day", "Morning departure", "Private trip", "Explorer", "Two hours")
+_BLAND = (
+    *("The classic", "Full day", "Morning departure", "Private trip", "Explorer", "Two hours"),
+    *("Half day tour", "Private tour", "Excursion"),
+)
 _FILLER = ("", "", "Lunch is included.", "Small groups, all year.")
 _NAMED_AFTER = ("{}", "{}", "{} tour", "Best of {}", "{} in 5 days", "{} getaway", "Discover {}")
 _SAID_OF = ("", "", "Explore {} with a guide.", "We spend the day in {}.")
