@@ -1,5 +1,7 @@
 # Untested: see docs/deploying.md.
 FROM python:3.13-slim
+RUN apt-get update && apt-get install --yes --no-install-recommends chromium \
+    && rm -rf /var/lib/apt/lists/*
 COPY . /source
 RUN pip install --no-cache-dir /source && rm -rf /source \
     && useradd --create-home tourscout

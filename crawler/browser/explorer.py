@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from html import escape
 from urllib.parse import quote
 
-from crawler.browser.screens import Control, Draft, Screen
+from crawler.browser.screens import Control, Draft, Screen, View
 from crawler.browser.window import Window
 from crawler.urls.normalize import authority_of, resolve_route
 from crawler.urls.page_kind import PageKind, page_kind, speaks_of_tours
@@ -78,15 +78,15 @@ class Explorer:
         self._address = first.address  # an app may have moved on from `url` at once
         self._reload = reload
         self._said = set(first.texts)
+        self._address_by_control = dict(findings.address_by_control)
         self._met: set[str] = set()
         self._tries = 0
         self._has_left = False  # whether the window shows another view than the one being explored
         self._places = [_Place(Draft(url, first.html, set(first.texts)), 0)]
         self._offer(self._places[0], first, ())
 
-    @property
-    def drafts(self) -> list[Draft]:
-        return [place.draft for place in self._places]
+    def views(self) -> list[View]:
+        return [place.draft.finish(self._address_by_control) for place in self._places]
 
     @property
     def unexplored(self) -> int:
@@ -110,7 +110,7 @@ class Explorer:
 
     def _offer(self, place: _Place, screen: Screen, path: tuple[Control, ...]) -> None:
         """New controls go first, and cards before buttons, since a tab may take them away."""
-        tried = self._met | self._findings.barren | self._findings.address_by_control.keys()
+        tried = self._met | self._findings.barren | self._address_by_control.keys()
         new = {x.key: x for x in screen.controls if x.key not in tried and _is_worth_a_click(x)}
         self._met.update(new)
         in_order = sorted(new.values(), key=lambda control: not control.subject)
@@ -148,10 +148,10 @@ class Explorer:
     def _take(self, place: _Place, step: _Step, screen: Screen) -> bool:
         """Keep what a click has led to or shown. False if that is nothing."""
         control, path = step.control, (*step.path, step.control)
-        known = self._findings.address_by_control
         if screen.destination and (address := resolve_route(self._url, screen.destination)):
-            is_new = address not in known.values()
-            known[control.key], self._has_left = address, screen.has_changed
+            is_new = address not in self._address_by_control.values()
+            self._note_address(control, address)
+            self._has_left = screen.has_changed
             return is_new and authority_of(address) == authority_of(self._url)
         self.has_opened_something |= screen.has_dialog
         news = self._news(screen)
@@ -161,11 +161,12 @@ class Explorer:
             return False
         kept = place.draft.texts.intersection(screen.texts)
         is_screen = 2 * sum(map(len, kept)) < sum(map(len, place.draft.texts))
-        is_details = control.subject == screen.heading != "" and news >= _LEAST_DETAILS
+        is_details = screen.is_about_card and news >= _LEAST_DETAILS
         is_next_part = not control.subject and _FORWARD.search(fold_words(control.label))
         if is_details or (is_screen and not is_next_part):
             opened = _Place(self._draft_of(control, screen), place.depth + 1)
             self._places.append(opened)
+            self.has_opened_something = True
             self._has_left = is_screen
             if not is_details and opened.depth < _DEEPEST_SCREEN:
                 self._offer(opened, screen, path)
@@ -176,6 +177,11 @@ class Explorer:
         self._offer(place, screen, path)
         return True
 
+    def _note_address(self, control: Control, address: str) -> None:
+        self._address_by_control[control.key] = address
+        if control.subject or control.is_in_menu:  # a lone "Book" leads elsewhere on each page
+            self._findings.address_by_control[control.key] = address
+
     def _news(self, screen: Screen) -> int:
         new = set(screen.texts) - self._said
         self._said |= new
@@ -184,11 +190,10 @@ class Explorer:
     def _draft_of(self, control: Control, screen: Screen) -> Draft:
         """A text fragment tells such views apart, and no router sees it."""
         name = control.subject or control.label
-        known = self._findings.address_by_control
         url = screen.address or f"{self._url.partition('#')[0]}#:~:text={quote(name[:60])}"
-        if url in known.values():
+        if url in self._address_by_control.values():
             url += f"&text={control.key}"
-        known[control.key] = url
+        self._note_address(control, url)
         title = escape(screen.heading or name)
         html = f"<!doctype html><title>{title}</title><body>{screen.part}</body>"
         return Draft(url, html, set(screen.texts))

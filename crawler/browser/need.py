@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl
 from crawler.browser.resources import Resource, Resources
 from crawler.html.parse import THIN_TEXT, ParsedPage
 from crawler.html.placeholders import is_script_shell
-from crawler.html.scripts import Gap
+from crawler.html.scripts import LOADING, Gap
 from crawler.urls.normalize import host_of, path_of, resolve
 from crawler.urls.page_kind import speaks_of_tours
 from crawler.urls.typed import registered_domain
@@ -34,6 +34,7 @@ _TRIMMINGS = re.compile(
 )
 _LIST = re.compile(r"list|grid|cards|results|items|catalog|products|offers|services")
 _SKELETON = re.compile(r"skeleton|shimmer|animate-(?:pulse|spin)|spinner")
+_CAPTION = re.compile(rf"\n(?:{LOADING})\w*( \w[^\n]{{0,40}})?[.…]*$", re.MULTILINE)
 _WRITES = re.compile(
     r"innerHTML|insertAdjacentHTML|appendChild|replaceChildren|createRoot|\.(?:html|append|load)\("
 )
@@ -51,18 +52,20 @@ async def needs_browser(url: str, page: ParsedPage, resources: Resources) -> boo
     if scripts.has_templates or (says_little and (scripts.has_app_root or is_script_shell(page))):
         return True
     gaps = [gap for gap in scripts.gaps if not _is_trimming(gap)]
+    caption = _CAPTION.search(f"\n{page.text}")
     bundle = next(filter(_FRAMEWORK.search, scripts.sources), None)
-    if bundle and (len(page.text) < THIN_TEXT or any(map(_awaits_content, gaps))):
+    if bundle and (len(page.text) < THIN_TEXT or caption or any(map(_awaits_content, gaps))):
         # A framework's code does not name the elements that it fills, so it need only exist.
         return bool(await _script(resolve(scripts.base, bundle), resources))
     names = {name for gap in gaps for name in _names(gap)}
     parameters = [name for name, _ in parse_qsl(url.partition("?")[2])]
-    if not names and not parameters:
+    awaits_tours = bool(caption and speaks_of_tours(caption[0]))  # else it may be a preloader's
+    if not (names or parameters or awaits_tours):
         return False
     code = await _own_code(url, page, resources)
     if any(_is_quoted(name, code) for name in parameters) and _READS_QUERY.search(code):
         return True  # one file for many pages, as in tour.html?id=3
-    is_named = any(_is_quoted(name, code) for name in names)
+    is_named = awaits_tours or any(_is_quoted(name, code) for name in names)
     return is_named and bool(_WRITES.search(code) and _REPEATS_OR_ASKS.search(code))
 
 

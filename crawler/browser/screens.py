@@ -17,9 +17,10 @@ class Control(BaseModel, frozen=True):
 
     key: str
     label: str
-    subject: str  # the heading of its card
+    subject: str  # the name of its card, if it has one
     group: str  # equal for controls of one design
     has_text: bool
+    is_in_menu: bool
 
 
 class Screen(BaseModel):
@@ -32,6 +33,7 @@ class Screen(BaseModel):
     html: str = ""  # empty if a click showed nothing new
     part: str = ""  # the HTML around all that a click changed
     heading: str = ""  # the first in that part
+    is_about_card: bool = False  # whether the clicked card has that heading too
     texts: list[str] = []
     controls: list[Control] = []
 

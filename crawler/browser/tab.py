@@ -34,7 +34,6 @@ class Tab:
         self._findings = Findings()
         self._context: BrowserContext | None = None
         self._window: Window | None = None
-        self._shells: dict[str, bytes] = {}  # by address; the first is the app's
         self._loaded = ("", b"")  # the origin and the HTML that the window holds
         self._failures: list[BrowserError] = []
 
@@ -44,16 +43,7 @@ class Tab:
         return self._findings.unexplored
 
     async def read(self, url: str, html: bytes) -> list[View]:
-        """The page as drawn, then the views without an address that its controls open.
-
-        Without `html`, the address is tried as a route of the app that was read before.
-        """
-        plain = url.partition("#")[0]
-        if html and len(self._shells) < 20:
-            self._shells[plain] = html
-        html = html or self._shells.get(plain) or next(iter(self._shells.values()), b"")
-        if not html:
-            return []
+        """The page as drawn, then the views without an address that its controls open."""
         if len(self._failures) >= _FAILURES_IN_A_ROW:
             raise self._failures[-1]
         self._gateway.stopped_by = None
@@ -102,10 +92,10 @@ class Tab:
                 await explorer.run()
         except _FAULTS:  # what was drawn until then stands
             await self.close()
-        if explorer.has_opened_something or len(explorer.drafts) > 1:
+        if explorer.has_opened_something:
             self._loaded = ("", b"")
         self._findings.unexplored += explorer.unexplored
-        return [draft.finish(self._findings.address_by_control) for draft in explorer.drafts]
+        return explorer.views()
 
 
 def _in_plain_words(error: Exception) -> BrowserError:

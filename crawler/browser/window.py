@@ -70,7 +70,7 @@ class Window:
             await self.settle(_PRELOADER_WAIT)
 
     async def act(self, action: str, *arguments: object) -> Any:
-        """Click, scroll or change the route, and give what came of it; None if it cannot be done."""
+        """Click, scroll or change the route, and give what came of it; None if it failed."""
         if not await self.call(action, *arguments):
             return None
         await self.settle(_CLICK_WAIT)

@@ -98,9 +98,6 @@ def check_notice(page: ParsedPage) -> None:
         raise CrawlError(Status.DEFERRED, "The site says that it is down for now.")
 
 
-check_for_challenge = check_notice
-
-
 def is_challenge(html: bytes) -> bool:
     """For the body of a 429 or 503, which otherwise asks us to wait."""
     try:

@@ -8,14 +8,15 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 _CODE_TYPES = ("", "module", "text/javascript", "application/javascript", "text/babel")
 _CONTAINERS = frozenset("div section main ul ol tbody article h1".split())
-_LOADING = re.compile(
-    r"\bload(?:ing)?\b|cargando|carregando|chargement|caricamento|\blad(?:e|en|t)\b|geladen"
-    r"|загру|завантаж|memuat|yükleniyor|ładowanie|đang tải|読み込み|加载|載入|로딩|불러오|تحميل",
-    re.IGNORECASE,
+LOADING = (
+    "Loading|Fetching|Cargando|Carregando|A carregar|Chargement|Caricamento|Lade|Wird geladen"
+    "|Загру|Завантаж|Memuat|Yükleniyor|Ładowanie|Đang tải"
+    "|読み込み|加载|正在加载|載入|로딩|불러오|جار"
 )
-_MOST_NODES = 14  # of a spinner with its caption
+_NO_CONTENT_YET = re.compile(rf"(?:{LOADING}|\bNo \w+ (?:found|available|yet)|javascript)", re.I)
+_MOST_NODES = 150  # of the grey boxes that stand in for cards
 _MOST_CANDIDATES = 300
-_LONGEST_CAPTION = 60
+_LONGEST_CAPTION = 120
 _CANDIDATES = ":is([id],div:blank,ul:blank,section:blank)"
 _APP_ROOTS = frozenset("root app __next __nuxt ___gatsby q-app svelte".split())
 _TEMPLATE_LOOPS = (b' v-for="', b' x-for="', b' ng-repeat="')
@@ -64,12 +65,14 @@ def read_scripts(tree: LexborHTMLParser, html: bytes, base: str) -> PageScripts:
 
 
 def _gap(node: LexborNode) -> Gap | None:
-    for count, inner in enumerate(node.traverse()):
+    text = ""
+    for count, inner in enumerate(node.traverse(include_text=True, skip_empty=True)):
         if count > _MOST_NODES or inner.tag in ("a", "input", "iframe", "script"):
             return None
-    text = node.text(strip=True)
-    if text and not (len(text) < _LONGEST_CAPTION and _LOADING.search(text)):
-        return None
+        if inner.is_text_node:
+            text += inner.text_content or ""
+            if not (_NO_CONTENT_YET.search(text[:300]) and len(text.strip()) < _LONGEST_CAPTION):
+                return None
     attributes = node.attributes
     marks = [attributes.get("class") or "", *(x for x in attributes if x.startswith("data-"))]
     return Gap((node.id or "")[:100], " ".join(marks)[:300], is_waiting=bool(text))

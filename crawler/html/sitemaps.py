@@ -44,6 +44,8 @@ def parse_sitemap(body: bytes, url: str, max_bytes: int) -> Sitemap:
     text = body.decode(read_bom(body)[0] or "utf-8", errors="replace").lstrip("\ufeff")
     if root := _ROOT.search(text, 0, 5000):
         found = _entries(text, root[1] or "")
+    elif text.lstrip().startswith("<"):  # a site that answers every address with a page
+        return Sitemap({})
     else:
         found = ((line[1], "") for line in _PLAIN_LINE.finditer(text))
     entries = {

@@ -86,17 +86,19 @@ class Connection:
     async def close(self) -> None:
         await self._session.close()
 
-    async def get(self, url: str, kind: Kind, headers: Mapping[str, str], seconds: float) -> Reply:
+    async def get(
+        self, url: str, kind: Kind, headers: Mapping[str, str], deadline: Deadline
+    ) -> Reply:
         try:
-            async with asyncio.timeout(seconds):
+            async with deadline:
                 try:
-                    return await self._get(url, kind, headers)
+                    return await self._get(url, kind, headers, deadline)
                 except aiohttp.ClientConnectorCertificateError as error:
                     if not await self._mend_chain(error):
                         raise
-                return await self._get(url, kind, headers)
+                return await self._get(url, kind, headers, deadline)
         except (aiohttp.ClientError, OSError, ValueError, _UnpackError) as error:
-            raise _in_plain_words(error, seconds) from error
+            raise _in_plain_words(error, deadline.seconds) from error
 
     async def _mend_chain(self, error: aiohttp.ClientConnectorCertificateError) -> bool:
         if getattr(error.certificate_error, "verify_code", None) not in _ISSUER_MISSING:
@@ -106,7 +108,9 @@ class Connection:
         networks = self._client.networks
         return await complete_chain(error.host, error.port or 443, networks, self._session)
 
-    async def _get(self, url: str, kind: Kind, headers: Mapping[str, str]) -> Reply:
+    async def _get(
+        self, url: str, kind: Kind, headers: Mapping[str, str], deadline: Deadline
+    ) -> Reply:
         async with self._session.get(
             URL(url, encoded=True),
             headers=headers,
@@ -117,7 +121,7 @@ class Connection:
                 raise CrawlError(Status.FORBIDDEN, "The answer is not meant for other sites.")
             body = bytearray()
             try:
-                await self._read_body(response, body, kind)
+                await self._read_body(response, body, kind, deadline)
             except aiohttp.ClientPayloadError as error:
                 # Caches append comments to packed pages, which browsers ignore.
                 is_packed = "Content-Encoding" in response.headers
@@ -130,7 +134,7 @@ class Connection:
             return _reply(response, _content(response, bytes(body), url, kind))
 
     async def _read_body(
-        self, response: aiohttp.ClientResponse, body: bytearray, kind: Kind
+        self, response: aiohttp.ClientResponse, body: bytearray, kind: Kind, deadline: Deadline
     ) -> None:
         limits = self._client.limits
         if not 200 <= response.status < 300:
@@ -139,24 +143,30 @@ class Connection:
                 with suppress(aiohttp.ClientPayloadError):  # the status is the answer
                     await _fill(body, response, _SMALL_BODY)
         elif kind is Kind.ROBOTS:
-            await self._read(response, body, limits.robots_bytes)
+            await self._read(response, body, limits.robots_bytes, deadline)
         elif kind is Kind.SITEMAP:
-            await self._read(response, body, limits.sitemap_bytes)
+            await self._read(response, body, limits.sitemap_bytes, deadline)
         elif await _is_wanted(response, body, kind):
             too_large = (response.content_length or 0) > limits.page_bytes
             if not too_large:
-                await self._read(response, body, limits.page_bytes + 1)
+                await self._read(response, body, limits.page_bytes + 1, deadline)
             if too_large or len(body) > limits.page_bytes:
                 size = f"{limits.page_bytes / (1 << 20):g} MB"
                 raise CrawlError(Status.FAILED, f"The page is larger than the limit of {size}.")
         else:
             body.clear()
 
-    async def _read(self, response: aiohttp.ClientResponse, body: bytearray, limit: int) -> None:
+    async def _read(
+        self, response: aiohttp.ClientResponse, body: bytearray, limit: int, deadline: Deadline
+    ) -> None:
         await _fill(body, response, min(limit, _SMALL_BODY))
         if len(body) < limit and not response.content.at_eof():
-            async with self._client.large_bodies:
+            with deadline.paused():
+                await self._client.large_bodies.acquire()
+            try:
                 await _fill(body, response, limit)
+            finally:
+                self._client.large_bodies.release()
         # aiohttp leaves x-gzip and "gzip, gzip" packed, and the inner of two layers.
         for _ in range(2):
             if body.startswith(b"\x1f\x8b"):

@@ -190,11 +190,7 @@ class SiteSession:
             self.requests += 1
             self._failures += 1
             try:
-                async with deadline:
-                    reply = await self._connection.get(url, kind, headers, 3600)
-            except TimeoutError as error:
-                reason = f"No complete answer came in {deadline.seconds:.0f} seconds."
-                raise CrawlError(Status.DEFERRED, reason) from error
+                reply = await self._connection.get(url, kind, headers, deadline)
             finally:
                 self.seconds += deadline.spent
             self._failures, self.was_answered = 0, True

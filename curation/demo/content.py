@@ -27,7 +27,7 @@ class SampleSite:
     robots: str = "User-agent: *\nDisallow: /private/\n"
     listed: bool = True  # False: not in the seed list, and only the directory leads to it
     # Operators
-    layout: str = "cards"  # "markup", "cards", "pages" or "table"
+    layout: str = "cards"  # "markup", "cards", "pages", "table" or "scripts"
     types: list[str] = field(default_factory=list)
     currency: str = ""
     tours: list[SampleTour] = field(default_factory=list)

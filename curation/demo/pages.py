@@ -2,6 +2,7 @@
 
 import json
 from html import escape
+from pathlib import Path
 
 from curation.demo.content import SampleSite, SampleTour, phrases
 
@@ -15,6 +16,8 @@ _STYLE = (
     "td,th{padding:.5rem;text-align:left}footer{margin-top:3rem;color:#556}"
     ".notice{background:#fff3cd;padding:.5rem 1rem;border-radius:.5rem}"
 )
+
+_EMPTY_LIST = '<div id="tour-list" class="cards"></div><script src="/tours.js"></script>'
 
 Page = tuple[str, str]  # its title, and the HTML of its content
 
@@ -32,6 +35,20 @@ def render(site: SampleSite, operators: dict[str, SampleSite]) -> dict[str, str]
         if path.count("/") == 1
     )
     return {path: _document(site, path, page, menu) for path, page in pages.items()}
+
+
+def script_files(site: SampleSite) -> dict[str, tuple[str, bytes]]:
+    """The content type and body, by path, of what draws the tours in the "scripts" layout."""
+    if site.layout != "scripts":
+        return {}
+    tours = [
+        {"name": tour.name, "card": _card(site, n, tour), "page": _tour_page(site, n, tour)}
+        for n, tour in enumerate(site.tours, 1)
+    ]
+    return {
+        "/tours.js": ("text/javascript", Path(__file__).with_name("tours.js").read_bytes()),
+        "/tours.json": ("application/json", json.dumps(tours).encode()),
+    }
 
 
 def _document(site: SampleSite, path: str, page: Page, menu: str) -> str:
@@ -74,6 +91,8 @@ def _operator_pages(site: SampleSite) -> dict[str, Page]:
     home = _paragraphs(site.about)
     if site.layout == "table":
         listing = {"/prices": (words["prices"], _table(site))}
+    elif site.layout == "scripts":
+        listing = {"/tours": (words["tours"], _EMPTY_LIST)}
     else:
         cards = [_card(site, number, tour) for number, tour in tours]
         home += f'<h2>{words["tours"]}</h2><div class="cards">{"".join(cards[:3])}</div>'
@@ -113,7 +132,8 @@ def _booking_link(site: SampleSite) -> str:
 
 def _card(site: SampleSite, number: int, tour: SampleTour) -> str:
     """In the "pages" layout a card is only a signpost, and the facts are on the tour's page."""
-    more = f'<a href="/tours/{number}">{phrases(site.language)["more"]}</a>'
+    path = f"/tours?id={number}" if site.layout == "scripts" else f"/tours/{number}"
+    more = f'<a href="{path}">{phrases(site.language)["more"]}</a>'
     details = "" if site.layout == "pages" else _paragraphs(tour.text) + _facts(site, tour)
     link = _booking_link(site) if site.layout == "cards" else more
     return f"<article>{_image(number)}<h3>{escape(tour.name)}</h3>{details}{link}</article>"

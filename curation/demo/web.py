@@ -12,7 +12,7 @@ from http.server import BaseHTTPRequestHandler
 from typing import Any, Self
 
 from curation.demo.content import SampleSite, sample_sites
-from curation.demo.pages import picture_path, render
+from curation.demo.pages import picture_path, render, script_files
 
 # Never 127.0.0.1: the demo's crawler may reach these addresses, and must not reach the demo itself.
 _ADDRESS = "127.77.0.{}"
@@ -117,7 +117,7 @@ class _SiteServer(socketserver.ThreadingTCPServer):
                 from curation.demo.pictures import landscape  # Pillow is slow to import
 
                 return "image/png", landscape(self.site.scenery, tour.name)
-        return None
+        return script_files(self.site).get(path)
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -11,7 +11,7 @@ const CLICKABLE =
   "button,a,[role=button],[role=tab],[role=link],[data-id],[data-slug],[data-tab],[data-page]";
 const DIALOGS = "form,dialog,[role=dialog],[class*=modal i],.fixed";
 const HEADINGS = "h1,h2,h3,h4,h5,h6";
-const PAGE_PARTS = "body,main,nav";
+const MENUS = "nav,header,footer";
 const LONGEST_CARD = 1200;
 const MOST_CONTROLS = 600;
 
@@ -25,7 +25,8 @@ function hashOf(text) {
 function isLink(element) {
   const href = element.localName === "a" && element.getAttribute("href");
   if (!href || /^javascript:/i.test(href)) return false;
-  return !/^#(?![/!].)/.test(href) || (!element.onclick && !!document.getElementById(href.slice(1)));
+  if (!/^#(?![/!].)/.test(href)) return true;
+  return !element.onclick && document.getElementById(href.slice(1))?.textContent.length > 3 * THIN;
 }
 
 function isControl(element) {
@@ -37,32 +38,53 @@ function isControl(element) {
   return !(link && isLink(link)) && tidy(element.textContent).length < LONGEST_CARD;
 }
 
-// The heading of the card that the element is, or lies in.
-function subjectOf(element) {
-  for (let card = element; card && card.textContent.length < 3 * LONGEST_CARD; card = card.parentElement) {
-    if (card.matches(PAGE_PARTS) || card.querySelector(`h1,${PAGE_PARTS}`)) break;
-    const headings = card.querySelectorAll(HEADINGS);
-    if (headings.length) return headings.length < 3 ? tidy(headings[0].textContent) : "";
-  }
-  return "";
+function labelOf(element) {
+  const icon = () => element.ariaLabel || element.title || element.querySelector("svg,i")?.classList.value;
+  return (tidy(element.textContent) || icon() || "").slice(0, 100).toWellFormed();
+}
+
+// A control is a card itself, or one of several with its label, each of which lies in a card.
+function cardOf(element, twins) {
+  if (element.querySelector(HEADINGS) || textsIn(element).size > 2) return element;
+  if (twins.length < 2 || element.closest(MENUS)) return null;
+  let card = element;
+  const holdsTwin = (box) => twins.some((twin) => twin !== element && box.contains(twin));
+  while (card.parentElement && !holdsTwin(card.parentElement)) card = card.parentElement;
+  return card !== element && tidy(card.textContent).length < LONGEST_CARD ? card : null;
+}
+
+function nameOf(card) {
+  const firstTexts = [...textsIn(card).values()].slice(0, 3).sort((a, b) => b.length - a.length);
+  const name = tidy(card.querySelector(HEADINGS)?.textContent ?? "") || firstTexts[0] || "";
+  return name.slice(0, 200).toWellFormed();
 }
 
 // A key finds a control again after the page was drawn anew, so it has no class: those change.
 function findControls() {
-  const controls = new Map();
+  const byLabel = new Map();
+  let count = 0;
   walk(document.body, (element) => {
-    if (element.nodeType !== Node.ELEMENT_NODE || controls.size >= MOST_CONTROLS) return;
-    if (!isControl(element)) return;
-    const text = tidy(element.textContent);
-    const hint = element.ariaLabel || element.title || element.querySelector("svg,i")?.classList.value;
-    const label = (text || hint || "").slice(0, 100);
-    const subject = subjectOf(element).slice(0, 200);
-    const line = [element, element.parentElement, element.parentElement?.parentElement];
-    const shape = line.map((x) => x?.localName).join() + element.parentElement?.classList.value;
-    const key = hashOf([element.localName, label, subject, element.dataset?.id].join("\n"));
-    const control = { key, label, subject, group: hashOf(shape), has_text: !!text };
-    if (label) controls.set(element, control);
+    if (element.nodeType !== Node.ELEMENT_NODE || count >= MOST_CONTROLS || !isControl(element)) return;
+    const label = labelOf(element);
+    if (label && ++count) byLabel.set(label, [...(byLabel.get(label) ?? []), element]);
   });
+  const controls = new Map();
+  for (const [label, twins] of byLabel) {
+    for (const element of twins) {
+      const card = cardOf(element, twins);
+      const subject = card ? nameOf(card) : "";
+      const parent = element.parentElement;
+      const control = {
+        key: hashOf([element.localName, label, subject, element.dataset?.id].join("\n")),
+        group: hashOf([element.localName, parent?.localName, parent?.classList.value].join()),
+        label,
+        subject,
+        has_text: /\S/.test(element.textContent),
+        is_in_menu: !!element.closest(MENUS),
+      };
+      controls.set(element, { control, card });
+    }
+  }
   return controls;
 }
 
@@ -70,18 +92,21 @@ const said = new Set(); // every text that this document has shown
 let before = new Map();
 let addressBefore = "";
 let storage = [];
+let clicked;
 
 function describe(part) {
   const controls = findControls();
-  const keys = new Map([...controls].map(([element, { key }]) => [element, key]));
+  const keys = new Map([...controls].map(([element, { control }]) => [element, control.key]));
   const texts = [...textsIn(document.body).values()];
   texts.forEach((text) => said.add(text));
+  const heading = tidy(part?.querySelector(HEADINGS)?.textContent ?? "").toWellFormed();
   return {
     html: "<!doctype html>" + copyOf(document.documentElement, keys).outerHTML.toWellFormed(),
     part: part ? copyOf(part, keys).outerHTML?.toWellFormed() : "",
-    heading: tidy(part?.querySelector(HEADINGS)?.textContent ?? "").toWellFormed(),
+    heading,
+    is_about_card: heading.length > 3 && !!clicked?.cardText.includes(heading) && !part.contains(clicked.element),
     texts: texts.map((text) => text.toWellFormed()),
-    controls: [...controls.values()],
+    controls: [...controls.values()].map(({ control }) => control),
   };
 }
 
@@ -89,6 +114,7 @@ function begin() {
   before = textsIn(document.body);
   addressBefore = location.href;
   destination = "";
+  clicked = undefined;
   storage = Object.entries(localStorage);
   stopTimers();
 }
@@ -96,9 +122,10 @@ function begin() {
 api.screen = () => ({ ...describe(), address: location.href, destination });
 
 api.click = (key) => {
-  const [element] = [...findControls()].find(([, control]) => control.key === key) ?? [];
+  const [element, found] = [...findControls()].find(([, { control }]) => control.key === key) ?? [];
   if (!element) return false;
   begin();
+  clicked = { element, cardText: tidy(found.card?.textContent ?? "") };
   isClicking = true;
   if (element.role === "tab") element.dispatchEvent(new MouseEvent("mousedown", { bubbles: true }));
   element.click();

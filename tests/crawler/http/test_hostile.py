@@ -10,7 +10,7 @@ import brotli
 import pytest
 
 from crawler.html.bounds import markup_excess
-from crawler.html.sitemaps import read_sitemap
+from crawler.html.sitemaps import parse_sitemap
 from crawler.http.pictures import fetch_pictures
 from crawler.outcomes import unpack
 from tests.crawler.conftest import stored_paths
@@ -80,7 +80,7 @@ def test_a_huge_reply_is_refused_in_bounded_memory(crawl, website, route):
 
 def test_a_sitemap_bomb_is_cut_off():
     body = gzip.compress(b"<urlset><loc>http://a.example/x</loc>" + b" " * (20 << 20) + b"<loc>/y<")
-    assert read_sitemap(body, "http://a.example/", 1 << 20) == (["http://a.example/x"], False)
+    assert list(parse_sitemap(body, "http://a.example/", 1 << 20).entries) == ["http://a.example/x"]
 
 
 @pytest.mark.parametrize(
