@@ -1,5 +1,6 @@
 """The directory's own addresses."""
 
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
@@ -7,11 +8,23 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
+from catalog.models import address_slug
 from catalog.search.criteria import Criteria
 
 
 def origin(request: HttpRequest) -> str:
     return str(settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/"))
+
+
+@lru_cache(maxsize=20_000)
+def route(name: str, *arguments: object) -> str:
+    """`reverse` for the public pages, which ask for the same paths again and again."""
+    return reverse(f"catalog:{name}", args=arguments)
+
+
+@lru_cache(maxsize=20_000)
+def entry_path(key: int, name: str) -> str:
+    return reverse("catalog:tour" if key > 0 else "catalog:operator", args=[abs(key), address_slug(name)])
 
 
 def query_string(criteria: Criteria, **changes: Any) -> str:
@@ -22,6 +35,6 @@ def query_string(criteria: Criteria, **changes: Any) -> str:
     return urlencode({name: x for name, x in values.items() if x}, doseq=True, safe=",/")
 
 
-def search_url(criteria: Criteria, route: str = "search", /, **changes: Any) -> str:
+def search_url(criteria: Criteria, page: str = "search", /, **changes: Any) -> str:
     query = query_string(criteria, **changes)
-    return reverse(f"catalog:{route}") + (query and f"?{query}")
+    return route(page) + (query and f"?{query}")

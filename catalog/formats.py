@@ -10,9 +10,13 @@ from travelsite.core.geo import country_name
 
 
 def price_text(amount: float, currency: str) -> str:
-    sign = _sign(currency)
+    sign = currency and _sign(currency)
     number = f"{amount:,.2f}".removesuffix(".00")
     return f"{sign}\u00a0{number}" if sign[-1:].isalpha() else sign + number
+
+
+def price_unit(per: str) -> str:
+    return per and f"per {per}"
 
 
 def price_range_text(price: str) -> str:
@@ -35,6 +39,10 @@ def duration_text(minutes: int) -> str:
 
 def counted(number: float, noun: str) -> str:
     return f"{number:,}".removesuffix(".0") + f" {noun}{'' if number == 1 else 's'}"
+
+
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
 
 
 def place_text(name: str, country: str | None) -> str:

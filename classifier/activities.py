@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from classifier.topics.cues import CueFinder
 from classifier.topics.curated import type_topics
-from classifier.topics.knowledge import _STAR, SURE, Knowledge, Topic, _spellings, load_knowledge
+from classifier.topics.knowledge import SURE, Knowledge, Topic, load_knowledge, spellings_of
 from classifier.topics.types import KNOWLEDGE, TypeDefinition
 from travelsite.core.text import fold
 
@@ -78,8 +78,3 @@ def _finder() -> CueFinder:
 def _type_finder(types: tuple[TypeDefinition, ...]) -> CueFinder:
     knowledge = load_knowledge()
     return CueFinder(type_topics(types, knowledge), Knowledge(neutral=knowledge.neutral))
-
-
-def spellings_of(phrases: str, plurals: list[str], endings: list[str]) -> list[str]:
-    lines = fold(phrases.replace("*", _STAR).replace(",", "\n")).split("\n")
-    return [x for line in lines if (w := line.split()) for x in _spellings(w, plurals, endings)]

@@ -1,7 +1,7 @@
 """Search, themes and the map, and the pages for types and places."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import Any, Literal
 
 from django.http import HttpRequest
 from ninja import Query, Router
@@ -16,11 +16,15 @@ from catalog.feeds import schemas
 from catalog.models import Place
 from catalog.search import markers, overview
 from catalog.search.criteria import Criteria
-from catalog.search.facets import facets
+from catalog.search.facets import facets, type_counts
 from catalog.search.map_view import MapView
+from catalog.search.query import ActivityWish, WordWish
 from catalog.search.results import Search
+from catalog.search.selection import Relaxed
+from catalog.search.terms import words_of
 from catalog.search.themes import themes
 from classifier.tour_types import TourTypes
+from travelsite.core.text import fold_words
 
 router = Router()
 _SEARCH, _BROWSE = ["Search"], ["Types and places"]
@@ -34,28 +38,51 @@ class Viewport(BaseModel):
     zoom: float = Field(2, ge=0, le=19, description="As for 256-pixel tiles.")
 
 
-@router.get("/search", response=schemas.Results, url_name="search", tags=_SEARCH, summary="Search")
-def search(
-    request: HttpRequest, criteria: Query[Criteria], paging: Query[Paging]
-) -> schemas.Results:
+class Area(BaseModel):
+    name: str
+    country: str
+    level: str = Field(description="sight, town, region, country, or wide for a continent or a sea")
+
+
+class Wish(BaseModel):
+    kind: str = Field(description="place, activity, length, budget or word")
+    label: str = Field(description="How it was understood, in English.")
+    typed: str
+    relaxed: Relaxed | None = Field(description="Null if the results meet it in full.")
+
+
+class Understood(BaseModel):
+    wishes: list[Wish]
+    words: list[str] = Field(description="Those that are neither the place nor small words.")
+    place: Area | None
+    corrected: dict[str, str] = Field(description="Misspelt words, and what was searched instead.")
+    broadened: dict[str, str] = Field(description="Words that no tour has, and the type taken.")
+
+
+class Results(BaseModel):
+    kind: Literal["tours", "operators"]
+    totals: dict[str, int]
+    understood: Understood
+    facets: dict[str, list[schemas.Choice]] = Field(description="By the name of the parameter.")
+    results: list[schemas.Tour | schemas.Operator]
+    close_matches: list[int] = Field(description="Ids of the last results, added as few fit fully.")
+    next_cursor: str | None
+
+
+@router.get("/search", response=Results, url_name="search", tags=_SEARCH, summary="Search")
+def search(request: HttpRequest, criteria: Query[Criteria], paging: Query[Paging]) -> Results:
     """Tours or operators, with the counts for every filter."""
     found = Search(criteria, TourTypes())
-    rest = found.after(*read_cursor(paging.cursor)) if paging.cursor else found.found
-    keys, query = found.keys(paging.limit, among=rest), found.query
-    has_more = rest.sum() > len(keys)
-    return schemas.Results.model_validate(
+    keys, next_cursor = _page(found, paging)
+    return Results.model_validate(
         {
             "kind": found.kind,
             "totals": found.totals,
-            "understood": {
-                "words": list(query.words),
-                "place": found.area and found.area.spot._asdict(),
-                "corrected": query.corrected,
-                "broadened": query.broadened,
-            },
+            "understood": _understood(found),
             "facets": {name: list(map(vars, choices)) for name, choices in facets(found).items()},
             "results": records(request, entries(keys), found.types, found.kilometres(keys)),
-            "next_cursor": make_cursor(found.rank_of(keys[-1]), keys[-1]) if has_more else None,
+            "close_matches": [key for key in keys if key in found.close_matches],
+            "next_cursor": next_cursor,
         }
     )
 
@@ -84,9 +111,9 @@ def search_map(
 def types(request: HttpRequest) -> list[schemas.TourType]:
     """Every type of tour."""
     found = Search(Criteria(kind="tours"), TourTypes())
-    counts = found.columns.counts("types", found.found)
+    counts = type_counts(found, found.found)
     return [
-        schemas.TourType(**asdict(kind), tours=counts[kind.slug])
+        schemas.TourType(**asdict(kind), tours=counts.get(kind.slug, 0))
         for kind in found.types.definitions
     ]
 
@@ -129,3 +156,33 @@ def _overview(found: Search) -> dict[str, Any]:
         "styles": [vars(style) for style in overview.styles(found)],
         "top_places": [spot._asdict() | {"count": count} for spot, count in top],
     }
+
+
+def _page(found: Search, paging: Paging) -> tuple[list[int], str | None]:
+    """After the last result's rank and key, a cursor lists the first page's leaders."""
+    if paging.cursor:
+        last, *leaders = paging.cursor.split(".")
+        found.leaders = [int(key) for key in leaders if key.isdecimal() and len(key) < 16]
+        keys = found.keys_after(*read_cursor(last), paging.limit + 1)
+    else:
+        keys = found.keys(paging.limit + 1)
+    if len(keys) <= paging.limit:
+        return keys, None
+    keys.pop()
+    return keys, ".".join([make_cursor(found.rank_of(keys[-1]), keys[-1]), *map(str, found.leaders)])
+
+
+def _understood(found: Search) -> Understood:
+    wishes, relaxed = found.query.wishes, found.relaxed
+    typed = " ".join(x.typed for x in wishes if x is not found.query.place)
+    return Understood(
+        wishes=[Wish(kind=x.kind, label=x.label, typed=x.typed, relaxed=relaxed.get(x)) for x in wishes],
+        words=words_of(typed),
+        place=Area(**found.area.spot._asdict()) if found.area else None,
+        corrected=found.query.corrected,
+        broadened={
+            fold_words(x.typed): x.types[0]
+            for x, how in relaxed.items()
+            if how == "loosened" and isinstance(x, ActivityWish | WordWish) and x.types
+        },
+    )

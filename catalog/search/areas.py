@@ -1,18 +1,21 @@
 """The published places as the gazetteer knows them, and which of them lie in an area."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from catalog.search.columns import Mask, Numbers
 from classifier.places.gazetteer import Gazetteer
-from classifier.places.rows import COUNTRY, LEVELS, PLACE, REGION, contains, distances_km
+from classifier.places.rows import COUNTRY, LEVELS, PLACE, REGION, contains
 from travelsite.core.geo import EARTH_RADIUS_KM, to_points
 
+AROUND_KM = 50  # of a town
 _SAME_PLACE_KM = 30
+_POSITION = re.compile(r"\s*(-?\d{1,2}(?:\.\d+)?)\s*,\s*(-?\d{1,3}(?:\.\d+)?)\s*", re.ASCII)
 _UNKNOWN_REGION_KM = 50
 
 
@@ -41,16 +44,29 @@ class Area:
     def has_centre(self) -> bool:
         return self.spot.level not in ("country", "wide")
 
+    @property
+    def usual_km(self) -> float:
+        """How far from it a tour may be and still count as being there."""
+        return AROUND_KM if self.is_point else 0
+
 
 class Atlas:
-    """One row for each label of the place column."""
+    """One row for each label of the place column. Never changed once made."""
 
     def __init__(self, spots: Sequence[Spot], records: Numbers) -> None:
         self.spots, self.records = spots, records
-        self.countries = [spot.country for spot in spots]
+        self.countries, self.country_codes = np.unique(records["country"], return_inverse=True)
+        self.distances = lru_cache(maxsize=64)(self._distances)
 
     def extended(self, spots: Sequence[Spot], gazetteer: Gazetteer) -> "Atlas":
         return Atlas([*self.spots, *spots], np.append(self.records, records_of(spots, gazetteer)))
+
+    def area(self, code: int) -> Area:
+        return Area(self.spots[code], self.records[[code]])
+
+    @cached_property
+    def codes(self) -> dict[str, int]:
+        return {spot.path: code for code, spot in enumerate(self.spots) if spot.path}
 
     @cached_property
     def _points(self) -> Numbers:
@@ -59,18 +75,23 @@ class Atlas:
         points[self.records["level"] == COUNTRY] = np.nan
         return points
 
-    def distances(self, lat: float, lon: float) -> Numbers:
+    def _distances(self, lat: float, lon: float) -> Numbers:
         """Kilometres to each place; infinite where it has no position."""
-        return np.nan_to_num(_km(self._points, to_points(lat, lon)), nan=np.inf, posinf=np.inf)
+        halves = np.sqrt(np.abs(1 - self._points @ to_points(lat, lon)) / 2)
+        return np.asarray(np.fmin(2 * EARTH_RADIUS_KM * np.arcsin(halves.clip(max=1)), np.inf))
+
+    def in_countries(self, codes: Iterable[bytes]) -> Mask:
+        wanted = set(codes) - {b""}
+        return np.array([x in wanted for x in self.countries.tolist()]).take(self.country_codes)
 
     def inside(self, area: Area, km: float) -> Mask:
         """The places in the area, or within `km` of it."""
         if not area.has_centre:
-            countries = area.records["country"][area.records["level"] == COUNTRY]
-            circles = area.records[area.records["level"] != COUNTRY]
-            near = distances_km(circles, self.records) <= circles["radius"][:, None]
-            near &= self.records["level"] != COUNTRY
-            return np.asarray(np.isin(self.records["country"], countries) | near.any(axis=0))
+            is_country = area.records["level"] == COUNTRY
+            held = self.in_countries(area.records["country"][is_country].tolist())
+            for lat, lon, radius in area.records[~is_country][["lat", "lon", "radius"]].tolist():
+                held |= self.distances(lat, lon) <= radius
+            return held
         distances = self.distances(area.spot.lat, area.spot.lon)
         if area.is_point:
             return distances <= km + 0.05  # positions are rounded
@@ -82,6 +103,14 @@ class Atlas:
 
 def area_of(spot: Spot, gazetteer: Gazetteer) -> Area:
     return Area(spot, records_of([spot], gazetteer))
+
+
+def position(text: str, gazetteer: Gazetteer) -> Area | None:
+    """The area for "60.4, 5.3"."""
+    found = _POSITION.fullmatch(text)
+    if not found or abs(lat := float(found[1])) > 90 or abs(lon := float(found[2])) > 180:
+        return None
+    return area_of(Spot("", f"{lat:g}, {lon:g}", "", "town", lat, lon), gazetteer)
 
 
 def records_of(spots: Sequence[Spot], gazetteer: Gazetteer) -> Numbers:

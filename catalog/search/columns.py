@@ -3,8 +3,7 @@
 Counting six filters over 100,000 rows takes a database hundreds of milliseconds, and NumPy a few.
 """
 
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -15,7 +14,8 @@ Mask = NDArray[np.bool_]
 Numbers = NDArray[Any]
 
 CODED = ("types", "place", "language", "currency")  # stored as positions in a list of labels
-_NUMERIC = {"key": "i8", "operator": "i8", "price": "f8", "minutes": "f8", "completeness": "f8"}
+_NUMERIC = {"key": "i8", "operator": "i8", "price": "f8", "minutes": "f4", "quality": "f4"}
+_SHUFFLE = 0.05  # of appeal: it decides only between entries that are described equally well
 
 
 class Columns:
@@ -33,48 +33,50 @@ class Columns:
     def __getitem__(self, name: str) -> Numbers:
         return self._arrays[name]
 
-    def updated(self, rows: Sequence[Sequence[Any]], removed: Collection[int]) -> "Columns":
+    def updated(self, batches: Iterable[Sequence[Sequence[Any]]], removed: Numbers) -> "Columns":
         """A row has the numeric columns, then the coded ones. It replaces any with its key."""
-        added, labels = {}, {}
-        cells = list(zip(*rows, strict=True)) or [()] * len(self._arrays)
-        for (name, array), values in zip(self._arrays.items(), cells, strict=True):
-            if name in CODED:
-                codes = {label: code for code, label in enumerate(self.labels[name])}
-                values = tuple([codes.setdefault(value or "", len(codes)) for value in values])
-                labels[name] = list(codes)
-            added[name] = np.array(values, array.dtype)
-        kept = ~self.holding(np.append(added["key"], np.array(list(removed), np.int64)))
-        merged = {name: np.append(old[kept], added[name]) for name, old in self._arrays.items()}
-        order = np.argsort(merged["key"], kind="stable")
-        return Columns({name: array[order] for name, array in merged.items()}, labels)
+        codes = {name: {x: n for n, x in enumerate(self.labels[name])} for name in CODED}
+        pieces = {name: [array[:0]] for name, array in self._arrays.items()}
+        for rows in batches:  # only one batch at a time is held as Python objects
+            for name, values in zip(pieces, zip(*rows, strict=True), strict=True):
+                if known := codes.get(name):
+                    values = tuple([known.setdefault(x or "", len(known)) for x in values])
+                pieces[name].append(np.array(values, self[name].dtype))
+        keys = np.concatenate(pieces["key"])
+        order, kept = keys.argsort(), ~self.holding(np.append(keys, removed))
+        is_new = np.zeros(np.count_nonzero(kept) + len(keys), bool)
+        is_new[self.keys[kept].searchsorted(keys[order]) + np.arange(len(keys))] = True
+        is_old, merged = ~is_new, {}
+        for name, old in self._arrays.items():
+            merged[name] = array = np.empty(len(is_new), old.dtype)
+            array[is_old], array[is_new] = old[kept], np.concatenate(pieces.pop(name))[order]
+        return Columns(merged, {name: list(known) for name, known in codes.items()})
+
+    def nothing(self) -> Mask:
+        return np.zeros(len(self.keys), bool)
 
     def holding(self, keys: Numbers) -> Mask:
-        return np.isin(self.keys, keys)
+        mask = self.nothing()
+        if len(mask):
+            rows = self.keys.searchsorted(keys).clip(max=len(mask) - 1)
+            mask[rows[self.keys[rows] == keys]] = True
+        return mask
 
-    def where(self, name: str, wanted: Collection[str], labels: Sequence[str] = ()) -> Mask:
-        """The rows that `counts` counts for any of the wanted words."""
-        words, labels = set(wanted), labels or self.labels[name]
-        return self.spread(name, [not words.isdisjoint(label.split()) for label in labels])
+    def where(self, name: str, wanted: Collection[str]) -> Mask:
+        """The rows whose label has any of the wanted words: "hiking water" has two."""
+        words = set(wanted)
+        return self.spread(name, [not words.isdisjoint(x.split()) for x in self.labels[name]])
 
     def spread(self, name: str, by_label: Any) -> Numbers:
         """From a value for each label to a value for each row."""
-        return np.asarray(by_label)[self[name]]
+        return np.asarray(by_label).take(self[name])
 
     def tally(self, name: str, mask: Mask) -> Numbers:
         return np.bincount(self[name][mask], minlength=len(self.labels[name]))
 
-    def counts(self, name: str, mask: Mask, labels: Sequence[str] = ()) -> Counter[str]:
-        """Rows by label, or by a stand-in for each label. "hiking water" counts for both."""
-        tally, labels = self.tally(name, mask), labels or self.labels[name]
-        used, counts = np.flatnonzero(tally), Counter[str]()
-        for code, count in zip(used.tolist(), tally[used].tolist(), strict=True):
-            for word in labels[code].split():
-                counts[word] += count
-        return counts
-
     def between(self, values: Numbers, above: float, up_to: float) -> Mask:
-        """The tours with such a value, and the operators that have such a tour."""
-        return self.with_operators((values > above) & (values <= up_to) & self.is_tour)
+        """The tours with such a value."""
+        return np.asarray((values > above) & (values <= up_to) & self.is_tour)
 
     def with_operators(self, mask: Mask) -> Mask:
         """The rows, and the operators of the tours among them."""
@@ -82,20 +84,31 @@ class Columns:
         widened[self.operator_rows[mask]] = True
         return widened
 
+    def of_operators(self, mask: Mask) -> Mask:
+        """The operators among the rows, and all their tours."""
+        return mask.take(self.operator_rows)
+
     @cached_property
     def operator_rows(self) -> Numbers:
-        return self.keys.searchsorted(self["operator"]).clip(max=len(self.keys) - 1)
+        """An operator's is its own. Their keys are negative, so they come first."""
+        operators = self.keys[: self.keys.searchsorted(0)]
+        return operators.searchsorted(self["operator"]).clip(max=max(len(operators) - 1, 0))
 
     @cached_property
     def appeal(self) -> Numbers:
-        """From 0 to 1: fuller entries first, and a fixed shuffle that mixes the operators."""
-        shuffle = (self.keys * 0.6180339887498949) % 1
-        return np.asarray(self["completeness"] / 4 + shuffle / 4)
+        """From 0 to 1: how complete and certain an entry is, and a little of a fixed shuffle."""
+        shuffle = self.keys * 0.6180339887498949
+        shuffle -= np.floor(shuffle)
+        return np.asarray(self["quality"] * (1 - _SHUFFLE) + shuffle * _SHUFFLE)
 
 
-def first_rows(values: Numbers, mask: Mask, count: int) -> Numbers:
-    """The masked rows with the lowest values, in order. Ties go by row."""
-    rows = np.flatnonzero(mask)
-    if 0 < count < len(rows):
-        rows = rows[values[rows] <= np.partition(values[rows], count - 1)[count - 1]]
-    return rows[np.argsort(values[rows], kind="stable")][:count]
+def count(mask: Mask) -> int:
+    return int(np.count_nonzero(mask))
+
+
+def lowest(values: Numbers, number: int) -> Numbers:
+    """The positions of the lowest values, in order. Ties go by position."""
+    at = np.arange(len(values))
+    if 0 < number < len(values):
+        at = np.flatnonzero(values <= np.partition(values, number - 1)[number - 1])
+    return at[np.argsort(values[at], kind="stable")][:number]

@@ -4,7 +4,7 @@ Terms arrive ready-made from `terms.py`, so both databases give the same answers
 letters, digits and underscores, and are passed as parameters.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from django.db import connection
@@ -34,18 +34,15 @@ class Index:
                 marks = ",".join(["%s"] * len(batch))
                 cursor.execute(f"DELETE FROM {TABLE} WHERE {self._key} IN ({marks})", batch)
 
-    def find(self, questions: Sequence[Collection[str]]) -> list[Any]:
-        """For each group of terms, an array of the keys that hold any of them. One query."""
+    def find(self, terms: Collection[str]) -> Any:
+        """An array of the keys that hold any of the terms."""
         import numpy as np
 
-        if not questions:
-            return []
-        quote = self._quote
-        asked = [self._or.join(f"{quote}{x}{quote}" for x in terms or "_") for terms in questions]
+        asked = self._or.join(f"{self._quote}{x}{self._quote}" for x in terms or "_")
         with connection.cursor() as cursor:
             # One string of keys crosses the driver many times faster than a row for each.
-            cursor.execute("SELECT " + ",".join([f"({self._select})"] * len(asked)), asked)
-            return [np.fromstring(keys or "", np.int64, sep=" ") for keys in cursor.fetchone()]
+            cursor.execute(self._select, [asked])
+            return np.fromstring(cursor.fetchone()[0] or "", np.int64, sep=" ")
 
 
 class SqliteIndex(Index):

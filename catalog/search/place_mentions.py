@@ -1,118 +1,215 @@
 """Find the place in what a traveller typed."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import permutations
 
-from catalog.search.areas import Area, Atlas, Spot, area_of
-from catalog.search.terms import words_of
-from catalog.search.vocabulary import FILLER, NEAR, WITHIN
+import numpy as np
+
+from catalog.search.areas import AROUND_KM, Area, Spot
+from catalog.search.snapshot import Snapshot
+from catalog.search.typed_text import Span, Token, TypedText
+from catalog.search.vocabulary import ARTICLES, FILLER, FROM, LANDFORMS, NEAR, WITHIN
 from catalog.search.wide_areas import wide_area
-from classifier.places.gazetteer import Gazetteer
-from classifier.places.rows import contains
+from classifier.places.rows import TOWN, contains, distances_km
+from classifier.places.words import name_keys
+from classifier.taggers import gazetteer
+from travelsite.core.text import UNSPACED, fold_words
 
-AROUND_KM = 50
-NEAR_KM = 100
 _LONGEST_NAME = 5  # words
+_LONGEST_UNSPACED_NAME = 10  # characters
+_MOST_UNITS = 40
 _NAMESAKES = 6
 _WELL_KNOWN = 3.0  # fame
-_FAME_GAP = 2.0  # a namesake that has tours is preferred unless it is this much less known
-_POSITION = re.compile(r"\s*(-?\d{1,2}(?:\.\d+)?)\s*,\s*(-?\d{1,3}(?:\.\d+)?)\s*", re.ASCII)
+_NAME_LEEWAY = 0.8  # a word that is commoner than its fame by more mostly means something else
+# What a namesake gains in fame by having tours around it, in it, and of the wanted type.
+_TOURS_AROUND, _TOURS_IN, _TOURS_OF_TYPE = 2.0, 1.5, 1.5
+_IN_KM = 10
+_SAME_TRIP_KM = 80  # a sight and a town that are this close name one place
 
 
 @dataclass
-class Mention:
+class Meaning:
     area: Area
-    start: int  # among the tokens
-    stop: int
-    is_marked: bool  # by "in" or "near" before it
-    says_near: bool
-
-    def is_part_of(self, other: "Mention") -> bool:
-        if (self.start, self.stop) == (other.start, other.stop):
-            return other.area.spot.level == "wide" and other is not self
-        return other.start <= self.start and self.stop <= other.stop
+    merit: float
+    has_tours: bool
 
 
-def position(text: str, gazetteer: Gazetteer) -> Area | None:
-    """The area for "60.4, 5.3"."""
-    found = _POSITION.fullmatch(text)
-    if not found or abs(lat := float(found[1])) > 90 or abs(lon := float(found[2])) > 180:
-        return None
-    return area_of(Spot("", f"{lat:g}, {lon:g}", "", "town", lat, lon), gazetteer)
+@dataclass(eq=False)
+class Mention:
+    name: Span
+    text: str
+    preposition: Token | None
+    follows_word: bool  # that may be the beginning of its name, as in "Prison Island"
+    is_plain: bool  # the word mostly means a place, unlike Nice
+    fames: dict[int, float]  # by the gazetteer's row
+    wide: Area | None
+    snapshot: Snapshot
+    types: Sequence[str]
+    qualifiers: list["Mention"] = field(default_factory=list)
 
+    @property
+    def spans(self) -> list[Span]:
+        start = self.preposition.span.start if self.preposition else self.name.start
+        return [Span(start, self.name.stop), *(x for y in self.qualifiers for x in y.spans)]
 
-def find_place(tokens: list[str], atlas: Atlas, gazetteer: Gazetteer) -> Mention | None:
-    """The first name that is meant as a place. One after "near" or "in" goes before the others."""
-    plain = [" ".join(words_of(token)) for token in tokens]
-    found = []
-    for start, stop, rows in _names(tokens, plain, gazetteer):
-        before = [word for word in plain[:start] if word not in ("the", "de")]
-        says_near = bool(NEAR.intersection(before[-1:])) or before[-2:] == ["close", "to"]
-        is_marked = says_near or bool(WITHIN.intersection(before[-1:]))
-        is_plain_name = gazetteer.is_place_name(" ".join(tokens[start:stop]))  # unlike Nice
-        if not (is_marked or is_plain_name):
-            continue
-        rows, end = _qualified(rows, stop, tokens, plain, gazetteer)
-        area, has_tours = _likeliest(rows, atlas, gazetteer)
-        is_well_known = gazetteer.places["fame"][rows[0]] >= _WELL_KNOWN
-        if says_near or is_well_known or end > stop or (is_plain_name and (has_tours or is_marked)):
-            found.append(Mention(area, start, end, is_marked, says_near))
-    for start, stop in _spans(plain):
-        if wide := wide_area(" ".join(plain[start:stop])):
-            found.append(Mention(wide, start, stop, is_marked=False, says_near=False))
-    # The longest of overlapping names counts: South Africa, not Africa. A wide area wins a tie.
-    whole = [x for x in found if not any(x.is_part_of(other) for other in found)]
-    chosen = min(whole, key=_precedence, default=None)
-    for other in whole:  # "Cape Town, Africa"
-        if chosen and other.start == chosen.stop and other.area.spot.level == "wide":
-            chosen.stop = other.stop
-    return chosen
+    @property
+    def is_well_known(self) -> bool:
+        return bool(self.wide) or max(self.fames.values()) >= _WELL_KNOWN
 
+    def follows(self, prepositions: frozenset[str]) -> bool:
+        return self.preposition is not None and self.preposition.text in prepositions
 
-def _precedence(mention: Mention) -> tuple[bool, int]:
-    return not mention.is_marked, mention.start
-
-
-def _spans(plain: list[str]) -> list[tuple[int, int]]:
-    return [
-        (start, stop)
-        for start in range(len(plain))
-        for stop in range(start + 1, min(start + _LONGEST_NAME, len(plain)) + 1)
-        if not FILLER.issuperset(plain[start:stop]) and plain[start] and plain[stop - 1]
-    ]
-
-
-def _names(
-    tokens: list[str], plain: list[str], gazetteer: Gazetteer
-) -> Iterator[tuple[int, int, list[int]]]:
-    """Every run of tokens that is a name, with the places that it may mean, best known first."""
-    if spans := _spans(plain):
-        owners, rows = gazetteer.meanings([" ".join(tokens[start:stop]) for start, stop in spans])
-        for owner in sorted(set(owners.tolist())):
-            yield *spans[owner], rows[owners == owner].tolist()
-
-
-def _qualified(
-    rows: list[int], stop: int, tokens: list[str], plain: list[str], gazetteer: Gazetteer
-) -> tuple[list[int], int]:
-    """In "Portland, Maine" the second name chooses among the meanings of the first."""
-    for start, length, areas in _names(tokens[stop:], plain[stop:], gazetteer):
-        if start == 0:
-            held = contains(gazetteer.places[areas], gazetteer.places[rows])
-            if held.any():
-                return [row for at, row in enumerate(rows) if held[:, at].any()], stop + length
-    return rows, stop
-
-
-def _likeliest(rows: list[int], atlas: Atlas, gazetteer: Gazetteer) -> tuple[Area, bool]:
-    """The best known that the directory has something in, and whether there is such a one."""
-    fames, areas = gazetteer.places["fame"], []
-    for row in rows[:_NAMESAKES]:
-        if fames[row] >= fames[rows[0]] - _FAME_GAP:
-            x = gazetteer.place(row)
+    @cached_property
+    def meaning(self) -> Meaning:
+        """The best known namesake, unless another has tours."""
+        if self.wide:
+            return self._weighed(self.wide, _WELL_KNOWN)
+        best = None
+        for row, fame in list(self.fames.items())[:_NAMESAKES]:
+            if best and fame + _TOURS_AROUND + _TOURS_IN + _TOURS_OF_TYPE <= best.merit:
+                break
+            x = gazetteer().place(row)
             spot = Spot("", x.name, x.country or "", x.level, x.lat, x.lon)
-            areas.append(area := Area(spot, gazetteer.places[[row]]))
-            if atlas.inside(area, AROUND_KM if area.is_point else 0).any():
-                return area, True
-    return areas[0], False
+            meaning = self._weighed(Area(spot, gazetteer().places[[row]]), fame)
+            best = meaning if best is None or meaning.merit > best.merit else best
+        assert best
+        return best
+
+    def _weighed(self, area: Area, fame: float) -> Meaning:
+        atlas, counts = self.snapshot.atlas, self.snapshot.place_counts
+        around = atlas.inside(area, AROUND_KM if area.is_point else 0)
+        if not counts()[around].any():
+            return Meaning(area, fame, has_tours=False)
+        is_in = not area.is_point or counts()[atlas.inside(area, _IN_KM)].any()
+        is_of_type = not self.types or counts(self.types)[around].any()
+        merit = fame + _TOURS_AROUND + _TOURS_IN * is_in + _TOURS_OF_TYPE * is_of_type
+        return Meaning(area, float(merit), has_tours=True)
+
+
+def find_place(
+    typed: TypedText, others: Sequence[Span], types: Sequence[str], snapshot: Snapshot, is_where: bool
+) -> Mention | None:
+    """`others` are the words for activities, `types` what they are of. A Where box holds a place."""
+    named = [x for x in _names(typed, types, snapshot) if _outranks(x, others)]
+    credible = [x for x in named if is_where or _is_credible(x)]
+    # The longest of overlapping names counts: South Africa, not Africa.
+    mentions: list[Mention] = []
+    for mention in sorted(credible, key=lambda x: x.name.start - x.name.stop):
+        if not any(mention.name.overlaps(other.name) for other in mentions):
+            mentions.append(mention)
+    mentions.sort(key=lambda x: x.name)
+    for mention in named:  # "Flam, Norway": a name that alone would not count, with its region
+        is_apart = not any(mention.name.overlaps(other.name) for other in mentions)
+        following = (x for x in mentions if 0 < x.name.start - mention.name.stop <= 2)
+        if is_apart and mention.is_plain and any(_rows_in(mention, x) for x in following):
+            mentions.insert(0, mention)
+    for inner, outer in permutations(list(mentions), 2):
+        if inner in mentions and outer in mentions and (rows := _rows_in(inner, outer)):
+            inner.fames = {row: inner.fames[row] for row in rows}
+            vars(inner).pop("meaning", None)
+            inner.qualifiers.append(outer)
+            mentions.remove(outer)
+    return max(mentions, key=_precedence, default=None)
+
+
+def _precedence(mention: Mention) -> tuple[float, ...]:
+    """Of "Pompeii from Naples", Pompeii."""
+    is_marked = mention.follows(NEAR | WITHIN) and mention.is_well_known
+    is_likely = mention.is_well_known or mention.meaning.has_tours
+    goal = not mention.follows(FROM)
+    return is_likely, is_marked, mention.is_plain, mention.meaning.has_tours, goal, mention.meaning.merit
+
+
+def _outranks(mention: Mention, others: Sequence[Span]) -> bool:
+    """A name must be more than a word for an activity, unless as in "kayaking in Tigre"."""
+    for other in others:
+        if mention.name.overlaps(other):
+            holds = mention.name.start <= other.start and other.stop <= mention.name.stop
+            if not holds:
+                return False
+            if mention.name == other:
+                is_placed = mention.follows(NEAR | {"in"}) and mention.text[0].isupper()
+                return is_placed and mention.meaning.has_tours
+    return True
+
+
+def _is_credible(mention: Mention) -> bool:
+    if mention.is_plain:
+        if mention.is_well_known or mention.follows(NEAR) or mention.meaning.has_tours:
+            return True
+        unknown = [x for x in fold_words(mention.text).split() if x not in mention.snapshot.lexicon]
+        return mention.follows(FROM | {"in"}) and bool(unknown)
+    is_own_name = fold_words(mention.text) == fold_words(mention.meaning.area.spot.name)
+    if (preposition := mention.preposition) and mention.name.start - preposition.span.stop <= 1:
+        is_marked = preposition.text not in ("a", "an", "of", "to") or mention.text[0].isupper()
+        if is_marked and (mention.is_well_known or (is_own_name and mention.meaning.has_tours)):
+            return True
+    if UNSPACED.match(mention.text):
+        return mention.is_well_known
+    is_alone = not mention.follows_word and (mention.text[0].isupper() or mention.name.start > 0)
+    is_known = max(mention.fames.values()) >= _WELL_KNOWN - 0.5
+    return is_alone and is_own_name and is_known and mention.meaning.has_tours
+
+
+def _rows_in(inner: Mention, outer: Mention) -> list[int]:
+    """The meanings of one name that the other holds: "Portland, Maine", "Louvre in Paris"."""
+    if inner.wide or not (rows := list(inner.fames)):
+        return []
+    places = gazetteer().places[rows]
+    if outer.wide:
+        held = np.isin(places["country"], outer.wide.records["country"])
+    else:
+        areas = gazetteer().places[list(outer.fames)[:_NAMESAKES]]
+        apart = distances_km(areas, places)
+        is_sight_of = (places["level"] < TOWN) & (areas["level"] == TOWN)[:, None]
+        held = (contains(areas, places, apart) | (is_sight_of & (apart < _SAME_TRIP_KM))).any(0)
+    return [row for row, is_held in zip(rows, held, strict=True) if is_held]
+
+
+def _names(typed: TypedText, types: Sequence[str], snapshot: Snapshot) -> Iterator[Mention]:
+    """Every run of words that is a name."""
+    units = typed.units()[:_MOST_UNITS]
+    if not (runs := list(_runs(typed, units))):
+        return
+    texts = [typed.at(span) for _, span in runs]
+    keys = name_keys(texts)
+    owners, rows, fames = gazetteer().names.meanings(keys)
+    wides = [wide_area(key) for key in keys.tolist()]
+    found = sorted({*owners.tolist(), *(n for n, wide in enumerate(wides) if wide)})
+    zipfs = gazetteer().frequencies.highest_abroad(keys[found]) if found else ()
+    for number, zipf in zip(found, zipfs, strict=True):
+        (first, span), own = runs[number], owners == number
+        known = dict(zip(rows[own].tolist(), fames[own].tolist(), strict=True))
+        before = [x for x in units[:first] if typed.is_free(Span(x.span.start, span.start))]
+        yield Mention(
+            name=span,
+            text=texts[number],
+            preposition=_preposition(before),
+            follows_word=bool(before) and before[-1].text not in FILLER,
+            is_plain=bool(wides[number]) or max(known.values()) + _NAME_LEEWAY > zipf,
+            fames=known,
+            wide=wides[number],
+            snapshot=snapshot,
+            types=types,
+        )
+
+
+def _runs(typed: TypedText, units: Sequence[Token]) -> Iterator[tuple[int, Span]]:
+    for first, unit in enumerate(units):
+        is_unspaced = bool(UNSPACED.match(unit.text))
+        most = _LONGEST_UNSPACED_NAME if is_unspaced else _LONGEST_NAME
+        for last in range(first + is_unspaced, min(first + most, len(units))):
+            span = Span(unit.span.start, units[last].span.stop)
+            words = typed.plain[span.start : span.stop].split()
+            is_small = all(x in FILLER or x in LANDFORMS or x.isdigit() for x in words)
+            if typed.is_free(span) and not (is_small and words != ["island"]):  # Iceland, in German
+                yield first, span
+
+
+def _preposition(before: list[Token]) -> Token | None:
+    words = [x for x in before[-3:] if x.text not in ARTICLES]
+    if len(words) > 1 and words[-2].text in NEAR and words[-1].text in WITHIN:  # "close to"
+        return words[-2]
+    return words[-1] if words and words[-1].text in NEAR | FROM | WITHIN else None

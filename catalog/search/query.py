@@ -1,178 +1,227 @@
-"""Understand a query: its place, its words, and what was meant by those that match nothing."""
+"""Read what a traveller typed into wishes: a place, activities, a length, a budget and words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import ClassVar
 
-import numpy as np
-
+from catalog.formats import place_text
 from catalog.models import Place
-from catalog.search.areas import Area, Spot, area_of
-from catalog.search.columns import Mask
+from catalog.search.areas import AROUND_KM, Area, Spot, area_of, position
+from catalog.search.budgets import Budget, take_budget
 from catalog.search.criteria import Criteria
-from catalog.search.index import search_index
-from catalog.search.lengths import find_length
-from catalog.search.place_mentions import AROUND_KM, NEAR_KM, find_place, position
+from catalog.search.lengths import Length, take_length
+from catalog.search.place_mentions import Mention, find_place
 from catalog.search.snapshot import Snapshot
-from catalog.search.spelling import near_words
-from catalog.search.terms import asked_terms, in_name, place_term, words_of
-from catalog.search.vocabulary import FILLER, OUTINGS
-from classifier.taggers import active_tagger, gazetteer
+from catalog.search.spelling import corrections
+from catalog.search.terms import words_of
+from catalog.search.typed_text import Span, Token, TypedText
+from catalog.search.vocabulary import FROM, KNOWN, NEAR, WITHOUT, WORD_END, WORD_START, pattern_of
+from classifier.activities import Activity, find_activities, find_types
+from classifier.places.words import name_keys
+from classifier.taggers import gazetteer
+from classifier.tour_types import TourTypes
 
-MOST_TOKENS = 16
+NEAR_KM = 100
 MOST_WORDS = 10
+_MOST_ACTIVITIES = 6
 _MOST_REPAIRS = 3
-_COMMON_WORD = 1000  # entries; the index is slow only for such words, so they are remembered
-_MOST_REMEMBERED = 300
-_EVERYDAY_WORD = 3.5  # on the Zipf scale
-_TOKEN = re.compile(r"[^\s,;]+")
+_COMMON_WORD = 5.0  # on the Zipf scale
+_CHATTER = re.compile(WORD_START + pattern_of(KNOWN["phrases"]["chatter"]) + WORD_END)
+
+
+@dataclass(eq=False, kw_only=True)
+class Wish:
+    kind: ClassVar[str]
+    label: str
+    box: str = "q"  # the parameter that it was read from
+    spans: list[Span] = field(default_factory=list)
+    typed: str = ""
+
+
+@dataclass(eq=False, kw_only=True)
+class PlaceWish(Wish):
+    kind = "place"
+    area: Area | None  # none for a path that has no page
+    km: float = 0  # how far from the area a result may be, unless the search says
+    path: str = ""
+
+
+@dataclass(eq=False, kw_only=True)
+class ActivityWish(Wish):
+    kind = "activity"
+    activity: Activity
+    types: list[str]
+    is_excluded: bool = False
+
+
+@dataclass(eq=False, kw_only=True)
+class LengthWish(Wish):
+    kind = "length"
+    length: Length
+
+
+@dataclass(eq=False, kw_only=True)
+class BudgetWish(Wish):
+    kind = "budget"
+    budget: Budget
+
+
+@dataclass(eq=False, kw_only=True)
+class WordWish(Wish):
+    kind = "word"
+    word: str  # folded
+    zipf: float
+    types: list[str]  # that the tagger takes it for a sign of
+    joined: list[str]  # with the words beside it: "zipline" for "zip" in "zip line"
+
+    @property
+    def is_common(self) -> bool:
+        return self.zipf >= _COMMON_WORD or self.word.isdigit() or self.word.isascii() * len(self.word) == 1
 
 
 @dataclass
 class Query:
-    words: dict[str, Mask] = field(default_factory=dict)  # the rows that hold each
-    phrase: str = ""  # the same words as they were typed
-    is_only_a_length: bool = False  # with its noun, as in "day trips"
-    in_names: list[Mask] = field(default_factory=list)
-    area: Area | None = None
-    place_tokens: list[str] = field(default_factory=list)  # by which the query named it
-    km: float = 0  # how far from the area a result may be, unless the search says
-    mentions: Mask | None = None  # the rows that name the place, wherever they are
+    boxes: dict[str, TypedText]  # as corrected
+    wishes: list[Wish] = field(default_factory=list)
+    place: PlaceWish | None = None
     corrected: dict[str, str] = field(default_factory=dict)
-    broadened: dict[str, str] = field(default_factory=dict)  # from a word to a type's slug
+
+    def without(self, wish: Wish) -> dict[str, str | None]:
+        """The changes to the parameters that take a wish back."""
+        is_alone = all(other is wish or other.box != wish.box for other in self.wishes)
+        rest = None if is_alone else self.boxes[wish.box].without(wish.spans)
+        return {wish.box: rest} | ({"km": None, "place": None} if wish is self.place else {})
 
 
-def rows_holding(
-    snapshot: Snapshot, groups: Sequence[Sequence[str]], names: bool = False
-) -> list[Mask]:
-    """For each group of words, the rows whose text, or only whose name, has any of them."""
-    asked = [(names, tuple(words)) for words in groups]
-    rows = {question: snapshot.recent.get(question) for question in asked}
-    missing = [question for question, mask in rows.items() if mask is None]
-    terms = [_terms(snapshot, words) for _, words in missing]
-    found = search_index().find([in_name(x) for x in terms] if names else terms)
-    if len(snapshot.recent) > _MOST_REMEMBERED:
-        snapshot.recent.clear()
-    for question, keys in zip(missing, found, strict=True):
-        rows[question] = mask = snapshot.columns.holding(keys)
-        if len(keys) >= _COMMON_WORD:
-            snapshot.recent[question] = mask
-    return [held for question in asked if (held := rows[question]) is not None]
-
-
-def read(criteria: Criteria, snapshot: Snapshot) -> Query:
-    query = _read(criteria, snapshot)
-    is_tour = snapshot.columns.is_tour
-    unknown = [x for x, rows in query.words.items() if not rows[is_tour].any()][:_MOST_REPAIRS]
-    if not (unknown and snapshot.words):
-        return query
-    types = active_tagger().topics.tag_types(unknown)
-    broadened = {word: tags[0].slug for word, tags in zip(unknown, types, strict=True) if tags}
-    # "rafting" is no slip for "casting", nor "nice" for "nine".
-    zipfs = gazetteer().commonness(unknown, "en")
-    misspelt = [
-        word
-        for word, zipf in zip(unknown, zipfs, strict=True)
-        if zipf < _EVERYDAY_WORD and word not in broadened and not query.words[word].any()
-    ]
-    if corrected := _corrections(misspelt, snapshot):
-        texts = {name: _respelled(getattr(criteria, name), corrected) for name in ("q", "near")}
-        query = _read(criteria.model_copy(update=texts), snapshot)
+def read(criteria: Criteria, types: TourTypes, snapshot: Snapshot) -> Query:
+    query, doubtful = _read(criteria, types, snapshot)
+    if corrected := corrections(doubtful[:_MOST_REPAIRS], snapshot):
+        texts = {box: _respelled(getattr(criteria, box), corrected) for box in ("q", "near")}
+        query, _ = _read(criteria.model_copy(update=texts), types, snapshot)
         query.corrected = corrected
-    for word, slug in broadened.items():
-        rows = snapshot.columns.where("types", [slug])
-        if word in query.words and rows.any():
-            query.words[word], query.broadened[word] = rows | query.words[word], slug
     return query
 
 
-def _read(criteria: Criteria, snapshot: Snapshot) -> Query:
-    query, tokens = Query(), _tokens(criteria.q)
-    place_words: list[str] = []
-    if criteria.place:
-        _read_path(criteria.place, query, snapshot)
-    elif area := position(criteria.near, gazetteer()):
-        query.area, query.km = area, AROUND_KM
+def _read(criteria: Criteria, types: TourTypes, snapshot: Snapshot) -> tuple[Query, list[str]]:
+    """Also gives the words that may be misspelt."""
+    what, where = TypedText(criteria.q), TypedText(criteria.near)
+    query = Query({"q": what, "near": where})
+    amounts = list(_amounts(what))
+    named = list(_activities(what, types))
+
+    mention, box = None, "near" if where.text else "q"
+    if area := position(criteria.near, gazetteer()):
+        query.place = PlaceWish(label=area.spot.name, box="near", area=area, km=AROUND_KM)
+        where.take(Span(0, len(where.text)))
+    elif criteria.place and not where.text:
+        query.place = _place_at(criteria.place, snapshot)
     else:
-        where = _tokens(criteria.near)
-        searched = ["near", *where] if where else tokens
-        if found := find_place(searched, snapshot.atlas, gazetteer()):
-            query.area, query.km = found.area, AROUND_KM if found.area.is_point else 0
-            if found.says_near and found.area.has_centre and not where:
-                query.km = NEAR_KM if found.area.is_point else AROUND_KM
-            place_words = _telling_words(searched[found.start : found.stop])
-            if not where:
-                preposition = "near" if found.says_near else "in"
-                query.place_tokens = [preposition, *searched[found.start : found.stop]]
-            del searched[found.start : found.stop]
-        tokens = tokens + searched if where else searched
+        others = [span for wish in named for span in wish.spans] if box == "q" else []
+        wanted = [slug for wish in named for slug in wish.types]
+        if mention := find_place(query.boxes[box], others, wanted, snapshot, box == "near"):
+            query.place = _place_named(mention, box)
+            for span in mention.spans:
+                query.boxes[box].take(span)
 
-    words = _telling_words(tokens)
-    query.phrase = _phrase(tokens)
-    rows = rows_holding(snapshot, [[word] for word in words + place_words])
-    query.words = dict(zip(words, rows, strict=False))
-    if length := find_length(words):
-        lasting = snapshot.columns.between(snapshot.columns["minutes"], length.above, length.up_to)
-        query.words |= {word: query.words[word] | lasting for word in length.words}
-        has_noun = not OUTINGS.isdisjoint(words_of(query.phrase))
-        query.is_only_a_length = has_noun and length.words == words
-    query.in_names = rows_holding(snapshot, [[word] for word in words], names=True)
-    if place_words:
-        query.mentions = np.logical_and.reduce(rows[len(words) :])
-    return query
+    named = [wish for wish in named if all(map(what.is_free, wish.spans))]
+    for span in (span for wish in named for span in wish.spans):
+        what.take(span)
+    words = [x for name, typed in query.boxes.items() for x in _words(typed, name, types)]
+    query.wishes = [*filter(None, [query.place]), *_merged(named)[:_MOST_ACTIVITIES], *amounts]
+    query.wishes += _merged(words)[:MOST_WORDS]
+
+    doubtful = [wish.word for wish in words if not wish.types]
+    if mention and not mention.is_well_known:
+        doubtful = words_of(mention.text) + doubtful
+    return query, doubtful
 
 
-def _read_path(path: str, query: Query, snapshot: Snapshot) -> None:
-    row = Place.objects.filter(pk=path.replace("\0", "")).values_list(*Spot._fields).first()
-    if row is None:
-        query.mentions = np.zeros_like(snapshot.columns.is_tour)
+def _amounts(typed: TypedText) -> Iterator[Wish]:
+    for found in _CHATTER.finditer(typed.plain):
+        typed.take(Span(*found.span()))
+    if lasting := take_length(typed):
+        length, spans = lasting
+        yield LengthWish(label=length.label, spans=spans, typed=typed.at(spans[0]), length=length)
+    if costing := take_budget(typed):
+        budget, spans = costing
+        yield BudgetWish(label=budget.label, spans=spans, typed=typed.at(spans[0]), budget=budget)
+
+
+def _activities(typed: TypedText, types: TourTypes) -> Iterator[ActivityWish]:
+    for start, stop, activity in find_activities(typed.plain):
+        span = typed.whole_words(Span(start, stop))
+        denial = _denial(typed, span)
+        yield ActivityWish(
+            label=f"No {activity.name.lower()}" if denial else activity.name,
+            spans=[Span(denial.span.start, span.stop) if denial else span],
+            typed=typed.at(span),
+            activity=activity,
+            types=types.current(activity.types),
+            is_excluded=bool(denial),
+        )
+
+
+def _denial(typed: TypedText, span: Span) -> Token | None:
+    """The "without" of "without a boat"."""
+    before = [x for x in typed.units() if x.span.stop <= span.start and x.text not in ("a", "any")]
+    return before[-1] if before and before[-1].text in WITHOUT else None
+
+
+def _words(typed: TypedText, box: str, types: TourTypes) -> Iterator[WordWish]:
+    tokens = [x for x in typed.telling_words() if not _denial(typed, x.span)][:MOST_WORDS]
+    if not tokens:
         return
-    query.area = area_of(Spot(*row), gazetteer())
-    query.km = AROUND_KM if query.area.is_point else 0
-    [tagged] = search_index().find([[place_term(path)]])
-    query.mentions = snapshot.columns.holding(tagged)
+    zipfs = gazetteer().frequencies.highest_abroad(name_keys([x.text for x in tokens]))
+    signs = find_types(typed.plain, types.definitions)
+    pairs = [(a, b) for a, b in pairwise(tokens) if b.span.start - a.span.stop == 1]
+    for token, zipf in zip(tokens, zipfs.tolist(), strict=True):
+        yield WordWish(
+            label=f"“{typed.at(token.span)}”",
+            box=box,
+            spans=[token.span],
+            typed=typed.at(token.span),
+            word=token.text,
+            zipf=zipf,
+            types=[slug for *span, slug in signs if token.span.overlaps(Span(*span))],
+            joined=[a.text + b.text for a, b in pairs if token in (a, b)],
+        )
 
 
-def _corrections(words: list[str], snapshot: Snapshot) -> dict[str, str]:
-    """The nearest spelling that something published uses; among equals, the most used."""
-    guesses = [(word, *near) for word in words for near in near_words(word, snapshot.words)]
-    rows = rows_holding(snapshot, [[other] for _, other, _ in guesses])
-    ranked = sorted(
-        (slips, -int(used.sum()), abs(len(other) - len(word)), other, word)
-        for (word, other, slips), used in zip(guesses, rows, strict=True)
-        if used.any()
-    )
-    return {word: other for *_, other, word in reversed(ranked)}
+def _merged(wishes: list[ActivityWish] | list[WordWish]) -> list[Wish]:
+    """What is said twice is one wish."""
+    first: dict[tuple[str, str], Wish] = {}
+    for wish in wishes:
+        if (same := first.setdefault((wish.box, wish.label.casefold()), wish)) is not wish:
+            same.spans += wish.spans
+    return list(first.values())
+
+
+def _place_named(mention: Mention, box: str) -> PlaceWish:
+    area = mention.meaning.area
+    km = area.usual_km
+    if area.has_centre and box == "q" and mention.follows(NEAR | FROM):
+        km = NEAR_KM if area.is_point else AROUND_KM
+    label = place_text(area.spot.name, area.spot.country)
+    return PlaceWish(label=label, box=box, spans=mention.spans, typed=mention.text, area=area, km=km)
+
+
+def _place_at(path: str, snapshot: Snapshot) -> PlaceWish:
+    if code := snapshot.atlas.codes.get(path):
+        area = snapshot.atlas.area(code)
+    elif row := Place.objects.filter(pk=path.replace("\0", "")).values_list(*Spot._fields).first():
+        area = area_of(Spot(*row), gazetteer())
+    else:
+        return PlaceWish(label=path, box="place", area=None)
+    label = place_text(area.spot.name, area.spot.country)
+    return PlaceWish(label=label, box="place", area=area, km=area.usual_km, path=path)
 
 
 def _respelled(text: str, corrected: dict[str, str]) -> str:
-    def respell(token: str) -> str:
-        words = words_of(token)
-        is_wrong = corrected.keys() & set(words)
-        return " ".join(corrected.get(word, word) for word in words) if is_wrong else token
-
-    return _TOKEN.sub(lambda token: respell(token[0]), text)
-
-
-def _tokens(text: str) -> list[str]:
-    return _TOKEN.findall(text)[:MOST_TOKENS]
-
-
-def _telling_words(tokens: list[str]) -> list[str]:
-    words = dict.fromkeys(words_of(" ".join(tokens)))
-    return [word for word in words if word not in FILLER][:MOST_WORDS]
-
-
-def _phrase(tokens: list[str]) -> str:
-    """The telling tokens. A length keeps its noun, as "day" alone reads badly."""
-    return " ".join(
-        token
-        for before, token in pairwise(["", *tokens])
-        if _telling_words([token]) or (token.lower() in OUTINGS and find_length(words_of(before)))
-    )
-
-
-def _terms(snapshot: Snapshot, words: Sequence[str]) -> list[str]:
-    languages = snapshot.columns.labels["language"]
-    return [term for word in words for term in asked_terms(word, languages)]
+    typed = TypedText(text)
+    respelled = typed.text
+    for token in reversed(typed.telling_words()):
+        if meant := corrected.get(token.text):
+            respelled = respelled[: token.span.start] + meant + respelled[token.span.stop :]
+    return respelled

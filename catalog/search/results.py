@@ -1,20 +1,24 @@
 """Run a search: which rows pass each of its conditions, and in which order they come."""
 
-from copy import copy
 from functools import cached_property, reduce
 
 import numpy as np
 
-from catalog.search.columns import Mask, Numbers, first_rows
-from catalog.search.criteria import BANDS, Criteria
+from catalog.search.columns import Mask, Numbers, count, lowest
+from catalog.search.criteria import Criteria
 from catalog.search.map_view import MapView
-from catalog.search.query import read, rows_holding
+from catalog.search.query import Wish, read
+from catalog.search.selection import Relaxed, Selection
 from catalog.search.snapshot import Snapshot, current_snapshot
-from catalog.search.terms import words_of
+from catalog.search.theme_values import theme_rows
 from classifier.tour_types import TourTypes
 
-_LAST = 1e300  # sorts what lacks a value after everything else
-MOST_THEME_WORDS = 5
+_MISSING = 1e15  # sorts what lacks a value after everything else
+_CLOSE = 1e16  # and close matches after that
+_APPEAL = 0.8  # against the merits of matches, where a word in the name is worth about 2
+_LEAD = 0.25  # what an operator's best tour gains over its others
+_MOST_LEADERS = 12
+_LEADERS_AMONG = 300
 
 
 class Search:
@@ -24,15 +28,16 @@ class Search:
         self.criteria, self.types = criteria, types
         self.snapshot = snapshot or current_snapshot()
         self.columns, self.atlas = self.snapshot.columns, self.snapshot.atlas
-        self.query = read(criteria, self.snapshot)
-        self.area = self.query.area
-        self.conditions = self._conditions()  # by parameter; a word's is "word:kayak"
+        self.query = read(criteria, types, self.snapshot)
+        self.area = self.query.place.area if self.query.place else None
+        self.selection = Selection(self.query, self.snapshot)
+        self.km = criteria.km if self.area else None
+        self.conditions = self._conditions()  # by parameter; the wishes' is "km"
 
         self.everything = self.passing()
-        tours = int(np.count_nonzero(self.everything & self.columns.is_tour))
-        self.totals = {"tours": tours, "operators": int(self.everything.sum()) - tours}
-        only_operators = self.totals["operators"] and not tours
-        self.kind = criteria.kind or ("operators" if only_operators else "tours")
+        tours = count(self.everything & self.columns.is_tour)
+        self.totals = {"tours": tours, "operators": count(self.everything) - tours}
+        self.kind = criteria.kind or ("operators" if self._operators_fit_better() else "tours")
         self.of_kind: Mask = self.columns.is_tour == (self.kind == "tours")
         self.found = self.everything & self.of_kind
         self.total, self.noun = self.totals[self.kind], self.kind.removesuffix("s")
@@ -40,103 +45,135 @@ class Search:
     def passing(self, but: str = "") -> Mask:
         """The tours and operators that meet every condition, or every other one."""
         masks = (mask for name, mask in self.conditions.items() if name != but)
-        return reduce(np.logical_and, masks, np.ones_like(self.columns.is_tour))
+        return reduce(np.logical_and, masks, ~self.columns.nothing())
 
-    def without(self, condition: str, sort: str | None = None) -> "Search":
-        """The same search with one condition dropped, for its results only."""
-        wider = copy(self)
-        wider.criteria = self.criteria.model_copy(update={"sort": sort or self.criteria.sort})
-        wider.found = self.passing(but=condition) & self.of_kind
-        vars(wider).pop("ranks", None)
-        return wider
+    def around(self, km: float | None) -> Mask:
+        """The rows for the wishes. With no distance: the usual one, and what names the place."""
+        return self.selection.usual if km is None else self.selection.within(km)
 
-    def keys(self, count: int, skip: int = 0, among: Mask | None = None) -> list[int]:
-        rows = first_rows(self.ranks, self.found if among is None else among, skip + count)
-        return list(self.columns.keys[rows[skip:]].tolist())
+    @property
+    def relaxed(self) -> dict[Wish, Relaxed]:
+        """The wishes that the results do not meet in full."""
+        if self.km is not None:
+            return self.selection.anywhere.relaxed
+        is_met = self.kind == "operators" and self.selection.fitting_operators.any()
+        return {} if is_met else self.selection.tours.relaxed
 
-    def after(self, rank: float, key: int) -> Mask:
+    @cached_property
+    def close_matches(self) -> set[int]:
+        """The keys of the results that were added because few fit in full."""
+        if self.km is not None or not self.query.wishes:
+            return set()
+        return set(self.columns.keys[self.selection.close_matches & self.found].tolist())
+
+    def keys(self, number: int, skip: int = 0) -> list[int]:
+        return list(self._keys[lowest(self._ranks, skip + number)[skip:]].tolist())
+
+    def keys_after(self, rank: float, key: int, number: int) -> list[int]:
         """The results that follow a given one, even if that has since been withdrawn."""
-        later = (self.ranks > rank) | ((self.ranks == rank) & (self.columns.keys > key))
-        return np.asarray(self.found & later)
+        later = np.flatnonzero((self._ranks > rank) | ((self._ranks == rank) & (self._keys > key)))
+        return list(self._keys[later[lowest(self._ranks[later], number)]].tolist())
+
+    def best_keys(self, among: Mask, number: int) -> list[int]:
+        """Of other rows than the results."""
+        rows = np.flatnonzero(among)
+        return list(self.columns.keys[rows[lowest(-self._merits(rows), number)]].tolist())
 
     def rank_of(self, key: int) -> float:
-        return float(self.ranks[self.columns.keys.searchsorted(key)])
+        return float(self._ranks[self._keys.searchsorted(key)])
 
     def kilometres(self, keys: list[int]) -> dict[int, float]:
         """From the town or position that was searched for, where both ends are known."""
-        if self.distances is None or not (self.area and self.area.is_point):
+        if not (self.area and self.area.is_point):
             return {}
-        found = self.distances[self.columns.keys.searchsorted(keys)].tolist()
+        found = self._distances(self.columns.keys.searchsorted(keys)).tolist()
         return {key: km for key, km in zip(keys, found, strict=True) if km < np.inf}
 
-    def around(self, km: float | None) -> Mask:
-        """With no distance: the usual one, and also whatever names the place."""
-        mentions = self.query.mentions if km is None or not self.area else None
-        rows = np.zeros_like(self.columns.is_tour)
-        if self.area:
-            inside = self.atlas.inside(self.area, self.query.km if km is None else km)
-            rows = self.columns.with_operators(self.columns.spread("place", inside))
-        return rows if mentions is None else rows | mentions
-
-    def lasting(self, band: str) -> Mask:
-        above, up_to = BANDS[band]
-        return self.columns.between(self.columns["minutes"], above, up_to)
-
-    def costing(self, price: str) -> Mask:
-        above, up_to, currency = price.split("-")
-        prices = self.snapshot.prices_in(currency)
-        return self.columns.between(prices, float(above or 0), float(up_to or "inf"))
+    @property
+    def has_centre(self) -> bool:
+        return bool(self.area and self.area.has_centre)
 
     @cached_property
-    def distances(self) -> Numbers | None:
-        if not (self.area and self.area.has_centre):
-            return None
-        spot = self.area.spot
-        return self.columns.spread("place", self.atlas.distances(spot.lat, spot.lon))
+    def leaders(self) -> list[int]:
+        """The best result of each of the first operators, by key. A later page of the API sets
+        them as the first page had them, so that a change in between moves no other result."""
+        if self.kind != "tours" or self.criteria.sort != "best":
+            return []
+        best = lowest(-self._own_merits, _LEADERS_AMONG)
+        _, firsts = np.unique(self.columns["operator"][self._rows[best]], return_index=True)
+        return list(self._keys[best[np.sort(firsts)[:_MOST_LEADERS]]].tolist())
 
     @cached_property
-    def ranks(self) -> Numbers:
-        """Lowest first."""
-        sort, columns = self.criteria.sort, self.columns
+    def _rows(self) -> Numbers:
+        return np.flatnonzero(self.found)
+
+    @cached_property
+    def _keys(self) -> Numbers:
+        return np.asarray(self.columns.keys[self._rows])
+
+    @cached_property
+    def _own_merits(self) -> Numbers:
+        return self._merits(self._rows)
+
+    @cached_property
+    def _ranks(self) -> Numbers:
+        """Of each result; lowest first."""
+        sort, rows = self.criteria.sort, self._rows
         if sort.endswith("price"):
-            values = self.snapshot.prices_in("EUR")
+            values = self.snapshot.prices_in("EUR", rows)
         elif sort.endswith("duration"):
-            values = columns["minutes"]
+            values = self.columns["minutes"][rows].astype(float)
         elif sort == "newest":
-            values = -np.abs(columns.keys).astype(float)
-        elif sort == "distance" and self.distances is not None:
-            values = self.distances - columns.appeal / 1000
+            values = -np.abs(self._keys).astype(float)
+        elif sort == "distance" and self.has_centre:
+            values = self._distances(rows) - self.columns.appeal[rows] / 1000
         else:
-            values = -self._merits()
+            values = -self._own_merits
+            values[self._positions(self.leaders)] -= _LEAD
         values = -values if sort.startswith("-") else values
-        return np.where(np.isfinite(values), values, _LAST)
+        values[~np.isfinite(values)] = _MISSING
+        close = self._positions(list(self.close_matches))
+        values[close[values[close].argsort()]] = _CLOSE * (1 + np.arange(len(close)))
+        return values
 
-    def _merits(self) -> Numbers:
-        """A word in the name counts most, then being close, then being well described."""
-        merits = self.columns.appeal + 2.0 * sum(self.query.in_names)
-        if self.distances is not None and self.area and self.area.is_point:
-            merits = merits + 2 / (1 + self.distances / 25)
-        return np.asarray(merits)
+    def _positions(self, keys: list[int]) -> Numbers:
+        """Among the results, of those keys that are results."""
+        at = self._keys.searchsorted(keys)
+        at = at[at < len(self._keys)]
+        return at[np.isin(self._keys[at], keys)]
+
+    def _merits(self, rows: Numbers) -> Numbers:
+        return np.asarray(self.selection.merits(rows) + _APPEAL * self.columns.appeal[rows])
+
+    def _distances(self, rows: Numbers) -> Numbers:
+        assert self.area
+        by_place = self.atlas.distances(self.area.spot.lat, self.area.spot.lon)
+        return np.asarray(by_place[self.columns["place"][rows]])
+
+    def _operators_fit_better(self) -> bool:
+        if not (self.totals["operators"] and self.totals["tours"]):
+            return bool(self.totals["operators"])
+        if self.km is not None or not self.query.wishes:
+            return False
+        return bool(self.selection.tours.relaxed and self.selection.fitting_operators.any())
 
     def _conditions(self) -> dict[str, Mask]:
-        asked, columns = self.criteria, self.columns
-        conditions = {f"word:{word}": rows for word, rows in self.query.words.items()}
-        if self.area or asked.place:
-            conditions["km"] = self.around(asked.km)
+        asked, columns, snapshot = self.criteria, self.columns, self.snapshot
+        conditions = {"km": self.around(self.km)} if self.query.wishes else {}
         if asked.box:
             places, box = self.atlas.records, MapView(*map(float, asked.box.split(",")))
             conditions["box"] = columns.spread("place", box.holds(places["lat"], places["lon"]))
         if asked.type:
-            conditions["type"] = columns.where("types", asked.type + self.types.current(asked.type))
+            conditions["type"] = snapshot.of_types(asked.type + self.types.current(asked.type))
         if asked.country:
-            codes = [code.upper() for code in asked.country]
-            conditions["country"] = columns.where("place", codes, self.atlas.countries)
+            codes = (code.upper().encode(errors="replace") for code in asked.country)
+            conditions["country"] = columns.spread("place", self.atlas.in_countries(codes))
         if asked.language:
-            conditions["language"] = columns.where("language", asked.language)
+            conditions["language"] = snapshot.labelled("language", asked.language)
         if asked.duration:
-            conditions["duration"] = reduce(np.logical_or, map(self.lasting, asked.duration))
+            conditions["duration"] = reduce(np.logical_or, map(snapshot.lasting, asked.duration))
         if asked.price:
-            conditions["price"] = self.costing(asked.price)
-        if words := words_of(asked.theme)[:MOST_THEME_WORDS]:
-            [conditions["theme"]] = rows_holding(self.snapshot, [words])
+            conditions["price"] = snapshot.costing(asked.price)
+        if asked.theme.strip():
+            conditions["theme"] = theme_rows(asked.theme, snapshot)
         return conditions

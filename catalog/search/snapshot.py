@@ -1,22 +1,36 @@
 """Each web process's copy of the columns. One query tells whether it is current."""
 
 import threading
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from functools import cache, cached_property
+from typing import Any, TypeVar, cast
 from uuid import UUID
 
 import numpy as np
 from django.db import connection
-from django.db.models import Case, F, Q, QuerySet, When
+from django.db.models import Case, F, Q, QuerySet, Value, When
+from django.db.models.functions import Coalesce
 
 from catalog.models import Edition, Listing, Place, Tour, Withdrawal, Word
 from catalog.money import exchange
 from catalog.search.areas import NOWHERE, Atlas, Spot
 from catalog.search.columns import Columns, Mask, Numbers
+from catalog.search.criteria import BANDS
+from catalog.search.index import search_index
+from catalog.search.lexicon import Lexicon
+from catalog.search.terms import asked_terms, in_name
 from classifier.places.rows import PLACE
 from classifier.taggers import gazetteer
 from travelsite.core.batches import batches
+
+T = TypeVar("T")
+
+_ROWS_A_BATCH = 20_000
+_UNKNOWN_SCORE = 0.7
+_REMEMBERED_BYTES = 150_000_000
+_MOST_REMEMBERED = 2000
 
 
 def _empty_atlas() -> Atlas:
@@ -25,18 +39,79 @@ def _empty_atlas() -> Atlas:
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
+    """The masks that it gives are shared between requests, and must not be changed."""
+
     series: UUID | None = None
     changed_at: datetime | None = None
     columns: Columns = field(default_factory=Columns)
     atlas: Atlas = field(default_factory=_empty_atlas)
-    words: list[str] = field(default_factory=list)
+    lexicon: Lexicon = field(default_factory=Lexicon)
     last_word: int = 0
-    recent: dict[tuple[bool, tuple[str, ...]], Mask] = field(default_factory=dict)  # from the index
+    _memory: dict[Hashable, Any] = field(default_factory=dict)
 
-    def prices_in(self, currency: str) -> Numbers:
+    def remembered(self, question: Hashable, answer: Callable[[], T]) -> T:
+        """For what is no larger than a mask. All is forgotten when there is too much."""
+        if (known := self._memory.get(question)) is None:
+            room = min(_MOST_REMEMBERED, _REMEMBERED_BYTES // (len(self.columns.keys) + 1))
+            if len(self._memory) >= room:
+                self._memory.clear()
+            known = self._memory[question] = answer()
+        return cast(T, known)
+
+    def having(self, terms: Collection[str], names: bool = False) -> Mask:
+        """The rows that have any of the terms, anywhere or in their name."""
+        asked = tuple(in_name(terms) if names else terms)
+        return self.remembered(("terms", asked), lambda: self.columns.holding(search_index().find(asked)))
+
+    def saying(self, words: Sequence[str], names: bool = False) -> Mask:
+        """The rows that have any form of any of the words."""
+        return self.having(asked_terms(words, self.columns.labels["language"]), names)
+
+    def saying_all(self, words: Sequence[str], names: bool = False) -> Mask:
+        masks = [self.saying([word], names) for word in words] or [self.columns.nothing()]
+        return np.asarray(np.logical_and.reduce(masks))
+
+    def labelled(self, column: str, words: Collection[str]) -> Mask:
+        return self.remembered((column, frozenset(words)), lambda: self.columns.where(column, words))
+
+    def of_types(self, slugs: Collection[str]) -> Mask:
+        """With the operators that have such a tour."""
+        rows = self.labelled("types", slugs)
+        return self.remembered(("of", frozenset(slugs)), lambda: self.columns.with_operators(rows))
+
+    def lasting(self, band: str) -> Mask:
+        """With the operators that have such a tour."""
+        return self._in_band(("lasting", band), lambda: self.columns["minutes"], *BANDS[band])
+
+    def costing(self, price: str) -> Mask:
+        """For a search's "50-100-EUR", with the operators that have such a tour."""
+        above, up_to, currency = price.split("-")
+        ends = float(above or 0), float(up_to or "inf")
+        return self._in_band(("costing", price), lambda: self.prices_in(currency), *ends)
+
+    def prices_in(self, currency: str, rows: Numbers | slice = slice(None)) -> Numbers:
         """NaN where there is no price, or none that can be compared."""
-        factors = [exchange(code, currency) for code in self.columns.labels["currency"]]
-        return np.asarray(self.columns["price"] * self.columns.spread("currency", factors))
+        factors = np.array([exchange(code, currency) for code in self.columns.labels["currency"]])
+        return np.asarray(self.columns["price"][rows] * factors[self.columns["currency"][rows]])
+
+    def place_counts(self, types: Sequence[str] = ()) -> Numbers:
+        """How many entries each place has, of any type or of these."""
+
+        def tally() -> Numbers:
+            rows = self.labelled("types", types) if types else ~self.columns.nothing()
+            return self.columns.tally("place", rows)
+
+        return self.remembered(("places", frozenset(types)), tally)
+
+    @cached_property
+    def type_slugs(self) -> list[str]:
+        return sorted({slug for label in self.columns.labels["types"] for slug in label.split()})
+
+    def _in_band(self, name: Hashable, values: Callable[[], Numbers], *ends: float) -> Mask:
+        columns = self.columns
+        return self.remembered(
+            name, lambda: columns.with_operators(columns.between(values(), *ends))
+        )
 
 
 _lock = threading.Lock()
@@ -44,27 +119,35 @@ _latest = Snapshot()
 
 
 def current_snapshot() -> Snapshot:
+    """While one thread catches up with publishing, the others answer from the copy before."""
     global _latest
-    if _edition() != (_latest.series, _latest.changed_at):
-        with _lock:
+    series, changed_at = _edition()
+    is_stale = (series, changed_at) != (_latest.series, _latest.changed_at)
+    if is_stale and _lock.acquire(blocking=series != _latest.series):
+        try:
             series, changed_at = _edition()  # another thread may have got further meanwhile
             if (series, changed_at) != (_latest.series, _latest.changed_at):
                 before = _latest if series == _latest.series else Snapshot()
                 _latest = _updated(before, series, changed_at)
+        finally:
+            _lock.release()
     return _latest
 
 
 def _edition() -> tuple[UUID | None, datetime | None]:
-    return Edition.objects.values_list("series", "changed_at").first() or (None, None)
+    return next(iter(_edition_query().all()), (None, None))
+
+
+@cache
+def _edition_query() -> QuerySet[Edition, tuple[UUID, datetime]]:
+    return Edition.objects.values_list("series", "changed_at")
 
 
 def _updated(before: Snapshot, series: UUID | None, changed_at: datetime | None) -> Snapshot:
     """What is committed while this reads is read again next time, which does no harm."""
     since = Q(changed_at__gt=before.changed_at) if before.changed_at else Q()
-    rows = _rows(Tour.objects.filter(since), F("pk"), -F("listing"))
-    rows += _rows(Listing.objects.filter(since), -F("pk"), -F("site"))
     withdrawn = Withdrawal.objects.filter(since).values_list("pk", flat=True) if since else []
-    columns = before.columns.updated(rows, list(withdrawn))
+    columns = before.columns.updated(_changed_rows(since), np.array(list(withdrawn), np.int64))
 
     paths, spots = columns.labels["place"][len(before.atlas.spots) :], dict[str, Spot]()
     for batch in batches(paths):
@@ -72,16 +155,33 @@ def _updated(before: Snapshot, series: UUID | None, changed_at: datetime | None)
         spots |= {row[0]: Spot(*row) for row in found}
     atlas = before.atlas.extended([spots[x] for x in paths], gazetteer()) if paths else before.atlas
 
-    new_words = dict(Word.objects.filter(pk__gt=before.last_word).values_list("pk", "text"))
-    words, last_word = [*before.words, *new_words.values()], max([before.last_word, *new_words])
-    return Snapshot(series, changed_at, columns, atlas, words, last_word)
+    lexicon, last_word = before.lexicon, before.last_word
+    new_words = Word.objects.filter(pk__gt=last_word).order_by("pk").values_list("pk", "text")
+    for rows in _batches(new_words):
+        lexicon, last_word = lexicon.extended(text for _, text in rows), rows[-1][0]
+    return Snapshot(series, changed_at, columns, atlas, lexicon, last_word)
 
 
-def _rows(entries: QuerySet[Any], key: Any, operator: Any) -> list[tuple[Any, ...]]:
-    has = (Q(thumbnail__isnull=False), Q(price__isnull=False), ~Q(summary=""))
-    completeness: Any = sum(Case(When(condition, then=1), default=0) for condition in has)
-    numeric = (key, operator, "price", "duration_minutes", completeness)
-    query = entries.values_list(*numeric, "types", "place", "language", "currency").query
+def _changed_rows(since: Q) -> Iterator[list[Any]]:
+    def share(weight: float, **condition: Any) -> Case:
+        return Case(When(then=Value(weight), **condition), default=Value(0.0))
+
+    described = share(0.2, thumbnail__isnull=False) + share(0.15, summary__gt="")
+    described += share(0.25, price__isnull=False) + share(0.05, place__isnull=False)
+    certainty = Coalesce("score", Value(_UNKNOWN_SCORE))
+    tour_quality = (described + share(0.35, duration_minutes__isnull=False) + certainty) / 2
+    tour = (F("pk"), -F("listing"), tour_quality)
+    # A price for a group, an hour or a day cannot be compared with one for a person.
+    price = Case(When(price_per__in=("", "person"), then="price"))
+    operator = (-F("pk"), -F("site"), described + share(0.35, tour_count__gt=0))
+    for entries, (key, owner, quality) in ((Tour.objects, tour), (Listing.objects, operator)):
+        numeric = (key, owner, price, "duration_minutes", quality)
+        coded = ("types", "place", "language", "currency")
+        yield from _batches(entries.filter(since).values_list(*numeric, *coded))
+
+
+def _batches(rows: QuerySet[Any, Any]) -> Iterator[list[Any]]:
     with connection.cursor() as cursor:  # the values need none of the ORM's slow conversions
-        cursor.execute(*query.sql_with_params())
-        return list(cursor.fetchall())
+        cursor.execute(*rows.query.sql_with_params())
+        while batch := cursor.fetchmany(_ROWS_A_BATCH):
+            yield batch

@@ -1,23 +1,52 @@
-"""The words of the directory that a searched word may have been meant for."""
+"""What a word that matches nothing may have been meant for."""
 
-from collections.abc import Sequence
+from functools import cache
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
+from catalog.search.lexicon import Lexicon
+from catalog.search.snapshot import Snapshot
+from catalog.search.terms import words_of
+from catalog.search.wide_areas import wide_area_words
+from classifier.activities import activities
+from classifier.places.words import name_keys
+from classifier.taggers import gazetteer
 
-_SHORTEST = 4
-_TWO_SLIPS_FROM = 7  # letters
-_CANDIDATES = 6
+EVERYDAY_WORD = 3.5  # on the Zipf scale
+_BETTER_KNOWN = 1.0  # fame
 
 
-def near_words(word: str, known: Sequence[str]) -> list[tuple[str, float]]:
-    """Each with its number of slips. A word that was left unfinished counts as one and a half."""
-    if len(word) < _SHORTEST or not word.isalpha():
-        return []
-    slips = 2 if len(word) >= _TWO_SLIPS_FROM else 1
-    found = process.extract(word, known, scorer=OSA.distance, score_cutoff=slips, limit=_CANDIDATES)
-    near: dict[str, float] = {other: distance for other, distance, _ in found if other != word}
-    if 1 not in near.values():
-        finished = sorted((x for x in known if x.startswith(word) and x != word), key=len)
-        near |= dict.fromkeys(finished[:_CANDIDATES], 1.5)
-    return list(near.items())
+def corrections(words: list[str], snapshot: Snapshot) -> dict[str, str]:
+    """The nearest spelling that means something here; among equals, the most used."""
+    if not words:
+        return {}
+    # "rafting" is no slip for "casting", nor "nice" for "nine".
+    zipfs = gazetteer().frequencies.highest_abroad(name_keys(words))
+    found = {}
+    for word, zipf in zip(words, zipfs, strict=True):
+        if zipf < EVERYDAY_WORD and not _is_used(word, snapshot):
+            found |= {word: meant for meant in _likeliest(word, snapshot)}
+    return found
+
+
+def _is_used(word: str, snapshot: Snapshot) -> bool:
+    return bool(snapshot.saying([word]).any() or snapshot.lexicon.compounds(word))
+
+
+def _likeliest(word: str, snapshot: Snapshot) -> list[str]:
+    built_in = _built_in().near(word)
+    near = built_in | snapshot.lexicon.near(word)
+    own_fame, *fames = gazetteer().names.best_fames(name_keys([word, *near]))
+    ranked = []
+    for (other, slips), fame in zip(near.items(), fames, strict=True):
+        uses = int(snapshot.saying([other]).sum())
+        # A village's name is a slip only for a place that is better known.
+        if (uses or other in built_in) and fame >= own_fame + _BETTER_KNOWN:
+            ranked.append((slips, -uses, abs(len(other) - len(word)), other))
+    return [other for *_, other in sorted(ranked)[:1]]
+
+
+@cache
+def _built_in() -> Lexicon:
+    """The words that the search understands even if no tour says them."""
+    phrases = [x.strip() for activity in activities().values() for x in activity.phrases.split(",")]
+    single = [x for x in phrases if x.isalpha()]
+    return Lexicon().extended(dict.fromkeys(words_of(" ".join([*single, *wide_area_words()]))))

@@ -1,7 +1,7 @@
 """Turn text into the terms that the index holds, and a searched word into the terms to ask for."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import Stemmer
 
@@ -31,10 +31,10 @@ def indexed_terms(words: Iterable[str], language: str) -> set[str]:
     return terms
 
 
-def asked_terms(word: str, languages: Iterable[str]) -> list[str]:
+def asked_terms(words: Sequence[str], languages: Iterable[str]) -> list[str]:
     """A query's language is unknown, so each text is asked for the stem in its own."""
-    own = [f"{code}_{_stems([word], code)[0]}" for code in languages if code in _LANGUAGES]
-    return _stems([word], "en") + own
+    own = [f"{x}_{stem}" for x in languages if x in _LANGUAGES for stem in _stems(words, x)]
+    return _stems(words, "en") + own
 
 
 def in_name(terms: Iterable[str]) -> list[str]:

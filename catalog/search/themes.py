@@ -1,85 +1,117 @@
-"""Group a search's results into named themes.
+"""Group a search's results into themes that a traveller understands.
 
-A sample of the results is clustered. A theme is then its cluster's most telling words, and holds
-every result that has one of them. So a theme reaches past the sample, and a link to it lasts.
+The names come first: activities and phrases that several of the tours' names share. A theme then
+holds every result that has it in its name, so it reaches past the sample, and a link to it lasts.
 """
 
 from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from catalog.models import Listing, Tour
-from catalog.search.columns import Mask, first_rows
+from catalog.models import Tour
+from catalog.search.columns import Mask, count, lowest
 from catalog.search.facets import Choice
-from catalog.search.query import rows_holding
-from catalog.search.results import MOST_THEME_WORDS, Search
-from catalog.search.terms import asked_terms, indexed_terms, words_of
-from catalog.search.vocabulary import FILLER
-from classifier.clustering import cluster_texts
+from catalog.search.lengths import take_length
+from catalog.search.query import ActivityWish
+from catalog.search.results import Search
+from catalog.search.theme_values import theme_label, theme_rows
+from catalog.search.typed_text import Span, Token, TypedText
+from catalog.search.vocabulary import LANDFORMS
+from classifier.activities import activities, activities_in, find_activities
+from classifier.taggers import gazetteer
 
 FEWEST_RESULTS = 6
-_SAMPLE = 160
-_LONGEST = 300  # characters of a summary
-_WORDS_A_LABEL = 3
-_RAREST = 0.15  # the least share of a cluster that has one of its words
-_EXCLUSIVE = 0.66  # the least share of a word's uses that lies in its cluster
-_MOST_CLUSTERS = 14
+_SAMPLE = 200
+_FEWEST_FOR_ACTIVITY, _FEWEST_FOR_PHRASE = 2, 3  # tours
+_MOST_CANDIDATES = 14
 _MOST_THEMES = 7
 _WIDEST = 0.85  # of the results; a wider theme would not narrow them
+_MOST_OVERLAP = 0.8  # of two themes' results together; with more they say the same
+_EVERYDAY_WORD = 4.6  # on the Zipf scale; a phrase of only such words is seldom a name
+
+
+class Theme(NamedTuple):
+    value: str
+    rows: Mask
+    size: int
 
 
 def themes(search: Search) -> list[Choice]:
     results = search.passing(but="theme") & search.of_kind
-    total = int(results.sum())
-    if total < FEWEST_RESULTS:
+    if (total := count(results)) < FEWEST_RESULTS:
         return []
-    asked = words_of(f"{search.criteria.q} {search.criteria.near}") + list(search.query.words)
-    used = {_stem(word) for word in [*asked, *FILLER]}
-    names = _names(_sample(search, results), used)
-    holding = rows_holding(search.snapshot, [words_of(" ".join(name)) for name in names])
-    choices = []
-    for name, rows in zip(names, holding, strict=True):
-        value, count = " ".join(name), int(np.count_nonzero(rows & results))
-        if 1 < count <= total * _WIDEST:
-            choices.append(Choice(value, theme_label(value), count, value == search.criteria.theme))
-    return sorted(choices, key=lambda choice: -choice.count)[:_MOST_THEMES]
+    asked = {x.activity.slug for x in search.query.wishes if isinstance(x, ActivityWish)}
+    found: list[Theme] = []
+    for value in [x for x in _candidates(search, results) if x not in asked][:_MOST_CANDIDATES]:
+        rows = theme_rows(value, search.snapshot) & results
+        theme = Theme(value, rows, count(rows))
+        if 1 < theme.size <= total * _WIDEST and not any(_is_like(theme, x) for x in found):
+            found.append(theme)
+    chosen = search.criteria.theme
+    return [
+        Choice(x.value, theme_label(x.value), x.size, x.value == chosen)
+        for x in sorted(found[:_MOST_THEMES], key=lambda theme: -theme.size)
+    ]
 
 
-def theme_label(value: str) -> str:
-    return ", ".join(value.split()[:_WORDS_A_LABEL]).capitalize()
+def _is_like(a: Theme, b: Theme) -> bool:
+    both = count(a.rows & b.rows)
+    return both > _MOST_OVERLAP * (a.size + b.size - both)
 
 
-def _sample(search: Search, results: Mask) -> list[tuple[str, str]]:
-    """Titles and summaries. A title ends in its type, which texts in any language then share."""
+def _candidates(search: Search, results: Mask) -> list[str]:
+    """The most promising first. What a tour is about goes before a quality such as being private."""
     columns = search.columns
-    keys = np.abs(columns.keys[first_rows(-columns.appeal, results, _SAMPLE)]).tolist()
-    model = Tour if search.kind == "tours" else Listing
-    rows = model.objects.filter(pk__in=keys).order_by("pk").values_list("name", "types", "summary")
-    return [(f"{name}\n{types.partition(' ')[0]}", text[:_LONGEST]) for name, types, text in rows]
+    tours = results if search.kind == "tours" else columns.of_operators(results) & columns.is_tour
+    rows = np.flatnonzero(tours)
+    keys = columns.keys[rows[lowest(rows * 0.6180339887498949 % 1, _SAMPLE)]].tolist()
+    sample = set(Tour.objects.filter(pk__in=keys).values_list("name", "language"))
+
+    named = Counter(slug for name, _ in sample for slug in activities_in(name))
+    own_types = set(search.types.current(search.criteria.type))
+    merits = {}
+    for slug, uses in named.items():
+        activity = activities()[slug]
+        is_asked = activity.is_whole_type and activity.types[0] in own_types
+        if uses >= _FEWEST_FOR_ACTIVITY and not is_asked:
+            merits[slug] = uses * (0.4 if activity.is_extra else 1)
+    # The pages are in English, and a row of themes does not mix languages.
+    phrases = _phrases([name for name, language in sample if language == "en"], search)
+    merits |= {phrase: uses * 0.6 for phrase, uses in phrases.items()}
+    return sorted(merits, key=lambda value: (-merits[value], value))
 
 
-def _names(sample: list[tuple[str, str]], used: set[str]) -> list[list[str]]:
-    """Each cluster's terms that its texts share and others mostly lack, most shared first."""
-    texts = ["\n".join(parts) for parts in sample]
-    # More clusters than the method would choose: small, pure ones get the better names.
-    count = max(2, min(round(1.7 * len(texts) ** 0.5), len(texts) // 3, _MOST_CLUSTERS))
-    clustering, names = cluster_texts(texts, count), []
-    stems = [indexed_terms(words_of(text), "en") for text in texts]
-    everywhere = Counter(stem for own in stems for stem in own)
-    for cluster, terms in enumerate(clustering.terms):
-        members = [at for at, own in enumerate(clustering.assignments) if own == cluster]
-        inside = Counter(stem for at in members for stem in stems[at])
-        # A word that no title has is mostly filler, such as "perfect" or "bring".
-        titled = indexed_terms(words_of(" ".join(sample[at][0] for at in members)), "en") - used
-        fewest, shared = max(2, len(members) * _RAREST), {}
-        for term in terms:
-            stem = " ".join(map(_stem, words_of(term)))
-            if stem in titled and inside[stem] >= max(fewest, everywhere[stem] * _EXCLUSIVE):
-                used.add(stem)
-                shared[term] = inside[stem]
-        names.append(sorted(shared, key=shared.__getitem__, reverse=True)[:MOST_THEME_WORDS])
-    return list(filter(None, names))
+def _phrases(names: list[str], search: Search) -> dict[str, int]:
+    """Runs of two or three words that stand whole, between small words, in several names."""
+    uses = Counter(phrase for name in names for phrase in set(_whole_runs(name)))
+    shared = [phrase for phrase, number in uses.items() if number >= _FEWEST_FOR_PHRASE]
+    if not shared:
+        return {}
+    asked = set(TypedText(f"{search.criteria.q} {search.criteria.near}").plain.split())
+    are_places = gazetteer().are_place_names([" ".join(x) for x in shared])
+    return {
+        "-".join(word.capitalize() for word in words): uses[words]
+        for words, is_place in zip(shared, are_places, strict=True)
+        if not (is_place or asked.issuperset(words) or gazetteer().are_place_names(words).any())
+        and gazetteer().commonness(words, "en").min() < _EVERYDAY_WORD
+    }
 
 
-def _stem(word: str) -> str:
-    return asked_terms(word, ())[0]
+def _whole_runs(name: str) -> Iterator[tuple[str, ...]]:
+    typed = TypedText(name)
+    take_length(typed)
+    for start, stop, _ in find_activities(typed.plain):
+        typed.take(Span(start, stop))
+    runs: list[list[Token]] = []
+    for token in typed.telling_words():
+        if runs and typed.text[runs[-1][-1].span.stop : token.span.start] == " ":
+            runs[-1].append(token)
+        else:
+            runs.append([token])
+    for run in runs:
+        words = tuple(token.text for token in run)
+        is_plain = all(x.isascii() and x.isalpha() and x not in LANDFORMS for x in words)
+        if 2 <= len(words) <= 3 and is_plain:
+            yield words

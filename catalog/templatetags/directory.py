@@ -1,19 +1,19 @@
 """Small helpers for the public pages."""
 
 import json
-import re
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from django import template
 from django.conf import settings
-from django.contrib.staticfiles import finders
 from django.core.paginator import Page
-from django.utils.html import format_html
+from django.templatetags.static import static
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from catalog import addresses, formats
+from catalog.search.facets import Choice
+from catalog.views import icons
 from travelsite.core.geo import country_name
 
 register = template.Library()
@@ -21,35 +21,37 @@ register.filter(formats.counted)
 register.filter("country_name", lambda code: country_name(code))
 register.filter(formats.language_name)
 register.filter(formats.place_text)
+register.filter(formats.shortened)
 register.simple_tag(addresses.search_url)
+register.simple_tag(icons.type_icon)
 
-_TYPE_ICONS = {
-    "cruise": "ship",
-    "sailing": "sailboat",
-    "hiking": "mountain",
-    "cycling": "bike",
-    "culinary": "utensils",
-    "golf": "land-plot",
-    "wildlife": "paw-print",
-    "cultural": "landmark",
-    "water": "kayak",
-    "fishing": "fish",
-    "winter": "snowflake",
-    "air": "balloon",
-    "overland": "car-front",
-    "wellness": "flower-2",
-}
 _SCRIPT_ESCAPES = {ord(x): f"\\u{ord(x):04x}" for x in "<>&"}
 
 
-@register.simple_tag
-def icon(name: str) -> SafeString:
-    return _icon(name)
+@register.simple_tag(name="asset")
+@cache
+def asset(path: str) -> str:
+    return static(path)
+
+
+@register.simple_tag(name="icon")
+def icon_tag(name: str) -> SafeString:
+    return icons.icon(name)
+
+
+@register.simple_tag(name="path")
+def path_tag(name: str, *arguments: object) -> str:
+    return addresses.route(name, *arguments)
 
 
 @register.simple_tag
-def type_icon(slug: str) -> SafeString:
-    return _icon(_TYPE_ICONS.get(slug, "compass"))
+def choice_boxes(name: str, control: str, choices: list[Choice]) -> SafeString:
+    """A filter's choices. There are dozens on a page, too many for the template engine."""
+    return format_html_join(
+        "\n",
+        '<label><input type="{}" name="{}" value="{}"{}><span>{}</span><small>{}</small></label>',
+        ((control, name, x.value, " checked" * x.is_chosen, x.label, f"{x.count:,}") for x in choices),
+    )
 
 
 @register.simple_tag(takes_context=True)
@@ -78,10 +80,3 @@ def page_numbers(page: Page[int]) -> list[Any]:
 def percent(share: float) -> str:
     """Never 100%: a model is not certain."""
     return f"{min(share, 0.99):.0%}"
-
-
-@cache
-def _icon(name: str) -> SafeString:
-    drawing = Path(str(finders.find(f"vendor/lucide/{name}.svg"))).read_text("utf-8")
-    shapes = "".join(re.findall(r"<(?!svg)\w[^>]*/>", drawing))
-    return mark_safe(f'<svg class="icon" viewBox="0 0 24 24" aria-hidden="true">{shapes}</svg>')

@@ -1,23 +1,35 @@
-"""What a card says of a tour or an operator."""
+"""The card of a tour or an operator.
 
-from collections.abc import Iterable, Mapping
+A page has dozens. Read as plain rows and written without the template engine, they cost a sixth.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
+from html import escape
+from typing import Any
 
-from catalog.formats import counted, duration_text, place_text, price_text
+from django.conf import settings
+from django.db.models import F, QuerySet, Value
+from django.utils.safestring import SafeString, mark_safe
+
+from catalog.addresses import entry_path, route
+from catalog.formats import counted, duration_text, place_text, price_text, price_unit, shortened
 from catalog.models import Listing, Tour
+from catalog.views.icons import icon, type_icon
 from classifier.tour_types import TourTypes
 
 _PATTERNS = 6  # that the style sheet has for a card without a picture
+_LONGEST_SUMMARY = 160
 
 
 @dataclass
 class Card:
-    href: str
+    key: int
     name: str
     summary: str
     language: str
     picture: str | None
-    pattern: int
     type_slug: str
     type_name: str
     place: str
@@ -25,33 +37,83 @@ class Card:
     operator: str  # of a tour
     extent: str  # a tour's duration, or an operator's number of tours
     price: str
+    price_unit: str
+    is_close_match: bool
+
+    @property
+    def cover(self) -> SafeString:
+        image = f'<img src="{self.picture}" alt="" loading="lazy" width="640" height="427">'
+        shown = image if self.picture else type_icon(self.type_slug)
+        return mark_safe(f'<div class="cover pattern-{abs(self.key) % _PATTERNS}">{shown}</div>')
+
+    @property
+    def html(self) -> SafeString:
+        is_tour, crawled = self.key > 0, f'dir="auto" lang="{escape(self.language)}"'
+        href, kind = entry_path(self.key, self.name), escape(self.type_slug)
+        where = " · ".join(filter(None, [self.place, self.distance]))
+        summary = shortened(self.summary, _LONGEST_SUMMARY)
+        extent = self.extent and icon("clock" if is_tour else "compass") + self.extent
+        price = self.price and f"from <b>{escape(self.price)}</b> {self.price_unit}"
+        parts = [
+            f'<li class="card type-{kind}{"" if is_tour else " is-operator"}">',
+            f'{self.cover}<div class="card-body">',
+            f'<h3><a href="{escape(href)}" {crawled}>{escape(self.name)}</a></h3>',
+            self.type_name and f'<p class="badge">{type_icon(kind)}{escape(self.type_name)}</p>',
+            where and f'<p class="where">{escape(where)}</p>',
+            summary and f'<p class="summary" {crawled}>{escape(summary)}</p>',
+            self.operator and f'<p class="by">by <bdi>{escape(self.operator)}</bdi></p>',
+            f'<p class="facts"><span>{extent or ("" if is_tour else "Tours on their website")}',
+            f"</span><span>{price or ('Ask for the price' if is_tour else '')}</span></p></div></li>",
+        ]
+        return mark_safe("\n".join(parts))
 
 
 def cards(
-    entries: Iterable[Listing | Tour], types: TourTypes, km: Mapping[int, float] | None = None
+    keys: Sequence[int],
+    types: TourTypes,
+    km: Mapping[int, float] | None = None,
+    close_matches: Collection[int] = (),
 ) -> list[Card]:
-    return [card(entry, types, (km or {}).get(entry.key, 0)) for entry in entries]
+    """In the order of the keys. One that was withdrawn a moment ago is left out."""
+    found = {}
+    for sign, rows in _rows().items():
+        if numbers := [abs(key) for key in keys if key * sign > 0]:
+            found |= {sign * row[0]: row for row in rows.filter(pk__in=numbers)}
+    return [
+        _card(key, found[key], types, (km or {}).get(key, 0), key in close_matches)
+        for key in keys
+        if key in found
+    ]
 
 
-def card(entry: Listing | Tour, types: TourTypes, km: float = 0) -> Card:
-    kind = next(filter(None, map(types.find, entry.type_slugs)), None)
-    if isinstance(entry, Tour):
-        operator = entry.listing.name
-        extent = duration_text(entry.duration_minutes) if entry.duration_minutes else ""
-    else:
-        operator, extent = "", counted(entry.tour_count, "tour") if entry.tour_count else ""
+def _card(key: int, row: Sequence[Any], types: TourTypes, km: float, is_close: bool) -> Card:
+    _, name, summary, language, slugs, price, currency, per, picture, is_ready, *rest = row
+    place, country, operator, size = rest
+    kind = next(filter(None, map(types.find, slugs.split())), None)
     return Card(
-        href=entry.get_absolute_url(),
-        name=entry.name,
-        summary=entry.summary,
-        language=entry.language,
-        picture=entry.thumbnail_url,
-        pattern=entry.pk % _PATTERNS,
+        key=key,
+        name=name,
+        summary=summary,
+        language=language,
+        picture=route("thumbnail", picture) if is_ready and settings.THUMBNAILS else None,
         type_slug=kind.slug if kind else "",
         type_name=kind.name if kind else "",
-        place=place_text(entry.place.name, entry.place.country) if entry.place else "",
+        place=place_text(place, country) if place else "",
         distance=f"{km:,.0f} km" if km >= 2 else "",
         operator=operator,
-        extent=extent,
-        price=price_text(entry.price, entry.currency) if entry.price else "",
+        extent=(duration_text(size) if key > 0 else counted(size, "tour")) if size else "",
+        price=price_text(price, currency) if price else "",
+        price_unit=price_unit(per),
+        is_close_match=is_close,
     )
+
+
+@cache
+def _rows() -> dict[int, QuerySet[Any, Any]]:
+    """By the sign of their keys."""
+    shared = ["pk", "name", "summary", "language", "types", "price", "currency", "price_per"]
+    shared += ["thumbnail", "thumbnail__is_ready", "place__name", "place__country"]
+    return {
+        1: Tour.objects.values_list(*shared, "listing__name", "duration_minutes"),
+        -1: Listing.objects.values_list(*shared, Value(""), F("tour_count")),
+    }

@@ -3,6 +3,7 @@
 from typing import Any
 from urllib.parse import unquote
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
@@ -12,7 +13,7 @@ from catalog.addresses import origin
 from catalog.feeds.records import place_tags, source_of, type_tags
 from catalog.models import Listing, Tour, Withdrawal
 from catalog.search.related import related
-from catalog.views.cards import card, cards
+from catalog.views.cards import cards
 from catalog.views.markup import operator_markup, tour_markup
 from catalog.views.results import PAGE_SIZE, page_of
 from catalog.views.stays import stays_near
@@ -25,11 +26,10 @@ def tour(request: HttpRequest, number: str, slug: str = "") -> HttpResponse:
     found = entries.tours().filter(pk=int(number)).first()
     if found is None or request.path != _path(found):
         return _elsewhere(request, found, int(number))
-    types = TourTypes()
-    siblings = entries.tours().filter(listing=found.listing_id).exclude(pk=found.pk).order_by("pk")
-    context = _details(found, types) | {
+    siblings = Tour.objects.filter(listing=found.listing_id).exclude(pk=found.pk).order_by("pk")
+    context = _details(found, siblings[:4]) | {
         "markup": tour_markup(found, origin(request)),
-        "siblings": cards(siblings[:4], types),
+        "prose": _prose(found),
         "stay": stays_near(found.place),
     }
     return render(request, "catalog/tour.html", context)
@@ -40,29 +40,39 @@ def operator(request: HttpRequest, number: str, slug: str = "") -> HttpResponse:
     found = entries.operators().filter(pk=int(number)).first()
     if found is None or request.path != _path(found):
         return _elsewhere(request, found, -int(number))
-    types, page = TourTypes(), page_of(found.tour_count, request)
+    page = page_of(found.tour_count, request)
     skipped = (page.number - 1) * PAGE_SIZE
-    own = entries.tours().filter(listing=found).order_by("pk")[skipped : skipped + PAGE_SIZE]
-    context = _details(found, types) | {
+    own = Tour.objects.filter(listing=found).order_by("pk")[skipped : skipped + PAGE_SIZE]
+    context = _details(found, own) | {
         "markup": operator_markup(found, origin(request)),
-        "cards": cards(own, types),
         "page": page,
         "verdict": source_of(found.tags["verdict"]),
     }
     return render(request, "catalog/operator.html", context)
 
 
-def _details(entry: Listing | Tour, types: TourTypes) -> dict[str, Any]:
-    others = related(entry)
+def _details(entry: Listing | Tour, own_tours: QuerySet[Tour]) -> dict[str, Any]:
+    types, others, own = TourTypes(), related(entry), list(own_tours.values_list("pk", flat=True))
+    keys = [entry.key, *own, *others.similar_keys, *others.distances]
+    shown = {card.key: card for card in cards(keys, types, others.distances)}
+    if entry.key not in shown:  # withdrawn a moment ago
+        raise Http404
     return {
         "entry": entry,
-        "own": card(entry, types),
+        "own": shown[entry.key],
+        "cards": [shown[key] for key in own if key in shown],
         "host": host_of(entry.url).removeprefix("www."),
         "type_tags": type_tags(entry, types),
         "place_tags": place_tags(entry),
-        "similar": cards(others.similar, types),
-        "nearby": cards(others.nearby, types, others.distances),
+        "similar": [shown[key] for key in others.similar_keys if key in shown],
+        "nearby": [shown[key] for key in others.distances if key in shown],
     }
+
+
+def _prose(tour: Tour) -> list[str]:
+    """The summary and the excerpt, unless one is a part of the other."""
+    shorter, longer = sorted((tour.summary, tour.excerpt), key=len)
+    return [*filter(None, [longer] if shorter.rstrip("…. ") in longer else [tour.summary, tour.excerpt])]
 
 
 def _path(entry: Listing | Tour) -> str:
@@ -73,6 +83,8 @@ def _elsewhere(request: HttpRequest, entry: Listing | Tour | None, key: int) -> 
     """The number alone decides, so a link outlives a change of name."""
     if entry:
         return redirect(entry)  # not permanent: a browser would loop if the name changed back
-    if Withdrawal.objects.filter(pk=key).exists():
+    if withdrawal := Withdrawal.objects.filter(pk=key).first():
+        if successor := Tour.objects.filter(pk=withdrawal.successor).only("name").first():
+            return redirect(successor)  # nor is this: a curator can part them again
         return render(request, "410.html", status=410)
     raise Http404

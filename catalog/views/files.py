@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 from catalog.addresses import origin
 from catalog.models import Listing, Thumbnail, Tour
 from catalog.search.criteria import Criteria
-from catalog.search.overview import countries, top_places
+from catalog.search.overview import paths_in_use
 from catalog.search.results import Search
 from classifier.tour_types import TourTypes
 
@@ -65,9 +65,7 @@ def sitemap(request: HttpRequest, section: str, part: str) -> HttpResponse:
 
 def _pages() -> list[str]:
     search = Search(Criteria(), TourTypes())
-    search.found = search.everything  # a place may have only operators
-    paths = [country.value for country in countries(search)]
-    paths += [spot.path for spot, _ in top_places(search, _MOST_PLACES)]
+    paths = paths_in_use(search, search.everything)[:_MOST_PLACES]
     return [
         *(reverse(f"catalog:{name}") for name in ("home", "places", "stay", "about", "suggest")),
         *(reverse("catalog:type", args=[kind.slug]) for kind in search.types.definitions),

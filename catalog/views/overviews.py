@@ -6,15 +6,14 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
-from catalog.addresses import query_string
+from catalog.addresses import query_string, route, search_url
 from catalog.models import Place
 from catalog.search.criteria import Criteria
 from catalog.search.overview import countries, styles, top_places
 from catalog.search.related import varied_keys
 from catalog.search.results import Search
 from catalog.search.themes import FEWEST_RESULTS, themes
-from catalog.views.cards import Card
-from catalog.views.results import result_cards
+from catalog.views.results import Tile, result_cards
 from catalog.views.stays import stays_near
 from classifier.tour_types import TourTypes
 
@@ -29,7 +28,7 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_safe
 def places(request: HttpRequest) -> HttpResponse:
     search = Search(Criteria(), TourTypes())
-    context = {"search": search, "countries": countries(search), "places": top_places(search, 16)}
+    context = {"search": search, "countries": countries(search), "places": _tiles(search, 16)}
     return render(request, "catalog/places.html", context)
 
 
@@ -55,19 +54,35 @@ def tour_type(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _overview(search: Search, request: HttpRequest | None = None) -> dict[str, Any]:
-    def some(are_tours: bool, count: int) -> list[Card]:
-        rows = search.everything & (search.columns.is_tour == are_tours)
-        return result_cards(search, varied_keys(search.columns, rows, count))
+    def picks() -> list[int]:
+        tours, operators = (search.everything & x for x in (columns.is_tour, ~columns.is_tour))
+        return varied_keys(columns, tours, 8) + varied_keys(columns, operators, 4)
 
+    columns, query = search.columns, query_string(search.criteria)
+    shown = result_cards(search, search.snapshot.remembered(("picks", query), picks))
     context = {
         "search": search,
         "criteria": search.criteria,
         "route": "search",
-        "query": query_string(search.criteria),
-        "cards": some(True, 8),
-        "operators": some(False, 4),
+        "query": query,
+        "cards": [card for card in shown if card.key > 0],
+        "operators": [card for card in shown if card.key < 0],
         "styles": styles(search),
-        "places": top_places(search, 8),
+        "places": _tiles(search, 8),
         "has_themes": search.total >= FEWEST_RESULTS,
     }
     return context | {"themes": themes(search)} if request and "themes" in request.GET else context
+
+
+def _tiles(search: Search, number: int) -> list[Tile]:
+    """A type's tile leads to that type at the place, and any other to the place's page."""
+    kind = "operators" if search.kind == "operators" else None
+
+    def href(path: str) -> str:
+        if search.criteria.type:
+            return search_url(search.criteria, place=path, kind=kind)
+        return route("place", path)
+
+    question = ("tiles", query_string(search.criteria), number)
+    top = search.snapshot.remembered(question, lambda: top_places(search, number))
+    return [Tile(spot, href(spot.path), count) for spot, count in top]

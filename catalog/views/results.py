@@ -5,28 +5,31 @@ from typing import Any
 
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 from pydantic import ValidationError
 
-from catalog.addresses import query_string
-from catalog.entries import entries
-from catalog.formats import place_text
+from catalog.addresses import query_string, search_url
+from catalog.search.areas import Spot
 from catalog.search.criteria import SORTS, Criteria
 from catalog.search.facets import Choice, facets
-from catalog.search.overview import top_places
+from catalog.search.overview import top_points
+from catalog.search.query import read
 from catalog.search.results import Search
+from catalog.search.snapshot import current_snapshot
 from catalog.search.themes import FEWEST_RESULTS, themes
 from catalog.views.cards import Card, cards
-from catalog.views.filter_links import applied_filters, ways_out
+from catalog.views.filter_links import applied_filters, ways_out, wish_links
+from catalog.views.wording import heading, notices
 from classifier.tour_types import TourTypes
 
 PAGE_SIZE = 24
+_OPERATORS_SHOWN = 3
 _CHOICES_SHOWN = 7
 _FILTERS = {
     "type": ("Type of tour", "checkbox"),
     "km": ("Distance", "radio"),
-    "price": ("Price", "radio"),
+    "price": ("Price per person", "radio"),
     "duration": ("Duration", "checkbox"),
     "country": ("Country", "checkbox"),
     "language": ("Website language", "checkbox"),
@@ -42,18 +45,33 @@ class Filter:
     more: list[Choice]  # folded away
 
 
+@dataclass
+class Tile:
+    spot: Spot
+    href: str
+    count: int
+
+
 @require_safe
 def results(request: HttpRequest, route: str = "search") -> HttpResponse:
     criteria, ignored = read_criteria(request.GET)
-    search = Search(criteria, TourTypes())
-    choices, query = facets(search), search.query
+    types = TourTypes()
+    if shown := request.GET.get("shown"):
+        before, _ = read_criteria(QueryDict(shown.removeprefix("?")))
+        return redirect(search_url(_after_typing(criteria, before, types), route))
+    search = Search(criteria, types)
+    choices = facets(search)
+    # Links and filters keep to operators, even if the search chose them only for want of tours.
+    kind = "operators" if search.kind == "operators" else criteria.kind
     context: dict[str, Any] = {
         "search": search,
-        "criteria": criteria,
+        "criteria": criteria.model_copy(update={"kind": kind}),
+        "shown": _shown(criteria) if kind or criteria.place or criteria.box or criteria.km else "",
         "ignored": ignored,
         "route": route,
-        "heading": _heading(search),
-        "broadened": {x: search.types.find(slug) for x, slug in query.broadened.items()},
+        "heading": heading(search),
+        "notices": list(notices(search)),
+        "wishes": wish_links(search, route),
         "filters": _filters(choices),
         "currency": choices["price"][0].value[-3:] if choices["price"] else "",
         "currencies": sorted({"EUR", "USD", *filter(None, search.columns.labels["currency"])}),
@@ -64,18 +82,17 @@ def results(request: HttpRequest, route: str = "search") -> HttpResponse:
     }
     if "themes" in request.GET:
         context["themes"] = themes(search)
-    if not search.total:
+    if search.relaxed or not search.total:
         context["ways_out"], closest = ways_out(search, route)
+    if not search.total:
         context["cards"] = result_cards(closest, closest.keys(6)) if closest else []
     elif route == "map":
-        context["places"] = top_places(search, 24)
+        context["places"] = [
+            Tile(spot, search_url(criteria, box=box, kind=kind), number)
+            for spot, box, number in top_points(search, PAGE_SIZE)
+        ]
     else:
-        page = page_of(search.total, request)
-        context["page"] = page
-        context["cards"] = result_cards(search, search.keys(PAGE_SIZE, page.start_index() - 1))
-        if page.number == 1 and search.kind == "tours" and (query.words or search.area):
-            keys = search.keys(3, among=search.everything & ~search.of_kind)
-            context["operators"] = result_cards(search, keys)
+        context |= _list(search, page_of(search.total, request))
     return render(request, "catalog/search.html", context)
 
 
@@ -107,22 +124,38 @@ def page_of(total: int, request: HttpRequest) -> Page[int]:
 
 
 def result_cards(search: Search, keys: list[int]) -> list[Card]:
-    return cards(entries(keys), search.types, search.kilometres(keys))
+    return cards(keys, search.types, search.kilometres(keys), search.close_matches)
 
 
-def _heading(search: Search) -> str:
-    words, area, slugs = search.query.phrase, search.area, search.criteria.type
-    heading = search.kind.capitalize()
-    if len(slugs) == 1 and (kind := search.types.find(slugs[0])):
-        heading = kind.name
-    if heading == "Tours" and search.query.is_only_a_length:
-        heading = words.capitalize()
-    elif words:
-        heading += f" for “{words}”"
-    if area:
-        where = "near" if area.is_point or search.query.km else "in"
-        heading += f" {where} {place_text(area.spot.name, area.spot.country)}"
-    return heading if search.conditions else f"All {search.kind}"
+def _list(search: Search, page: Page[int]) -> dict[str, Any]:
+    keys = search.keys(PAGE_SIZE, page.start_index() - 1)
+    if page.number == 1 and search.kind == "tours" and search.query.wishes:
+        keys += search.best_keys(search.everything & ~search.of_kind, _OPERATORS_SHOWN)
+    shown = result_cards(search, keys)
+    listed = [x for x in shown if (x.key > 0) == (search.kind == "tours")]
+    return {
+        "page": page,
+        "cards": [x for x in listed if not x.is_close_match],
+        "close_matches": [x for x in listed if x.is_close_match],
+        "operators": shown[len(listed) :],
+    }
+
+
+def _shown(criteria: Criteria) -> str:
+    """The form sends this back, which tells what has been typed since."""
+    return "?" + query_string(Criteria(q=criteria.q, near=criteria.near, kind=criteria.kind))
+
+
+def _after_typing(criteria: Criteria, before: Criteria, types: TourTypes) -> Criteria:
+    """A newly typed place takes the place of the area that was being looked at."""
+    if (criteria.q, criteria.near) == (before.q, before.near):
+        return criteria
+    changes: dict[str, Any] = {"kind": before.kind}
+    snapshot = current_snapshot()
+    old, new = (read(Criteria(q=x.q, near=x.near), types, snapshot).place for x in (before, criteria))
+    if criteria.near != before.near or (new and new.label != (old and old.label)):
+        changes |= {"place": "", "box": "", "km": None}
+    return criteria.model_copy(update=changes)
 
 
 def _filters(choices: dict[str, list[Choice]]) -> list[Filter]:
@@ -138,7 +171,7 @@ def _filters(choices: dict[str, list[Choice]]) -> list[Filter]:
 
 
 def _sorts(search: Search) -> dict[str, str]:
-    unusable = {"distance"} if search.distances is None else set()
+    unusable = set() if search.has_centre else {"distance"}
     if search.kind == "operators":
         unusable |= {"duration", "-duration"}
     return {value: label for value, label in SORTS.items() if value not in unusable}

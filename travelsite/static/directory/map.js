@@ -10,7 +10,7 @@ let library, outlines;
 
 export async function showMap(container) {
   const data = container.dataset;
-  await (library ??= loadLibrary(data.static));
+  await persist(container, () => (library ??= loadLibrary(data.static)), () => (library = null));
   const isLarge = container.classList.contains("large");
   const map = L.map(container, {
     minZoom: 0,
@@ -24,7 +24,24 @@ export async function showMap(container) {
   map.attributionControl.setPrefix(false);
   if (data.lat) showPoint(map, data);
   else await showResults(map, data, isLarge);
-  await showGround(map, data);
+  await persist(container, () => showGround(map, data), () => (outlines = null));
+}
+
+// Says so when a step fails, and goes on once the visitor has tried it again with success.
+async function persist(container, step, forget) {
+  for (;;) {
+    container.querySelector(".map-failure")?.remove();
+    try {
+      return await step();
+    } catch {
+      forget?.();
+    }
+    container.querySelector(".map-failure")?.remove();
+    const again = element("button", { type: "button", className: "chip" }, "Try again");
+    const failure = { className: "map-failure", role: "alert" };
+    container.append(element("p", failure, "The map could not be loaded.", again));
+    await new Promise((done) => (again.onclick = (event) => done(event.stopPropagation())));
+  }
 }
 
 function element(tag, properties, ...children) {
@@ -41,13 +58,15 @@ function loadLibrary(root) {
     element("script", { src: `${root}vendor/topojson/topojson-client.min.js` }),
   ];
   document.head.append(...files);
-  return Promise.all(files.map((file) => new Promise((done) => (file.onload = done))));
+  return Promise.all(files.map((file) => new Promise((onload, onerror) => Object.assign(file, { onload, onerror }))));
 }
 
 async function ask(address, query, more) {
   const parameters = new URLSearchParams(query);
   for (const [name, value] of Object.entries(more)) parameters.set(name, value);
-  return (await fetch(`${address}?${parameters}`)).json();
+  const answer = await fetch(`${address}?${parameters}`);
+  if (!answer.ok) throw new Error(`${address} answered ${answer.status}`);
+  return answer.json();
 }
 
 async function showGround(map, data) {
@@ -89,9 +108,18 @@ function showPoint(map, { lat, lon, level, name }) {
 }
 
 async function showResults(map, data, isLarge) {
-  const { extent } = await ask(data.markers, data.query, { zoom: 0 });
-  if (extent) map.fitBounds(corners(extent), { padding: [36, 36], maxZoom: 7 });
-  else map.setView([20, 0], 1);
+  const container = map.getContainer();
+  // The position is kept with the page's entry in the history, so Back and a reload find it.
+  if (history.state?.map) map.setView(history.state.map.centre, history.state.map.zoom);
+  else {
+    const { extent } = await persist(container, () => ask(data.markers, data.query, { zoom: 0 }));
+    if (extent) map.fitBounds(corners(extent), { padding: [36, 36], maxZoom: 7 });
+    else map.setView([20, 0], 1);
+  }
+  map.on("moveend", () => {
+    const position = { centre: { ...map.getCenter() }, zoom: map.getZoom() };
+    if (container.isConnected) history.replaceState({ map: position }, "");
+  });
   const layer = L.layerGroup().addTo(map);
   const listed = element("a", { className: "chip" }, "List this area");
   if (isLarge) Object.assign(L.control({ position: "topright" }), { onAdd: () => listed }).addTo(map);
@@ -111,8 +139,8 @@ async function showResults(map, data, isLarge) {
     if (hadFocus) map.getContainer().focus({ preventScroll: true });
     if (!data.tiles) showTowns(map, layer, towns, markers);
   }
-  map.on("moveend", update);
-  await update();
+  map.on("moveend", () => persist(container, update));
+  await persist(container, update);
 }
 
 function showTowns(map, layer, towns, markers) {
@@ -136,23 +164,33 @@ function showMarker(map, layer, data, marker, kind) {
   shown.on("click keypress", ({ type, originalEvent }) => {
     if (type === "keypress" && !["Enter", " "].includes(originalEvent.key)) return;
     originalEvent.preventDefault();
-    if (marker.places > 1 && map.getZoom() < map.getMaxZoom()) {
+    const [west, south, east, north] = marker.bounds;
+    if ((west < east || south < north) && map.getZoom() < map.getMaxZoom()) {
       const fitting = map.getBoundsZoom(corners(marker.bounds), false, [120, 120]);
       map.setView(corners(marker.bounds).getCenter(), Math.max(fitting, map.getZoom() + 1));
-    } else showPopup(map, data, marker, title);
+    } else persist(map.getContainer(), () => showPopup(map, data, marker, title));
   });
 }
 
 async function showPopup(map, data, marker, title) {
   const { results } = await ask(data.results, data.query, { box: marker.bounds, limit: SHOWN_IN_POPUP });
-  const items = results.map(({ name, page, price, currency, operator_name }) => {
-    const amount = price && `from ${currency} ${price.toLocaleString("en")}`;
+  const items = results.map(({ name, page, price, currency, price_per, operator_name }) => {
+    const amount = price && `from ${currency} ${price.toLocaleString("en")}${price_per ? ` per ${price_per}` : ""}`;
     const details = element("small", {}, [operator_name, amount].filter(Boolean).join(" · "));
     return element("li", {}, element("a", { href: new URL(page).pathname }, name, details));
   });
   const all = element("a", { href: listAddress(data, marker.bounds) }, "See as a list");
   const content = element("div", {}, element("b", {}, title), element("ul", {}, ...items), all);
-  L.popup({ minWidth: 220, offset: [0, -8] }).setLatLng([marker.lat, marker.lon]).setContent(content).openOn(map);
+  const popup = L.popup({ minWidth: 220, offset: [0, -8] }).setLatLng([marker.lat, marker.lon]).setContent(content);
+  // Leaflet hears Escape only while the map itself has the focus.
+  function closeOnEscape({ key }) {
+    if (key !== "Escape") return;
+    popup.close();
+    const opener = [...map.getPane("markerPane").children].find((shown) => shown.title === title);
+    (opener ?? map.getContainer()).focus({ preventScroll: true });
+  }
+  addEventListener("keydown", closeOnEscape);
+  popup.on("remove", () => removeEventListener("keydown", closeOnEscape)).openOn(map);
   content.querySelector("a").focus({ preventScroll: true });
 }
 
