@@ -24,7 +24,9 @@ def route(name: str, *arguments: object) -> str:
 
 @lru_cache(maxsize=20_000)
 def entry_path(key: int, name: str) -> str:
-    return reverse("catalog:tour" if key > 0 else "catalog:operator", args=[abs(key), address_slug(name)])
+    return reverse(
+        "catalog:tour" if key > 0 else "catalog:operator", args=[abs(key), address_slug(name)]
+    )
 
 
 def query_string(criteria: Criteria, **changes: Any) -> str:

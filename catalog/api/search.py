@@ -169,14 +169,18 @@ def _page(found: Search, paging: Paging) -> tuple[list[int], str | None]:
     if len(keys) <= paging.limit:
         return keys, None
     keys.pop()
-    return keys, ".".join([make_cursor(found.rank_of(keys[-1]), keys[-1]), *map(str, found.leaders)])
+    return keys, ".".join(
+        [make_cursor(found.rank_of(keys[-1]), keys[-1]), *map(str, found.leaders)]
+    )
 
 
 def _understood(found: Search) -> Understood:
     wishes, relaxed = found.query.wishes, found.relaxed
     typed = " ".join(x.typed for x in wishes if x is not found.query.place)
     return Understood(
-        wishes=[Wish(kind=x.kind, label=x.label, typed=x.typed, relaxed=relaxed.get(x)) for x in wishes],
+        wishes=[
+            Wish(kind=x.kind, label=x.label, typed=x.typed, relaxed=relaxed.get(x)) for x in wishes
+        ],
         words=words_of(typed),
         place=Area(**found.area.spot._asdict()) if found.area else None,
         corrected=found.query.corrected,

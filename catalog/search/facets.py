@@ -31,7 +31,9 @@ def facets(search: Search) -> dict[str, list[Choice]]:
     asked, snapshot = search.criteria, search.snapshot
 
     def rows(name: str) -> Mask:
-        return search.passing(but=name) & search.of_kind if name in search.conditions else search.found
+        return (
+            search.passing(but=name) & search.of_kind if name in search.conditions else search.found
+        )
 
     languages = _counts(snapshot, "language", rows("language"))
     countries = country_counts(search, rows("country"))
@@ -95,7 +97,9 @@ def _prices(search: Search, rows: Mask) -> list[Choice]:
     bands = [f"{low}-{high}-{currency}" for low, high in pairwise(steps)]
     return _offered(
         [
-            Choice(x, price_range_text(x), count(rows & search.snapshot.costing(x)), x == asked.price)
+            Choice(
+                x, price_range_text(x), count(rows & search.snapshot.costing(x)), x == asked.price
+            )
             for x in dict.fromkeys(filter(None, [*bands, asked.price]))
         ]
     )
@@ -111,7 +115,9 @@ def _usual_currency(search: Search, rows: Mask) -> str:
 def _durations(search: Search, rows: Mask) -> list[Choice]:
     return _offered(
         [
-            Choice(x, label, count(rows & search.snapshot.lasting(x)), x in search.criteria.duration)
+            Choice(
+                x, label, count(rows & search.snapshot.lasting(x)), x in search.criteria.duration
+            )
             for x, (label, _) in DURATIONS.items()
         ]
     )

@@ -21,12 +21,13 @@ class Length:
     above: float  # minutes
     up_to: float
     ideal: float | None = None
+    heading: str = ""  # for a list of such tours
 
 
 _NAMED = {
-    "half_day": Length("Half day", *BANDS["half-day"], 4 * HOUR),
-    "full_day": Length("Full day", *BANDS["day"], DAY_OUT),
-    "day": Length("Day trips", 0, DAY, DAY_OUT),
+    "half_day": Length("Half day", *BANDS["half-day"], 4 * HOUR, "Half-day tours"),
+    "full_day": Length("Full day", *BANDS["day"], DAY_OUT, "Full-day tours"),
+    "day": Length("Up to a day", 0, DAY, DAY_OUT, "Day trips"),
     "weekend": Length("2 to 3 days", DAY, 3 * DAY),
     "week": Length("About a week", 5 * DAY, 8 * DAY, 7 * DAY),
     "fortnight": Length("About 2 weeks", 11 * DAY, 16 * DAY, 14 * DAY),
@@ -52,10 +53,12 @@ _SHORTEST_JOINED = 6  # letters; "dreitägig" is a length, but "ah" and "adia" a
 
 def take_length(typed: TypedText) -> tuple[Length, list[Span]] | None:
     """Of "4 days 3 nights" the days count, and both are taken."""
-    signed, found = typed.signed, []
-    for match in _COUNTED.finditer(signed):
-        if length := _counted(match):
-            found.append((1 + bool(match["nights"]), length, Span(*match.span())))
+    signed = typed.signed
+    found = [
+        (1 + bool(match["nights"]), length, Span(*match.span()))
+        for match in _COUNTED.finditer(signed)
+        if (length := _counted(match))
+    ]
     for match in _UNCOUNTED.finditer(signed):
         name = str(match.lastgroup)
         precedence = 0 if name.endswith("_day") else 3  # "half a day" is not "a day"

@@ -89,9 +89,13 @@ class Mention:
 
 
 def find_place(
-    typed: TypedText, others: Sequence[Span], types: Sequence[str], snapshot: Snapshot, is_where: bool
+    typed: TypedText,
+    others: Sequence[Span],
+    types: Sequence[str],
+    snapshot: Snapshot,
+    is_where: bool,
 ) -> Mention | None:
-    """`others` are the words for activities, `types` what they are of. A Where box holds a place."""
+    """`others` are the words for activities, `types` what they are of."""
     named = [x for x in _names(typed, types, snapshot) if _outranks(x, others)]
     credible = [x for x in named if is_where or _is_credible(x)]
     # The longest of overlapping names counts: South Africa, not Africa.
@@ -119,7 +123,14 @@ def _precedence(mention: Mention) -> tuple[float, ...]:
     is_marked = mention.follows(NEAR | WITHIN) and mention.is_well_known
     is_likely = mention.is_well_known or mention.meaning.has_tours
     goal = not mention.follows(FROM)
-    return is_likely, is_marked, mention.is_plain, mention.meaning.has_tours, goal, mention.meaning.merit
+    return (
+        is_likely,
+        is_marked,
+        mention.is_plain,
+        mention.meaning.has_tours,
+        goal,
+        mention.meaning.merit,
+    )
 
 
 def _outranks(mention: Mention, others: Sequence[Span]) -> bool:

@@ -78,7 +78,11 @@ class WordWish(Wish):
 
     @property
     def is_common(self) -> bool:
-        return self.zipf >= _COMMON_WORD or self.word.isdigit() or self.word.isascii() * len(self.word) == 1
+        return (
+            self.zipf >= _COMMON_WORD
+            or self.word.isdigit()
+            or self.word.isascii() * len(self.word) == 1
+        )
 
 
 @dataclass
@@ -204,7 +208,9 @@ def _place_named(mention: Mention, box: str) -> PlaceWish:
     if area.has_centre and box == "q" and mention.follows(NEAR | FROM):
         km = NEAR_KM if area.is_point else AROUND_KM
     label = place_text(area.spot.name, area.spot.country)
-    return PlaceWish(label=label, box=box, spans=mention.spans, typed=mention.text, area=area, km=km)
+    return PlaceWish(
+        label=label, box=box, spans=mention.spans, typed=mention.text, area=area, km=km
+    )
 
 
 def _place_at(path: str, snapshot: Snapshot) -> PlaceWish:

@@ -55,7 +55,7 @@ class Selection:
 
     @cached_property
     def close_matches(self) -> Mask:
-        """Tours that may well meet the wishes and contradict none, such as one of unknown length."""
+        """Tours that may meet the wishes and contradict none, such as one of unknown length."""
         found, close = self.tours.rows, self._columns.nothing()
         if not 0 < (total := count(found)) < FEW:
             return close
@@ -67,7 +67,9 @@ class Selection:
                 candidates &= match.close if isinstance(match.wish, PlaceWish) else True
             elif not (has_activity and _is_detail(match.wish)):
                 # Another water sport is a fair suggestion in one town, but not across the world.
-                candidates &= match.close if self._place or not _is_subject(match.wish) else match.fits
+                candidates &= (
+                    match.close if self._place or not _is_subject(match.wish) else match.fits
+                )
         if any(x != "dropped" or not _is_detail(wish) for wish, x in self.tours.relaxed.items()):
             return close  # the results are close matches already
         rows = np.flatnonzero(candidates)
@@ -77,7 +79,9 @@ class Selection:
     @cached_property
     def fitting_operators(self) -> Mask:
         """Those that meet every wish, themselves or with one of their tours."""
-        return self._with_operators(self._columns.nothing() if self.tours.relaxed else self.tours.rows)
+        return self._with_operators(
+            self._columns.nothing() if self.tours.relaxed else self.tours.rows
+        )
 
     @cached_property
     def usual(self) -> Mask:

@@ -61,7 +61,9 @@ class Snapshot:
     def having(self, terms: Collection[str], names: bool = False) -> Mask:
         """The rows that have any of the terms, anywhere or in their name."""
         asked = tuple(in_name(terms) if names else terms)
-        return self.remembered(("terms", asked), lambda: self.columns.holding(search_index().find(asked)))
+        return self.remembered(
+            ("terms", asked), lambda: self.columns.holding(search_index().find(asked))
+        )
 
     def saying(self, words: Sequence[str], names: bool = False) -> Mask:
         """The rows that have any form of any of the words."""
@@ -72,7 +74,9 @@ class Snapshot:
         return np.asarray(np.logical_and.reduce(masks))
 
     def labelled(self, column: str, words: Collection[str]) -> Mask:
-        return self.remembered((column, frozenset(words)), lambda: self.columns.where(column, words))
+        return self.remembered(
+            (column, frozenset(words)), lambda: self.columns.where(column, words)
+        )
 
     def of_types(self, slugs: Collection[str]) -> Mask:
         """With the operators that have such a tour."""

@@ -11,7 +11,7 @@ from classifier.places.words import name_keys
 from classifier.taggers import gazetteer
 
 EVERYDAY_WORD = 3.5  # on the Zipf scale
-_BETTER_KNOWN = 1.0  # fame
+_TOWN, _BETTER_KNOWN = 1.0, 1.0  # fame
 
 
 def corrections(words: list[str], snapshot: Snapshot) -> dict[str, str]:
@@ -20,28 +20,26 @@ def corrections(words: list[str], snapshot: Snapshot) -> dict[str, str]:
         return {}
     # "rafting" is no slip for "casting", nor "nice" for "nine".
     zipfs = gazetteer().frequencies.highest_abroad(name_keys(words))
-    found = {}
-    for word, zipf in zip(words, zipfs, strict=True):
-        if zipf < EVERYDAY_WORD and not _is_used(word, snapshot):
-            found |= {word: meant for meant in _likeliest(word, snapshot)}
-    return found
+    rare = [word for word, zipf in zip(words, zipfs, strict=True) if zipf < EVERYDAY_WORD]
+    unknown = [word for word in rare if not _is_used(word, snapshot)]
+    return {word: meant for word in unknown if (meant := _likeliest(word, snapshot))}
 
 
 def _is_used(word: str, snapshot: Snapshot) -> bool:
     return bool(snapshot.saying([word]).any() or snapshot.lexicon.compounds(word))
 
 
-def _likeliest(word: str, snapshot: Snapshot) -> list[str]:
+def _likeliest(word: str, snapshot: Snapshot) -> str | None:
     built_in = _built_in().near(word)
     near = built_in | snapshot.lexicon.near(word)
     own_fame, *fames = gazetteer().names.best_fames(name_keys([word, *near]))
     ranked = []
     for (other, slips), fame in zip(near.items(), fames, strict=True):
         uses = int(snapshot.saying([other]).sum())
-        # A village's name is a slip only for a place that is better known.
-        if (uses or other in built_in) and fame >= own_fame + _BETTER_KNOWN:
+        # A town's name is a slip only for a place that is better known.
+        if (uses or other in built_in) and (own_fame < _TOWN or fame >= own_fame + _BETTER_KNOWN):
             ranked.append((slips, -uses, abs(len(other) - len(word)), other))
-    return [other for *_, other in sorted(ranked)[:1]]
+    return min(ranked)[-1] if ranked else None
 
 
 @cache

@@ -62,7 +62,7 @@ def _is_like(a: Theme, b: Theme) -> bool:
 
 
 def _candidates(search: Search, results: Mask) -> list[str]:
-    """The most promising first. What a tour is about goes before a quality such as being private."""
+    """The most promising first. A subject goes before a quality such as being private."""
     columns = search.columns
     tours = results if search.kind == "tours" else columns.of_operators(results) & columns.is_tour
     rows = np.flatnonzero(tours)

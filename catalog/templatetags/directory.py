@@ -50,7 +50,10 @@ def choice_boxes(name: str, control: str, choices: list[Choice]) -> SafeString:
     return format_html_join(
         "\n",
         '<label><input type="{}" name="{}" value="{}"{}><span>{}</span><small>{}</small></label>',
-        ((control, name, x.value, " checked" * x.is_chosen, x.label, f"{x.count:,}") for x in choices),
+        (
+            (control, name, x.value, " checked" * x.is_chosen, x.label, f"{x.count:,}")
+            for x in choices
+        ),
     )
 
 

@@ -63,7 +63,8 @@ class Card:
             summary and f'<p class="summary" {crawled}>{escape(summary)}</p>',
             self.operator and f'<p class="by">by <bdi>{escape(self.operator)}</bdi></p>',
             f'<p class="facts"><span>{extent or ("" if is_tour else "Tours on their website")}',
-            f"</span><span>{price or ('Ask for the price' if is_tour else '')}</span></p></div></li>",
+            f"</span><span>{price or ('Ask for the price' if is_tour else '')}</span></p>",
+            "</div></li>",
         ]
         return mark_safe("\n".join(parts))
 

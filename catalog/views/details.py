@@ -72,7 +72,9 @@ def _details(entry: Listing | Tour, own_tours: QuerySet[Tour]) -> dict[str, Any]
 def _prose(tour: Tour) -> list[str]:
     """The summary and the excerpt, unless one is a part of the other."""
     shorter, longer = sorted((tour.summary, tour.excerpt), key=len)
-    return [*filter(None, [longer] if shorter.rstrip("…. ") in longer else [tour.summary, tour.excerpt])]
+    return [
+        *filter(None, [longer] if shorter.rstrip("…. ") in longer else [tour.summary, tour.excerpt])
+    ]
 
 
 def _path(entry: Listing | Tour) -> str:

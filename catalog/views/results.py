@@ -152,7 +152,9 @@ def _after_typing(criteria: Criteria, before: Criteria, types: TourTypes) -> Cri
         return criteria
     changes: dict[str, Any] = {"kind": before.kind}
     snapshot = current_snapshot()
-    old, new = (read(Criteria(q=x.q, near=x.near), types, snapshot).place for x in (before, criteria))
+    old, new = (
+        read(Criteria(q=x.q, near=x.near), types, snapshot).place for x in (before, criteria)
+    )
     if criteria.near != before.near or (new and new.label != (old and old.label)):
         changes |= {"place": "", "box": "", "km": None}
     return criteria.model_copy(update=changes)

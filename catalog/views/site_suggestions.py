@@ -6,6 +6,7 @@ from ipaddress import ip_address, ip_network
 
 from django import forms
 from django.db import transaction
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -15,11 +16,13 @@ from django.views.decorators.http import require_http_methods
 
 from catalog.models import Listing, SuggestedSite
 from catalog.publishing.store import lock_edition
-from crawler.urls.normalize import MAX_URL_LENGTH, site_key
+from crawler.urls.normalize import MAX_URL_LENGTH, authority_of, site_key
+from crawler.urls.scope import Scope
 from crawler.urls.typed import read_address
 
 FROM_ONE_SENDER = 5  # in an hour
 FROM_EVERYONE = 200
+_LONGEST_NOTES = 2000
 _HOUR = timedelta(hours=1)
 
 
@@ -38,7 +41,9 @@ class SuggestionForm(forms.Form):
 
     def clean_url(self) -> str:
         try:
-            return read_address(self.cleaned_data["url"])
+            url = read_address(self.cleaned_data["url"])
+            read_address(authority_of(url))  # without its scheme, "fjord" is no address
+            return url
         except ValueError as error:
             raise forms.ValidationError(f"That cannot be used: {error}.") from error
 
@@ -49,7 +54,7 @@ def suggest(request: HttpRequest) -> HttpResponse:
     context = {"form": form, "is_sent": "sent" in request.GET}
     if not form.is_valid():
         return render(request, "catalog/suggest.html", context, status=400 if form.errors else 200)
-    if listed := Listing.objects.filter(site__key=site_key(form.cleaned_data["url"])).first():
+    if listed := _listed(form.cleaned_data["url"]):
         return render(request, "catalog/suggest.html", context | {"listed": listed})
     if _queue(sender=_sender(request), **form.cleaned_data):
         return redirect(reverse("catalog:suggest") + "?sent")
@@ -59,16 +64,34 @@ def suggest(request: HttpRequest) -> HttpResponse:
     return response
 
 
+def _listed(url: str) -> Listing | None:
+    """The operator whose site holds the address, be it of any page."""
+    folders = Scope.around(url).key.split("/")[:20]
+    keys = [site_key(url), *("/".join(folders[: n + 1]) for n in range(len(folders)))]
+    return Listing.objects.filter(Q(site__key__in=keys) | Q(site__home_key__in=keys)).last()
+
+
 @transaction.atomic
 def _queue(url: str, note: str, sender: str) -> bool:
     lock_edition()  # so that requests at the same moment are counted one after another
     recent = SuggestedSite.objects.filter(created_at__gt=timezone.now() - _HOUR)
     if recent.filter(sender=sender).count() >= FROM_ONE_SENDER or recent.count() >= FROM_EVERYONE:
         return False
-    same = SuggestedSite.objects.filter(url=url, status=SuggestedSite.Status.WAITING)
-    if not (same.filter(note=note) if note else same).exists():
+    waiting = SuggestedSite.objects.filter(status=SuggestedSite.Status.WAITING)
+    on_host = waiting.filter(url__contains=authority_of(url))
+    if not (same := next((x for x in on_host if _is_one_site(x.url, url)), None)):
         SuggestedSite.objects.create(url=url, note=note, sender=sender)
+        return True
+    if Scope.around(same.url).target(url) is None:
+        same.url = url  # the site itself, after one of its pages
+    if note not in same.note and len(same.note) < _LONGEST_NOTES:
+        same.note = f"{same.note}\n\n{note}".strip()
+    same.save(update_fields=["url", "note"])
     return True
+
+
+def _is_one_site(a: str, b: str) -> bool:
+    return Scope.around(a).target(b) is not None or Scope.around(b).target(a) is not None
 
 
 def _sender(request: HttpRequest) -> str:

@@ -15,7 +15,7 @@ def heading(search: Search) -> str:
     names = [x.label for x in subjects if not x.is_excluded]
     if len(slugs := search.criteria.type) == 1 and (kind := search.types.find(slugs[0])):
         names = names or [kind.name]
-    names = names or [x.label for x in met if isinstance(x, LengthWish) and "trips" in x.label]
+    names = names or [x.length.heading for x in met if isinstance(x, LengthWish) and x.length.heading]
     text = " · ".join(names[:2]) or search.kind.capitalize()
     if words := " ".join(x.typed for x in met if isinstance(x, WordWish)):
         text += f" for “{words}”"

@@ -1,6 +1,7 @@
-"""Find groups of similar texts without labels, and name each with a few words."""
+"""Find groups of similar texts without labels, and give each a name and a few telling words."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from classifier.clustering.result import Clustering
 
@@ -18,6 +19,7 @@ def cluster_texts(
     This is the door for the product: it hands the tour types and the gazetteer to the
     algorithms, which need no database.
     """
+    from classifier.clustering.titles import titles
     from classifier.taggers import gazetteer, tagger_for
 
     if method not in METHODS or (count is not None and not 1 <= count <= MOST_CLUSTERS):
@@ -27,9 +29,12 @@ def cluster_texts(
     if method == "default":
         from classifier.clustering import default
 
-        # Not the trained model: it takes twice as long, and a visitor may be waiting.
-        return default.cluster(texts, count, tagger_for(None).topics, gazetteer())
-    from classifier.paper import clusters
+        # Not the trained model, which takes twice as long.
+        found = default.cluster(texts, count, tagger_for(None).topics, gazetteer())
+    else:
+        from classifier.paper import clusters
 
-    algorithm = clusters.bisecting_k_means if method == "bisecting" else clusters.euclidean_k_means
-    return clusters.cluster(texts, count, algorithm, gazetteer())
+        is_bisecting = method == "bisecting"
+        algorithm = clusters.bisecting_k_means if is_bisecting else clusters.euclidean_k_means
+        found = clusters.cluster(texts, count, algorithm, gazetteer())
+    return replace(found, names=titles(texts, found.assignments))

@@ -5,18 +5,20 @@ that no type covers.
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from classifier.clustering.boilerplate import are_boilerplate
 from classifier.clustering.names import named
 from classifier.clustering.result import Clustering
-from classifier.clustering.spherical import Vectors, best_centres, k_means, unit
+from classifier.clustering.spherical import Assignments, Vectors, best_centres, k_means, unit
 from classifier.documents import Document
 from classifier.places.gazetteer import Gazetteer
-from classifier.places.words import name_keys
+from classifier.places.words import Words, name_keys
 from classifier.terms import ALPHABETIC, Terms, count_terms, stemmed, unit_tf_idf
 from classifier.topics.default import TopicTagger
 from classifier.topics.knowledge import load_knowledge
@@ -24,6 +26,7 @@ from classifier.topics.stems import STEM_LENGTH
 from travelsite.core.text import UNSPACED, fold
 
 CHARACTERS = 3000  # read of each text
+_LANGUAGE_CHARACTERS = 600
 MOST_TERMS = 5000
 MOST_CHOSEN = 30  # clusters, when the number is not given
 THEMES = 12  # the fewest directions kept of the word vectors
@@ -46,12 +49,31 @@ def cluster(
     name_vectors, name_words = words[:, naming], [terms.words[n] for n in naming]
     most = min(count or min(MOST_CHOSEN, max(2, round(len(texts) ** 0.5 * 0.7))), len(texts))
     if most == 1:
-        return named(np.zeros(len(texts), np.intp), name_vectors, name_words)
+        assignments = np.zeros(len(texts), np.intp)
+    else:
+        assignments = _assignments(texts, words, topics, most, is_exact=bool(count))
+    voices = _in_main_language(texts, assignments, gazetteer)
+    return named(assignments, name_vectors, name_words, LEAST_SUPPORT * (most > 1), voices)
+
+
+def _assignments(
+    texts: Sequence[str], words: csr_array, topics: TopicTagger, most: int, is_exact: bool
+) -> Assignments:
     themes = _themes(words, max(THEMES, 2 * min(most, MOST_CHOSEN)))
     vectors = unit(np.hstack([_type_scores(texts, topics), WORD_WEIGHT * themes]))
-    centres = best_centres(vectors, range(most if count else 2, most + 1))
-    assignments = k_means(vectors, most if count else len(centres), STARTS, centres)
-    return named(assignments, name_vectors, name_words, LEAST_SUPPORT)
+    centres = best_centres(vectors, range(most if is_exact else 2, most + 1))
+    return k_means(vectors, most if is_exact else len(centres), STARTS, centres)
+
+
+def _in_main_language(
+    texts: Sequence[str], assignments: Assignments, gazetteer: Gazetteer
+) -> NDArray[np.bool_]:
+    """Whether each text is in its cluster's commonest language."""
+    beginnings = (text[:_LANGUAGE_CHARACTERS] for text in texts)
+    languages = [gazetteer.frequencies.language(Words(x).keys, x.isascii()) for x in beginnings]
+    pairs = list(zip(assignments.tolist(), languages, strict=True))
+    main = dict(pair for pair, _ in reversed(Counter(pairs).most_common()))
+    return np.array([main[number] == language for number, language in pairs])
 
 
 def _type_scores(texts: Sequence[str], topics: TopicTagger) -> Vectors:

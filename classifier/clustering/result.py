@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass
@@ -7,3 +7,4 @@ class Clustering:
 
     assignments: list[int]  # each text's cluster
     terms: list[list[str]]  # each cluster's characterising words, most telling first
+    names: list[str] = field(default_factory=list)  # "Diving"; empty where none would be true

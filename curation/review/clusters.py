@@ -47,7 +47,10 @@ def cluster_sites(
     with transaction.atomic():
         Cluster.objects.all().delete()
         title = SCOPES.get(scope, scope)[:200]
-        clusters = [Cluster.objects.create(scope=title, terms=terms) for terms in found.terms]
+        clusters = [
+            Cluster.objects.create(scope=title, name=name, terms=terms)
+            for name, terms in zip(found.names, found.terms, strict=True)
+        ]
         for pairs in batches(zip(texts, found.assignments, strict=True)):
             kept = set(Site.objects.filter(pk__in=dict(pairs)).values_list("pk", flat=True))
             Membership.objects.bulk_create(
