@@ -74,19 +74,21 @@ def _place(wish: PlaceWish, snapshot: Snapshot) -> Match:
         return match
 
     # A tour may name a place without being put there: one whose place is the whole country, say.
-    names = list(dict.fromkeys(tuple(_core_words(name)) for name in (wish.typed, spot.name)))
-    said = np.logical_or.reduce([snapshot.saying_all(words) for words in names])
-    named = np.logical_or.reduce([snapshot.saying_all(words, names=True) for words in names])
+    as_typed, as_known = _core_words(wish.typed), _core_words(spot.name)
+    said = snapshot.saying_all(as_typed) | snapshot.saying_all(as_known)
+    named = snapshot.saying_all(as_typed, names=True) | snapshot.saying_all(as_known, names=True)
     is_vague = atlas.in_countries([spot.country.encode()]) & (atlas.records["level"] == COUNTRY)
     is_vague[0] = True  # no place at all
     reach = area.records["radius"][0] + _NAMESAKE_KM
     said &= columns.spread("place", is_vague | (distances < reach)) | inside
     match.fits = said if spot.level == "sight" else inside | said
-    match.close = inside | said | (columns.of_operators(inside) & columns.spread("place", is_vague))
+    # Or its operator works there, though the tour itself was put elsewhere.
+    by_operator = inside | said | snapshot.saying_all(as_typed + _core_words(wish.qualifiers))
+    match.close = inside | said | columns.of_operators(by_operator)
     worth = {"sight": 2.5, "region": 1.0, "town": 0.6}.get(spot.level, 0)
     match.rewards += [(worth, named), (0.3 * bool(worth), said), (1, named & said & ~inside)]
-    if spot.level == "sight" and len(names[0]) > 1:
-        match.rewards += [(0.6, snapshot.saying([word], names=True)) for word in names[0]]
+    if worth and as_typed != as_known:  # the name of a part of it, as a route is of a mountain
+        match.rewards += [(1.5 / len(as_typed), snapshot.saying([x], names=True)) for x in as_typed]
     return match
 
 
@@ -109,15 +111,17 @@ def _activity(wish: ActivityWish, snapshot: Snapshot) -> Match:
         return Match(wish, said, said, [(2 * weight, named), (0.6 * weight, said), (0.4, as_typed)])
 
     of_type = snapshot.labelled("types", wish.types)
+    by_operator = snapshot.columns.of_operators(said)
     if activity.is_whole_type:
         likely = of_main_type
     else:
         # "The Classic Tour" of a birding guide; but not the kayak trip of a dive centre.
         has_kind = snapshot.having([kind_of_term(activity.types[0])], names=True)
-        likely = of_main_type & ~has_kind & snapshot.columns.of_operators(said)
+        likely = of_main_type & ~has_kind & by_operator
     fits = named | (said & of_type) | likely | (said & ~snapshot.columns.is_tour)
-    rewards = [(1.4, named), (0.4, said), (0.4, as_typed), (0.5, likely & ~named), (1.2, of_type)]
-    return Match(wish, fits, fits | of_type | said, [*rewards, (0.3, of_main_type)])
+    rewards = [(1.0 if activity.is_whole_type else 1.5, named), (0.4, said), (0.3, as_typed)]
+    rewards += [(0.5, likely & ~named), (1.2, of_type), (0.3, of_main_type), (0.3, by_operator)]
+    return Match(wish, fits, fits | of_type | said | by_operator, rewards)
 
 
 def _length(wish: LengthWish, snapshot: Snapshot) -> Match:
@@ -128,7 +132,7 @@ def _length(wish: LengthWish, snapshot: Snapshot) -> Match:
     def nearness(rows: Numbers) -> Numbers:
         minutes = np.where(columns["minutes"][rows] == DAY, DAY_OUT, columns["minutes"][rows])
         ideal = length.ideal or minutes.clip(max(length.above, 1), length.up_to)
-        return np.asarray(np.nan_to_num(1.5 / (1 + 2 * np.abs(np.log(minutes / ideal))), nan=0.7))
+        return np.asarray(np.nan_to_num(2 / (1 + 4 * np.abs(np.log(minutes / ideal))), nan=0.8))
 
     return Match(wish, fits, fits | unknown, [(1, fits)], nearness)
 

@@ -97,6 +97,7 @@ def find_place(
 ) -> Mention | None:
     """`others` are the words for activities, `types` what they are of."""
     named = [x for x in _names(typed, types, snapshot) if _outranks(x, others)]
+    named = [x for x in named if not _is_padded(x, named, others)]
     credible = [x for x in named if is_where or _is_credible(x)]
     # The longest of overlapping names counts: South Africa, not Africa.
     mentions: list[Mention] = []
@@ -144,6 +145,17 @@ def _outranks(mention: Mention, others: Sequence[Span]) -> bool:
                 is_placed = mention.follows(NEAR | {"in"}) and mention.text[0].isupper()
                 return is_placed and mention.meaning.has_tours
     return True
+
+
+def _is_padded(mention: Mention, named: Sequence[Mention], others: Sequence[Span]) -> bool:
+    """The gazetteer has "Nile cruise" as a name of the Nile, but it also names an activity."""
+    best = list(mention.fames)[:1]
+    return any(map(mention.name.overlaps, others)) and any(
+        x.name.overlaps(mention.name)
+        and list(x.fames)[:1] == best
+        and not any(map(x.name.overlaps, others))
+        for x in named
+    )
 
 
 def _is_credible(mention: Mention) -> bool:

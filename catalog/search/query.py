@@ -46,6 +46,7 @@ class PlaceWish(Wish):
     area: Area | None  # none for a path that has no page
     km: float = 0  # how far from the area a result may be, unless the search says
     path: str = ""
+    qualifiers: str = ""  # "Maine", of "Portland, Maine"
 
 
 @dataclass(eq=False, kw_only=True)
@@ -78,11 +79,8 @@ class WordWish(Wish):
 
     @property
     def is_common(self) -> bool:
-        return (
-            self.zipf >= _COMMON_WORD
-            or self.word.isdigit()
-            or self.word.isascii() * len(self.word) == 1
-        )
+        is_letter = len(self.word) == 1 and self.word.isascii()
+        return self.zipf >= _COMMON_WORD or self.word.isdigit() or is_letter
 
 
 @dataclass
@@ -209,7 +207,13 @@ def _place_named(mention: Mention, box: str) -> PlaceWish:
         km = NEAR_KM if area.is_point else AROUND_KM
     label = place_text(area.spot.name, area.spot.country)
     return PlaceWish(
-        label=label, box=box, spans=mention.spans, typed=mention.text, area=area, km=km
+        label=label,
+        box=box,
+        spans=mention.spans,
+        typed=mention.text,
+        qualifiers=" ".join(x.text for x in mention.qualifiers),
+        area=area,
+        km=km,
     )
 
 

@@ -38,17 +38,20 @@ class Selection:
 
     @cached_property
     def tours(self) -> Kept:
-        """At the place's usual distance."""
-        kept = _kept(self._needed, self._columns.is_tour)
-        place = self._place
-        if place and not place.typed:  # chosen from a list or on the map, so meant exactly
-            return kept if place not in kept.relaxed else Kept(self._columns.nothing())
+        """At the place's usual distance, or a little further if only that meets the wishes."""
+        kept, place = _kept(self._needed, self._columns.is_tour), self._place
+        if place is None:
+            return kept
+        if not place.typed:  # chosen from a list or given as a position, so meant exactly
+            return Kept(self._columns.nothing()) if place in kept.relaxed else kept
         main = next((x.wish for x in self._needed if isinstance(x.wish, ActivityWish)), None)
-        is_lost = kept.relaxed.get(place) == "dropped" if place else False
-        if place and place.area and place.area.has_centre and (is_lost or main in kept.relaxed):
-            around = rows_within(place, place.km + FURTHER_KM, self._snapshot)
-            wider = _kept(self._others, around & self._columns.is_tour, has_subject=True)
-            if wider.rows.any() and (is_lost or main not in wider.relaxed):
+        is_sight = place.area is not None and place.area.spot.level == "sight"
+        is_lost = place in kept.relaxed and (kept.relaxed[place] == "dropped" or not is_sight)
+        if is_lost or main in kept.relaxed:
+            wider = _kept(self._others, self._further & self._columns.is_tour, has_subject=True)
+            if wider.rows.any() and (
+                main not in wider.relaxed or (is_lost and main in kept.relaxed)
+            ):
                 wider.relaxed[place] = "widened"
                 return wider
         return kept
@@ -59,19 +62,16 @@ class Selection:
         found, close = self.tours.rows, self._columns.nothing()
         if not 0 < (total := count(found)) < FEW:
             return close
-        met = [x for x in self._needed if x.wish not in self.tours.relaxed]
-        has_activity = any(isinstance(x.wish, ActivityWish) and x.wish.types for x in met)
+        kept = [x for x in self._needed if self.tours.relaxed.get(x.wish) != "dropped"]
+        has_activity = any(isinstance(x.wish, ActivityWish) and x.wish.types for x in kept)
         candidates = self._columns.is_tour & ~found
-        for match in self._needed:
-            if match not in met:
-                candidates &= match.close if isinstance(match.wish, PlaceWish) else True
+        for match in kept:
+            if match.wish is self._place:
+                candidates &= match.close | self._further if has_activity else match.close
             elif not (has_activity and _is_detail(match.wish)):
                 # Another water sport is a fair suggestion in one town, but not across the world.
-                candidates &= (
-                    match.close if self._place or not _is_subject(match.wish) else match.fits
-                )
-        if any(x != "dropped" or not _is_detail(wish) for wish, x in self.tours.relaxed.items()):
-            return close  # the results are close matches already
+                is_exact = _is_subject(match.wish) and not self._place
+                candidates &= match.fits if is_exact else match.close
         rows = np.flatnonzero(candidates)
         close[rows[lowest(-self.merits(rows) - self._columns.appeal[rows], FEW - total)]] = True
         return close
@@ -101,6 +101,13 @@ class Selection:
         inside = rows_within(self._place, km, self._snapshot)
         tours = self.anywhere.rows & inside
         return tours | self._with_operators(tours, inside)
+
+    @cached_property
+    def _further(self) -> Mask:
+        place = self._place
+        if not (place and place.typed and place.area and place.area.has_centre):
+            return self._columns.nothing()
+        return rows_within(place, place.km + FURTHER_KM, self._snapshot)
 
     @property
     def _others(self) -> list[Match]:
@@ -133,12 +140,14 @@ def _weakness(match: Match) -> tuple[int, float]:
     match wish := match.wish:
         case PlaceWish():
             return 0, 0
+        case ActivityWish() if wish.activity.is_whole_type and "cultural" in wish.activity.types:
+            return 7, 0  # "history" and "sights" can be said of most tours
         case ActivityWish() if not wish.activity.is_extra:
             return (1, wish.activity.is_whole_type) if wish.types else (5, 0)
         case WordWish():
             return 2 if wish.types else 6, wish.zipf
         case ActivityWish():
-            return 7, 0
+            return 8, 0
     return 4 if isinstance(wish, BudgetWish) else 3, 0
 
 

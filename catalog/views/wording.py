@@ -15,7 +15,9 @@ def heading(search: Search) -> str:
     names = [x.label for x in subjects if not x.is_excluded]
     if len(slugs := search.criteria.type) == 1 and (kind := search.types.find(slugs[0])):
         names = names or [kind.name]
-    names = names or [x.length.heading for x in met if isinstance(x, LengthWish) and x.length.heading]
+    names = names or [
+        x.length.heading for x in met if isinstance(x, LengthWish) and x.length.heading
+    ]
     text = " · ".join(names[:2]) or search.kind.capitalize()
     if words := " ".join(x.typed for x in met if isinstance(x, WordWish)):
         text += f" for “{words}”"
@@ -37,7 +39,7 @@ def notices(search: Search) -> Iterator[str]:
 def _relaxed(wish: Wish, how: Relaxed, search: Search) -> str:
     if isinstance(wish, PlaceWish):
         return {
-            "loosened": f"No tour names {wish.label}, so these are the ones around it.",
+            "loosened": f"No tour is listed at {wish.label} itself, so these are the closest.",
             "widened": f"Nothing fits at {wish.label}, so we looked {FURTHER_KM} km further.",
             "dropped": f"Nothing is listed at {wish.label}, so these are elsewhere.",
         }[how]

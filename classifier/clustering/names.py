@@ -12,7 +12,11 @@ FEWEST_TERMS, MOST_TERMS = 3, 7
 
 
 def named(
-    assignments: NDArray[np.intp], vectors: csr_array, words: Sequence[str], support: float = 0, voices: NDArray[np.bool_] | None = None
+    assignments: NDArray[np.intp],
+    vectors: csr_array,
+    words: Sequence[str],
+    support: float = 0,
+    voices: NDArray[np.bool_] | None = None,
 ) -> Clustering:
     """A word's merit is its weight in the centroid less its greatest weight in any other.
 
