@@ -91,23 +91,69 @@ def test_a_place_page_names_its_typical_styles(directory, page):
 
 
 def test_an_empty_result_offers_ways_out_that_work(directory, page):
-    empty = page("/search/?q=wine+near+Bergen")
+    empty = page("/search/?q=kayak+near+Bergen&duration=week")
     ways = {x.text(deep=False).strip(): x.attrs["href"] for x in empty.css(".empty .chip")}
     assert {name: len(page(href).css(".rows .card")) for name, href in ways.items()} == {
-        "Further away": 2,
-        "Without “wine”": 4,
+        "Any duration": 3,
+        "Further away": 1,
     }
-    assert "Wine tasting" in empty.css_first(".shelf").text()
+    assert "Sunset kayaking" in empty.css_first(".shelf").text()
 
 
-def test_a_heading_keeps_a_length_with_its_noun(directory, page):
+def test_a_page_says_what_it_left_out_and_where_to_find_that(directory, page):
+    shown = page("/search/?q=wine+near+Bergen")
+    assert shown.css_first("h1").text() == "Tours near Bergen, Norway"
+    assert "No tour fits “wine”" in shown.css_first(".notice").text()
+    assert shown.css_first(".is-unmet").text() == "Wine"
+    assert "Wine tasting" in page(shown.css_first(".ways a").attrs["href"]).body.text()
+
+
+def test_a_price_has_its_unit_and_a_tour_its_details(operator, page):
+    details = {"price_per": "group", "booking_url": "https://book.example/1"}
+    site = operator("Oars", [tour("Raft", 400, "EUR", description="Down the gorge.", **details)])
+    shown = page(Tour.objects.get().get_absolute_url())
+    assert "Down the gorge." in shown.css_first(".description").text()
+    assert shown.css('a[href="https://book.example/1"][rel="nofollow noopener"]')
+    for path in (
+        Tour.objects.get().get_absolute_url(),
+        site.listing.get_absolute_url(),
+        "/search/",
+    ):
+        assert "€400 per group" in page(path).body.text()
+
+
+def test_an_operators_page_says_when_its_site_was_not_read_in_full(directory, page):
+    path = directory["Arctic Oars"].listing.get_absolute_url()
+    Site.objects.update(complete=True)
+    assert "may be missing" not in page(path).body.text()
+    Site.objects.update(complete=False, unread_pages=46)
+    assert "at least 46 pages are unread" in page(path).css_first(".notice").text()
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ({"by": "curator"}, "Set by a curator"),
+        ({"by": "import"}, "From an imported list"),
+        ({"by": "import", "less_trusted": True}, "From an imported list, unverified"),
+        ({"by": "curator", "less_trusted": True}, "Set for a group of sites at once, unverified"),
+    ],
+)
+def test_a_tag_names_its_true_source(operator, page, source, words):
+    listing = operator("Oars").listing
+    listing.tags["verdict"] = source
+    listing.save()
+    assert page(listing.get_absolute_url()).css_first(".source").text(strip=True) == words
+
+
+def test_a_heading_says_what_is_listed(directory, page):
     def heading(query):
         return page(f"/search/?q={query}").css_first("h1").text().strip()
 
     assert heading("day+trips+from+Bergen") == "Day trips near Bergen, Norway"
     assert heading("half-day+tours") == "Half-day tours"
-    assert heading("kayak+day+trips") == "Tours for “kayak day trips”"
-    assert heading("kayak+trips") == "Tours for “kayak”"
+    assert heading("kayak+day+trips") == "Kayaking and canoeing"
+    assert heading("regatta+trips") == "Tours for “regatta”"
 
 
 def test_a_damaged_link_keeps_what_can_be_used(directory, page):

@@ -35,3 +35,14 @@ def test_one_sender_is_limited_for_an_hour(db, client):
     assert suggest(client, "other.example").status_code == 302
     SuggestedSite.objects.update(created_at=timezone.now() - timedelta(minutes=61))
     assert suggest(client, "more.example", "2001:db8::99").status_code == 302
+
+
+def test_one_site_waits_once_with_all_its_notes(db, client):
+    spellings = ["oars.example/tours/raft", "https://oars.example", "www.oars.example/index.html"]
+    for n, url in enumerate([*spellings, "host.example/anna", "host.example/bo"]):
+        client.post("/suggest/", {"url": url, "note": f"Note {n % 2}"})
+    assert list(SuggestedSite.objects.order_by("pk").values_list("url", "note")) == [
+        ("https://oars.example/", "Note 0\n\nNote 1"),
+        ("http://host.example/anna", "Note 1"),
+        ("http://host.example/bo", "Note 0"),
+    ]

@@ -88,3 +88,22 @@ def test_terms_are_ranked_by_variance_not_by_frequency():
     texts = [["steady"] * 3] * 5 + [["bursty"] * 6, ["bursty"]] + [["rare"]] + [["other"]] * 2
     terms = count_terms([*words, "bland"] for words in texts)
     assert [terms.words[n] for n in most_varied(terms)] == ["bursty", "steady", "other"]
+
+
+def test_a_cluster_is_named_after_its_subject_or_not_at_all():
+    found = cluster_texts(texts_of(["cycling", "wine", "pottery"]), 3)
+    assert [found.names[number] for [number] in groups(found.assignments)] == [
+        "Cycling",
+        "Wine",
+        "",
+    ]
+
+
+def test_a_clusters_words_are_of_one_language():
+    english = ["We take you on a bicycle with a helmet and a saddle for the whole of the day"] * 5
+    italian = [
+        "Vi portiamo in bicicletta con il casco e la sella per tutti i giorni che volete"
+    ] * 4
+    found = cluster_texts(english + italian + texts_of(["wine"]), 2)
+    assert found.names[found.assignments[5]] == "Cycling"
+    assert set(found.terms[found.assignments[5]]) <= set(english[0].split())
