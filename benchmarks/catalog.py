@@ -22,12 +22,19 @@ from urllib.parse import urlencode
 
 import django
 
+from classifier.tags import FoundTour, TypeTag
 from curation.demo.content import sample_sites
 
 _ORIGIN = "https://generated-{}.example/"
 _TOURS_A_SITE = 5
 _SITES_A_BATCH = 25  # as the tag worker publishes them
 _WORDS = "kayak hike wine boat sunset island cooking bike village coast food walk day beach".split()
+_SENTENCES = [
+    "I would like a {word} tour in {town} under 100 euros",
+    "half day {word} and {other} near {town}",
+    "private {word} trip from {town} for 3 days",
+    "Wanderung bei {town}",
+]
 
 
 class Generator:
@@ -50,26 +57,24 @@ class Generator:
     def skewed(self, items: list[Any], count: int = 1) -> list[Any]:
         return self.chance.choices(items, cum_weights=self._skew[: len(items)], k=count)
 
-    def prediction(self, url: str) -> dict[str, Any]:
-        chance, model, [town] = (
-            self.chance,
-            self.chance.choice(self.models),
-            self.skewed(self.towns),
-        )
+    def operator(self, url: str) -> tuple[dict[str, Any], list[FoundTour]]:
+        """The fields of its prediction, and its tours."""
+        chance, model = self.chance, self.chance.choice(self.models)
+        [town] = self.skewed(self.towns)
         evidence = {"confidence": 0.9, "evidence": {"sentence": model.tagline, "page": url}}
         place = {key: getattr(town, key) for key in ("name", "country", "lat", "lon", "level")}
         tours = [
-            {
-                "name": f"{tour.name} {self.skewed(self.words)[0].title()}",
-                "url": f"{url}tours/{number}",
-                "summary": f"{tour.text} {' '.join(self.skewed(self.words, 6))}.",
-                "picture": f"{url}{number}.jpg",
-                "price": round(tour.price * chance.uniform(0.5, 2)) if number else None,
-                "currency": model.currency,
-                "duration_minutes": chance.choice([90, 180, 240, 480, 2880, 10080, None]),
-                "types": model.types,
-                "place": place | evidence,
-            }
+            FoundTour(
+                name=f"{tour.name} {self.skewed(self.words)[0].title()}",
+                url=f"{url}tours/{number}",
+                summary=f"{tour.text} {' '.join(self.skewed(self.words, 6))}.",
+                picture=f"{url}{number}.jpg",
+                price=round(tour.price * chance.uniform(0.5, 2)) if number else None,
+                currency=model.currency,
+                duration_minutes=chance.choice([90, 180, 240, 480, 2880, 10080, None]),
+                types=[TypeTag(slug, 0.9) for slug in model.types],
+                place=town,
+            )
             for number, tour in enumerate(chance.choices(model.tours, k=_TOURS_A_SITE))
         ]
         return evidence | {
@@ -78,8 +83,12 @@ class Generator:
             "language": model.language,
             "types": [{"slug": slug} | evidence for slug in model.types],
             "places": [place | evidence],
-            "tours": tours,
-        }
+        }, tours
+
+    def sentence(self) -> str:
+        """A query with several wishes."""
+        [town], (word, other) = self.skewed(self.towns), self.chance.sample(_WORDS, 2)
+        return self.chance.choice(_SENTENCES).format(word=word, other=other, town=town.name)
 
     def criteria(self) -> dict[str, Any]:
         """A mix of no query, common and rare words, places and slips, half of them filtered."""
@@ -102,28 +111,16 @@ class Generator:
 
 
 def fill(generator: Generator, count: int) -> dict[str, float]:
-    from django.db import connection, transaction
-    from django.utils import timezone
+    from django.db import connection
 
     from catalog.publishing import publish
-    from classifier.models import Prediction
     from crawler.models import Site
 
     if Site.objects.exclude(url__startswith=_ORIGIN.partition("{")[0]).exists():
         sys.exit("This database holds real sites. Set TOURSCOUT_HOME to an empty folder.")
-    first, spent, now = Site.objects.count(), 0.0, timezone.now()
-    for start in range(first, count, _SITES_A_BATCH):
-        urls = [_ORIGIN.format(n) for n in range(start, min(start + _SITES_A_BATCH, count))]
-        crawled = {"status": "crawled", "page_count": 1, "crawled_at": now}
-        with transaction.atomic():
-            sites = Site.objects.bulk_create(Site(url=x, key=x, home=x, **crawled) for x in urls)
-            Prediction.objects.bulk_create(
-                Prediction(site=x, is_operator=True, made_at=now, **generator.prediction(x.url))
-                for x in sites
-            )
-            began = cpu_seconds()
-            publish([site.pk for site in sites])
-            spent += cpu_seconds() - began
+    first = Site.objects.count()
+    starts = range(first, count, _SITES_A_BATCH)
+    spent = sum(add_sites(generator, x, min(_SITES_A_BATCH, count - x)) for x in starts)
     if connection.vendor == "postgresql":
         connection.cursor().execute("ANALYZE")  # as autovacuum would, a minute later
     ids, began = list(Site.objects.values_list("pk", flat=True)[:500]), cpu_seconds()
@@ -132,6 +129,30 @@ def fill(generator: Generator, count: int) -> dict[str, float]:
     figures = {"unchanged": (cpu_seconds() - began) / len(ids)}
     figures |= {"new": spent / (count - first)} if count > first else {}
     return {name: round(seconds * 1000, 2) for name, seconds in figures.items()}
+
+
+def add_sites(generator: Generator, first: int, count: int) -> float:
+    """Returns the CPU seconds that publishing them took."""
+    from django.db import transaction
+    from django.utils import timezone
+
+    from catalog.publishing import publish, store_tours
+    from classifier.models import Prediction
+    from crawler.models import Site
+
+    now, urls = timezone.now(), [_ORIGIN.format(n) for n in range(first, first + count)]
+    crawled = {"status": "crawled", "page_count": 1, "crawled_at": now}
+    with transaction.atomic():
+        sites = Site.objects.bulk_create(Site(url=x, key=x, home=x, **crawled) for x in urls)
+        made = {site.pk: generator.operator(site.url) for site in sites}
+        Prediction.objects.bulk_create(
+            Prediction(site_id=pk, is_operator=True, made_at=now, **fields)
+            for pk, (fields, _) in made.items()
+        )
+        store_tours({pk: tours for pk, (_, tours) in made.items()})
+        began = cpu_seconds()
+        publish(made)
+        return cpu_seconds() - began
 
 
 def cpu_seconds() -> float:
@@ -162,8 +183,13 @@ def addresses(generator: Generator) -> Iterator[tuple[str, Callable[[], str]]]:
         keys = list(model.objects.values_list("pk", flat=True))
         return lambda: address(model.objects.get(pk=chance.choice(keys)))
 
+    def after_publishing() -> str:
+        add_sites(generator, Listing.objects.count(), 1)
+        return f"/search/?{urlencode(generator.criteria())}"
+
     yield "search page", lambda: f"/search/?{urlencode(generator.criteria())}"
     yield "search API", lambda: f"/api/v1/search?{urlencode(generator.criteria())}"
+    yield "search page, in sentences", lambda: f"/search/?{urlencode({'q': generator.sentence()})}"
     yield "map", lambda: f"/api/v1/map?{urlencode(generator.criteria() | view())}"
     yield "themes", lambda: f"/themes/?{urlencode(generator.criteria())}"
     yield "tour page", page_of(Tour, Tour.get_absolute_url)
@@ -171,6 +197,7 @@ def addresses(generator: Generator) -> Iterator[tuple[str, Callable[[], str]]]:
     yield "place page", page_of(Listing, lambda listing: listing.place.get_absolute_url())
     yield "type page", lambda: f"/types/{chance.choice(generator.models).types[0]}/"
     yield "home page", lambda: "/"
+    yield "search page, each after a publication", after_publishing
 
 
 def time_requests(address: Callable[[], str], count: int) -> dict[str, Any]:
