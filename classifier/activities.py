@@ -3,6 +3,7 @@
 They are finer than the tour types. Searches, themes and the names of clusters are made of them.
 """
 
+import re
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,8 +14,10 @@ from classifier.topics.cues import CueFinder
 from classifier.topics.curated import type_topics
 from classifier.topics.knowledge import SURE, Knowledge, Topic, load_knowledge, spellings_of
 from classifier.topics.types import KNOWLEDGE, TypeDefinition
-from travelsite.core.text import fold
+from travelsite.core.text import UNSPACED, fold
 
+_UNSPACED_LETTER = UNSPACED.pattern.removesuffix("+")
+_SCRIPTS_MEET = re.compile(f"(?<={_UNSPACED_LETTER})(?=[a-zA-Z])|(?<=[a-zA-Z])(?={_UNSPACED_LETTER})")
 _PLURALS = ["s"]
 _ENDINGS = ["ая", "ое", "ые", "ыи", "ои", "ую", "ом", "ого", "ие", "их", "ых"]  # for a star within
 
@@ -50,8 +53,13 @@ def find_activities(folded: str) -> list[Named]:
 
 def activities_in(text: str) -> set[str]:
     """Their slugs."""
-    lines = (" ".join(line.split()) for line in fold(text).split("\n"))
+    lines = (" ".join(line.split()) for line in scripts_apart(fold(text)).split("\n"))
     return {found.activity.slug for found in find_activities(" \n ".join(lines))}
+
+
+def scripts_apart(text: str) -> str:
+    """With a space where a Latin word meets unspaced text, as in "バリ島のATV"."""
+    return text if text.isascii() else _SCRIPTS_MEET.sub(" ", text)
 
 
 def find_types(folded: str, types: Sequence[TypeDefinition]) -> list[tuple[int, int, str]]:

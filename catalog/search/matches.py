@@ -85,6 +85,8 @@ def _place(wish: PlaceWish, snapshot: Snapshot) -> Match:
     # Or its operator works there, though the tour itself was put elsewhere.
     by_operator = inside | said | snapshot.saying_all(as_typed + _core_words(wish.qualifiers))
     match.close = inside | said | columns.of_operators(by_operator)
+    if not (match.close & columns.is_tour).any():  # the results will be elsewhere: nearest first
+        match.nearness = lambda rows: -np.log(distances.take(columns["place"][rows]).clip(1, 2e4))
     worth = {"sight": 2.5, "region": 1.0, "town": 0.6}.get(spot.level, 0)
     match.rewards += [(worth, named), (0.3 * bool(worth), said), (1, named & said & ~inside)]
     if worth and as_typed != as_known:  # the name of a part of it, as a route is of a mountain

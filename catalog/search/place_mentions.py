@@ -48,6 +48,7 @@ class Mention:
     snapshot: Snapshot
     types: Sequence[str]
     qualifiers: list["Mention"] = field(default_factory=list)
+    rivals: list[Span] = field(default_factory=list)  # the other places that the text names
 
     @property
     def spans(self) -> list[Span]:
@@ -116,7 +117,9 @@ def find_place(
             vars(inner).pop("meaning", None)
             inner.qualifiers.append(outer)
             mentions.remove(outer)
-    return max(mentions, key=_precedence, default=None)
+    if chosen := max(mentions, key=_precedence, default=None):
+        chosen.rivals = [x.name for x in mentions if x is not chosen and x.is_well_known]
+    return chosen
 
 
 def _precedence(mention: Mention) -> tuple[float, ...]:
@@ -149,13 +152,11 @@ def _outranks(mention: Mention, others: Sequence[Span]) -> bool:
 
 def _is_padded(mention: Mention, named: Sequence[Mention], others: Sequence[Span]) -> bool:
     """The gazetteer has "Nile cruise" as a name of the Nile, but it also names an activity."""
-    best = list(mention.fames)[:1]
-    return any(map(mention.name.overlaps, others)) and any(
-        x.name.overlaps(mention.name)
-        and list(x.fames)[:1] == best
-        and not any(map(x.name.overlaps, others))
-        for x in named
-    )
+    best, words = list(mention.fames)[:1], fold_words(mention.text).split()
+    if not LANDFORMS.isdisjoint(words) or not any(map(mention.name.overlaps, others)):
+        return False
+    inner = (x for x in named if x.name.overlaps(mention.name) and x.is_plain)
+    return any(list(x.fames)[:1] == best and not any(map(x.name.overlaps, others)) for x in inner)
 
 
 def _is_credible(mention: Mention) -> bool:

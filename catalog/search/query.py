@@ -76,11 +76,11 @@ class WordWish(Wish):
     zipf: float
     types: list[str]  # that the tagger takes it for a sign of
     joined: list[str]  # with the words beside it: "zipline" for "zip" in "zip line"
+    is_second_place: bool = False
 
     @property
     def is_common(self) -> bool:
-        is_letter = len(self.word) == 1 and self.word.isascii()
-        return self.zipf >= _COMMON_WORD or self.word.isdigit() or is_letter
+        return self.zipf >= _COMMON_WORD or self.word.isdigit() or len(self.word) == 1
 
 
 @dataclass
@@ -131,6 +131,9 @@ def _read(criteria: Criteria, types: TourTypes, snapshot: Snapshot) -> tuple[Que
     for span in (span for wish in named for span in wish.spans):
         what.take(span)
     words = [x for name, typed in query.boxes.items() for x in _words(typed, name, types)]
+    for word in words:
+        rivals = mention.rivals if mention and word.box == box else []
+        word.is_second_place = any(map(word.spans[0].overlaps, rivals))
     query.wishes = [*filter(None, [query.place]), *_merged(named)[:_MOST_ACTIVITIES], *amounts]
     query.wishes += _merged(words)[:MOST_WORDS]
 

@@ -124,16 +124,29 @@ def _kept(matches: Sequence[Match], rows: Mask, has_subject: bool = False) -> Ke
     """Each wish narrows what the stronger ones left, as far as it can without leaving nothing."""
     kept = Kept(rows)
     for match in matches:
-        if (narrower := kept.rows & match.fits).any():
+        if _is_extra(match.wish) and any(isinstance(x, ActivityWish) and x.types for x in _dropped(kept)):
+            kept.relaxed[match.wish] = "dropped"  # a diving course is no stand-in for one in golf
+        elif (narrower := kept.rows & match.fits).any():
             kept.rows = narrower
         elif (narrower := kept.rows & match.close).any():
             kept.rows, kept.relaxed[match.wish] = narrower, "loosened"
         else:
             kept.relaxed[match.wish] = "dropped"
     subjects = [x.wish for x in matches if _is_subject(x.wish)] or [x.wish for x in matches]
-    if subjects and not has_subject and all(kept.relaxed.get(x) == "dropped" for x in subjects):
+    if _dropped(kept) and not has_subject and _are_lost(subjects, kept):
         return Kept(np.zeros_like(rows))  # every tour would answer such a query equally badly
     return kept
+
+
+def _dropped(kept: Kept) -> list[Wish]:
+    return [wish for wish, how in kept.relaxed.items() if how == "dropped"]
+
+
+def _are_lost(subjects: list[Wish], kept: Kept) -> bool:
+    """Something like what was asked for, and somewhere else, is not worth showing either."""
+    dropped = _dropped(kept)
+    is_elsewhere = any(isinstance(wish, PlaceWish) for wish in dropped)
+    return all(wish in (kept.relaxed if is_elsewhere else dropped) for wish in subjects)
 
 
 def _weakness(match: Match) -> tuple[int, float]:
@@ -159,6 +172,10 @@ def _says_what(wish: Wish) -> bool:
     return isinstance(wish, ActivityWish) or (isinstance(wish, WordWish) and not wish.is_common)
 
 
+def _is_extra(wish: Wish) -> bool:
+    return isinstance(wish, ActivityWish) and wish.activity.is_extra
+
+
 def _is_detail(wish: Wish) -> bool:
     return isinstance(wish, WordWish) or (isinstance(wish, ActivityWish) and not wish.types)
 
@@ -166,4 +183,4 @@ def _is_detail(wish: Wish) -> bool:
 def _only_ranks(wish: Wish, has_subject: bool) -> bool:
     if isinstance(wish, BudgetWish):
         return not wish.budget.has_limit
-    return isinstance(wish, WordWish) and wish.is_common and has_subject
+    return isinstance(wish, WordWish) and (wish.is_second_place or (wish.is_common and has_subject))

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from catalog.search.vocabulary import FILLER, SIGNS, UNSPACED_FILLER
+from classifier.activities import scripts_apart
 from travelsite.core.text import UNSPACED, fold, one_line
 
 _TAKEN = "\n"
@@ -35,7 +36,7 @@ class TypedText:
     """`text`, `plain` and `signed` have the same length, so a span means the same in each."""
 
     def __init__(self, typed: str) -> None:
-        text = one_line(unicodedata.normalize("NFKC", typed))
+        text = one_line(scripts_apart(unicodedata.normalize("NFKC", typed)))
         self.text = "".join(x if len(folded := fold(x)) == 1 else folded for x in text)
         self.plain = "".join(map(fold, self.text))  # without what is taken
 

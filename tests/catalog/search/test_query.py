@@ -49,6 +49,8 @@ def test_each_part_of_a_query_is_read(directory, understood):
         "jet ski next weekend for 4 people": ["Jet skis", "“4”"],
         "Nile cruise": ["Nile, Egypt", "Boat trips"],
         "Pompeii from Naples": ["Pompeii, Italy", "“Naples”"],
+        "Grand Canyon rafting": ["Grand Canyon, United States", "Rafting"],
+        "バリ島のATV": ["Bali, Indonesia", "Quads and buggies"],
         "Louvre in Paris": ["Louvre, France"],
         "a nice walk": ["Walking tours", "“nice”"],
         "walking in Nice": ["Nice, France", "Walking tours"],
