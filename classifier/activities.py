@@ -17,7 +17,9 @@ from classifier.topics.types import KNOWLEDGE, TypeDefinition
 from travelsite.core.text import UNSPACED, fold
 
 _UNSPACED_LETTER = UNSPACED.pattern.removesuffix("+")
-_SCRIPTS_MEET = re.compile(f"(?<={_UNSPACED_LETTER})(?=[a-zA-Z])|(?<=[a-zA-Z])(?={_UNSPACED_LETTER})")
+_SCRIPTS_MEET = re.compile(
+    f"(?<={_UNSPACED_LETTER})(?=[a-zA-Z])|(?<=[a-zA-Z])(?={_UNSPACED_LETTER})"
+)
 _PLURALS = ["s"]
 _ENDINGS = ["ая", "ое", "ые", "ыи", "ои", "ую", "ом", "ого", "ие", "их", "ых"]  # for a star within
 

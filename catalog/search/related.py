@@ -47,9 +47,9 @@ def related(entry: Listing | Tour) -> Related:
     words = [x for x in dict.fromkeys(words_of(entry.name)) if x not in FILLER and len(x) > 2]
     for word in words[:_NAME_WORDS]:
         likeness += snapshot.saying([word], names=True)
+    rows = np.flatnonzero(others & (likeness >= 2))
     for slug in activities_in(entry.name):
         likeness += snapshot.having([activity_term(slug)], names=True)
-    rows = np.flatnonzero(others & (likeness >= 2))
     merits = likeness[rows] + 1.5 / (1 + distances[columns["place"][rows]] / 200)
     merits += columns.appeal[rows] / 2
     if entry.duration_minutes:
@@ -75,9 +75,6 @@ def varied_keys(columns: Columns, mask: Mask, count: int) -> list[int]:
 def _varied(columns: Columns, rows: Numbers, ranks: Numbers, count: int = _SHOWN) -> list[int]:
     """The first rows, taking one from each operator before a second from any."""
     first = rows[lowest(ranks, _CONSIDERED)]
-    turns, taken = {}, dict[int, int]()
-    for row, operator in zip(first.tolist(), columns["operator"][first].tolist(), strict=True):
-        turns[row] = taken[operator] = taken.get(operator, 0) + 1
-        if len(taken) == count:
-            break
-    return sorted(turns, key=turns.__getitem__)[:count]
+    is_leader = np.zeros(len(first), bool)
+    is_leader[np.unique(columns["operator"][first], return_index=True)[1]] = True
+    return list(np.append(first[is_leader], first[~is_leader])[:count].tolist())

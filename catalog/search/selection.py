@@ -45,8 +45,7 @@ class Selection:
         if not place.typed:  # chosen from a list or given as a position, so meant exactly
             return Kept(self._columns.nothing()) if place in kept.relaxed else kept
         main = next((x.wish for x in self._needed if isinstance(x.wish, ActivityWish)), None)
-        is_sight = place.area is not None and place.area.spot.level == "sight"
-        is_lost = place in kept.relaxed and (kept.relaxed[place] == "dropped" or not is_sight)
+        is_lost = place in kept.relaxed and (kept.relaxed[place] == "dropped" or not self._is_sight)
         if is_lost or main in kept.relaxed:
             wider = _kept(self._others, self._further & self._columns.is_tour, has_subject=True)
             if wider.rows.any() and (
@@ -67,7 +66,8 @@ class Selection:
         candidates = self._columns.is_tour & ~found
         for match in kept:
             if match.wish is self._place:
-                candidates &= match.close | self._further if has_activity else match.close
+                nearby = match.close & self._further if self._is_sight else match.fits
+                candidates &= match.close | self._further if has_activity else nearby
             elif not (has_activity and _is_detail(match.wish)):
                 # Another water sport is a fair suggestion in one town, but not across the world.
                 is_exact = _is_subject(match.wish) and not self._place
@@ -110,6 +110,10 @@ class Selection:
         return rows_within(place, place.km + FURTHER_KM, self._snapshot)
 
     @property
+    def _is_sight(self) -> bool:
+        return bool(self._place and self._place.area and self._place.area.spot.level == "sight")
+
+    @property
     def _others(self) -> list[Match]:
         return [match for match in self._needed if match.wish is not self._place]
 
@@ -124,7 +128,9 @@ def _kept(matches: Sequence[Match], rows: Mask, has_subject: bool = False) -> Ke
     """Each wish narrows what the stronger ones left, as far as it can without leaving nothing."""
     kept = Kept(rows)
     for match in matches:
-        if _is_extra(match.wish) and any(isinstance(x, ActivityWish) and x.types for x in _dropped(kept)):
+        if _is_extra(match.wish) and any(
+            isinstance(x, ActivityWish) and x.types for x in _dropped(kept)
+        ):
             kept.relaxed[match.wish] = "dropped"  # a diving course is no stand-in for one in golf
         elif (narrower := kept.rows & match.fits).any():
             kept.rows = narrower

@@ -105,7 +105,7 @@ def _whole_runs(name: str) -> Iterator[tuple[str, ...]]:
     for start, stop, _ in find_activities(typed.plain):
         typed.take(Span(start, stop))
     runs: list[list[Token]] = []
-    for token in typed.telling_words():
+    for token in (x for x in typed.telling_words() if not x.text.isdigit()):
         if runs and typed.text[runs[-1][-1].span.stop : token.span.start] == " ":
             runs[-1].append(token)
         else:

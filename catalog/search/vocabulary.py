@@ -23,7 +23,6 @@ NEAR, FROM, WITHIN, ARTICLES = (
 )
 WITHOUT, CHEAP, LANDFORMS = (_words(KNOWN["words"][x]) for x in ("without", "cheap", "landforms"))
 FILLER = _words(" ".join(KNOWN["filler"].values())).union(NEAR, FROM, WITHIN, ARTICLES, WITHOUT)
-TYPE_WORDS: dict[str, str] = {}
 
 
 def pattern_of(*lists: str) -> str:

@@ -24,4 +24,6 @@ def test_every_activity_has_built_in_types_and_phrases_of_its_own():
     for activity in activities().values():
         assert set(activity.types) <= slugs
         for phrase in activity.phrases.split(","):
-            assert activities_in(phrase.replace("*", "")) == {activity.slug}, phrase
+            assert activities_in(phrase.replace("* ", "ое ").replace("*", "")) == {activity.slug}, (
+                phrase
+            )

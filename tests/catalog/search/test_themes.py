@@ -7,12 +7,12 @@ def themes(client, **asked):
 
 def test_themes_are_activities_and_real_phrases_in_one_language(operator, client, search, found):
     english = ["Half-day VIP dive", "Half-day VIP kayak", "Key dive", "Skip the line: the aquarium"]
-    english += [f"Midnight Voyage {n}" for n in (1, 2, 3)]
+    english += [f"Midnight Expedition {n}" for n in (1, 2, 3)]
     operator("Blue", [tour(name) for name in english])
     italian = ["Immersioni 3 giorni", "Canoa 2 notti", *(f"Dolce Riposo {n}" for n in (1, 2, 3))]
     operator("Blu", [tour(name) for name in italian], language="it")
     offered = themes(client)
-    assert set(offered) == {"Diving", "Kayaking and canoeing", "Midnight Voyage"}
+    assert set(offered) == {"Diving", "Kayaking and canoeing", "Midnight Expedition"}
     for theme in offered.values():
         assert search(theme=theme["value"])["totals"]["tours"] == theme["count"]
     assert "Immersioni 3 giorni" in found(theme=offered["Diving"]["value"])

@@ -133,10 +133,10 @@ async function showResults(map, data, isLarge) {
     const asked = (latest = ask(data.markers, data.query, { west, south, east, north, zoom }));
     const { markers, towns, kind } = await asked;
     if (asked !== latest) return;
-    const hadFocus = map.getPane("markerPane").contains(document.activeElement);
+    const focused = map.getPane("markerPane").contains(document.activeElement) && document.activeElement;
     layer.clearLayers();
     markers.forEach((marker) => showMarker(map, layer, data, marker, kind));
-    if (hadFocus) map.getContainer().focus({ preventScroll: true });
+    if (focused) focusMarker(map, focused.title);
     if (!data.tiles) showTowns(map, layer, towns, markers);
   }
   map.on("moveend", () => persist(container, update));
@@ -186,12 +186,16 @@ async function showPopup(map, data, marker, title) {
   function closeOnEscape({ key }) {
     if (key !== "Escape") return;
     popup.close();
-    const opener = [...map.getPane("markerPane").children].find((shown) => shown.title === title);
-    (opener ?? map.getContainer()).focus({ preventScroll: true });
+    focusMarker(map, title);
   }
   addEventListener("keydown", closeOnEscape);
   popup.on("remove", () => removeEventListener("keydown", closeOnEscape)).openOn(map);
   content.querySelector("a").focus({ preventScroll: true });
+}
+
+function focusMarker(map, title) {
+  const marker = [...map.getPane("markerPane").children].find((shown) => shown.title === title);
+  (marker ?? map.getContainer()).focus({ preventScroll: true });
 }
 
 function corners([west, south, east, north]) {
