@@ -1,7 +1,9 @@
 import os
+from contextlib import suppress
 from threading import Thread
 
 from django.core.wsgi import get_wsgi_application
+from django.db import DatabaseError, connection
 from django.urls import reverse
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "travelsite.settings")
@@ -9,11 +11,17 @@ application = get_wsgi_application()
 
 
 def _warm_up() -> None:
-    """Load now what the first visitors would wait for. A new home builds its place index."""
+    """Load what the first search would wait for. A new home builds its place index."""
+    from catalog.search.snapshot import current_snapshot
+    from classifier.activities import activities_in
     from classifier.taggers import gazetteer
 
-    reverse("admin:index")  # imports every view
-    Thread(target=gazetteer, daemon=True).start()
+    gazetteer()
+    activities_in("")
+    with suppress(DatabaseError):  # /readyz and the first request will name it
+        current_snapshot()
+    connection.close()
 
 
-_warm_up()
+reverse("admin:index")  # imports every view
+Thread(target=_warm_up, daemon=True).start()
