@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from crawler.browser.screens import Control, Draft, Screen, View
 from crawler.browser.window import Window
-from crawler.urls.normalize import authority_of, resolve_route
+from crawler.urls.normalize import VIEW_MARK, authority_of, resolve_route
 from crawler.urls.page_kind import PageKind, page_kind, speaks_of_tours
 from travelsite.core.text import fold_words
 
@@ -188,9 +188,9 @@ class Explorer:
         return sum(map(len, new))
 
     def _draft_of(self, control: Control, screen: Screen) -> Draft:
-        """A text fragment tells such views apart, and no router sees it."""
         name = control.subject or control.label
-        url = screen.address or f"{self._url.partition('#')[0]}#:~:text={quote(name[:60])}"
+        page, _, fragment = (screen.address or self._url).partition("#")
+        url = f"{page}#{fragment}{VIEW_MARK}{quote(name[:60])}"
         if url in self._address_by_control.values():
             url += f"&text={control.key}"
         self._note_address(control, url)

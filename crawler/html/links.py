@@ -6,6 +6,7 @@ from collections.abc import Callable
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.html.text import text_of
+from crawler.urls.normalize import VIEW_MARK
 
 MAX_LINKS = 2000
 MAX_ANCHOR_TEXT = 120
@@ -43,7 +44,7 @@ def read_links(
         for node, target in zip(nodes, targets, strict=True):
             if target in new and not anchors.get(target):
                 anchors[target] = text_of(node, 1000)[:MAX_ANCHOR_TEXT]
-    return {target: anchors[target] for target in targets if target}
+    return {target: anchors[target] for target in targets if target and VIEW_MARK not in target}
 
 
 def _handler_target(node: LexborNode) -> str:

@@ -7,6 +7,8 @@ from urllib.parse import quote
 from ada_url import join_url
 
 MAX_URL_LENGTH = 2000
+# Begins the fragment of a view that only a click opens. Browsers hide such a fragment from routers.
+VIEW_MARK = ":~:text="
 
 _PARTS = re.compile(r"(https?)://((\[[^\]]*\]|[^/:]*)[^/]*)([^?]*)\??(.*)")
 _LOGIN = re.compile(r"^(https?://)[^/]*@")
@@ -18,7 +20,8 @@ _VISITOR_PARAMETER = re.compile(
     r"|(?:sid|session|s)=[0-9a-z]{20,}$",
     re.IGNORECASE,
 )
-_ROUTE = re.compile(r"#(?:!/?|/)[^/].*")
+_ROUTE = re.compile(rf"#(?:(?:!/?|/)[^/]|[^#]*?{VIEW_MARK}).*")
+_ROUTE_MARKS = re.compile(rf"/?(?:#?{VIEW_MARK}|#!?/?)")
 _INDEX_FILE = re.compile(r"/(?:index|default)\.(?:s?html?|php|aspx?|jsp)$", re.IGNORECASE)
 
 
@@ -50,11 +53,18 @@ def resolve(base: str, href: str) -> str | None:
 
 
 def resolve_route(base: str, href: str) -> str | None:
-    """As `resolve`, but keeps a fragment that names a screen of an app, such as "#/tours/3"."""
+    """As `resolve`, but keeps a fragment that names an app's route ("#/tours/3") or a view."""
     url, route = resolve(base, href), _ROUTE.search(href.strip())
     if url and route and len(url) + len(route[0]) <= MAX_URL_LENGTH:
         return url + quote(route[0], safe=string.punctuation)
     return url
+
+
+def route_as_path(url: str) -> str:
+    """For comparing pages: "/#/tours/3" gives "/tours/3", and "/tours#kayak" gives "/tours"."""
+    if "#" not in url:
+        return url
+    return _ROUTE_MARKS.sub("/", url) if _ROUTE.search(url) else url.partition("#")[0]
 
 
 def with_encoded_query(href: str, charset: str) -> str:
@@ -77,7 +87,7 @@ def path_of(url: str) -> str:
 
 def path_within(home: str, url: str) -> str:
     """The path and query that lead from the home page's folder to a page."""
-    folder = home.rpartition("/")[0] + "/"
+    url, folder = route_as_path(url), home.rpartition("/")[0] + "/"
     return url.removeprefix(folder) if url.startswith(folder) else url.split("/", 3)[-1]
 
 

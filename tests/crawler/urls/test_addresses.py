@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from crawler.html.parse import parse_page
 from crawler.urls.blocklist import Blocklist, block_pattern
-from crawler.urls.normalize import host_of, resolve, site_key
+from crawler.urls.normalize import host_of, resolve, resolve_route, route_as_path, site_key
 from crawler.urls.outbound import outbound_site, site_root
 from crawler.urls.scope import Scope
 from crawler.urls.typed import address_or_none, read_address
@@ -115,3 +115,18 @@ def test_the_blocklist_covers_subdomains_and_folders():
 def test_where_an_outbound_link_leads(link, root):
     target = outbound_site(link)
     assert (target and site_root(target)) == root
+
+
+@pytest.mark.parametrize(
+    ("given", "path"),
+    [
+        ("/#/tours/3", "/tours/3"),
+        ("/app/#!/tours", "/app/tours"),
+        ("/#:~:text=Kayak", "/Kayak"),
+        ("/#/tours:~:text=Kayak", "/tours/Kayak"),
+        ("/tours#kayak", "/tours"),
+    ],
+)
+def test_a_route_or_a_view_is_a_page_of_its_own(given, path):
+    url = resolve_route("http://fjord.example/", given)
+    assert route_as_path(url) == "http://fjord.example" + path
