@@ -26,7 +26,6 @@ _SHOWN_WHEN_WIDE = re.compile(r"(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid|tab
 _STRUCK_CLASS = re.compile(
     r"line-through|strike|crossed|(?:old|was)[-_]?price|price[-_]*(?:old|was)"
 )
-_ICON_FONT = re.compile(r"material-(?:icons|symbols)")  # its text is the icon's name
 _CENTS_CLASS = re.compile(r"cents|decimal|fraction")
 _CENTS = re.compile(r"\d\d(?: ?[^\w\s])?")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
@@ -39,6 +38,7 @@ class Element:
     parent: "Element | None"
     depth: int
     index: int  # in document order
+    attributes: dict[str, str | None]
     classes: str  # its classes and id, in lower case
     is_hidden: bool  # when the page loads; tabs and dialogs are, too
     is_struck: bool
@@ -107,7 +107,7 @@ class Layout:
 
     def _read(self, body: LexborNode) -> str:
         elements, owners = self.elements, self._run_owners
-        current = Element(body, "body", None, 0, 0, "", is_hidden=False, is_struck=False)
+        current = Element(body, "body", None, 0, 0, {}, "", is_hidden=False, is_struck=False)
         elements.append(current)
         parts: list[str] = []
         length, gap = 0, ""
@@ -144,7 +144,7 @@ class Layout:
                     child = _element(node, tag, current, len(elements))
                     elements.append(child)
                     gap = gap if tag in _INLINE else "\n"
-                    is_mute = tag == "iframe" or _ICON_FONT.search(child.classes)
+                    is_mute = tag == "iframe" or _is_icon(child.classes)
                     stack.append((child, iter(()) if is_mute else node.iter(include_text=True)))
                     break
             else:
@@ -165,7 +165,9 @@ def _element(node: LexborNode, tag: str, parent: Element, index: int) -> Element
         is_hidden = is_hidden or "hidden" in attributes
     is_hidden = is_hidden or parent.is_hidden
     is_struck = is_struck or parent.is_struck or tag in _STRUCK
-    return Element(node, tag, parent, parent.depth + 1, index, classes, is_hidden, is_struck)
+    return Element(
+        node, tag, parent, parent.depth + 1, index, attributes, classes, is_hidden, is_struck
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -176,6 +178,11 @@ def _looks(classes: str | None, name: str | None, style: str | None) -> tuple[st
     is_hidden = bool(_HIDDEN_CLASS.search(f"{words} ")) and not _SHOWN_WHEN_WIDE.search(words)
     is_struck = "line-through" in style or bool(_STRUCK_CLASS.search(words))
     return words, is_hidden or "display:none" in style, is_struck
+
+
+def _is_icon(classes: str) -> bool:
+    """The text of such an element is the icon's name."""
+    return "material-icons" in classes or "material-symbols" in classes
 
 
 def _is_cents(before: str, run: str, element: Element) -> bool:

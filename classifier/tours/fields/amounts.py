@@ -17,6 +17,7 @@ _TIMES = "|".join(x if UNSPACED.match(x) else rf"{x}(?![^\W\d])\.?" for x in MUL
 _NUMBER = re.compile(
     rf"({_DIGITS})(?: ?((?i:{_TIMES}))(?:(?<=[万萬만]) ?({_DIGITS})([千천])?)?)?",
 )
+_DIGIT = re.compile(r"\d")
 _SIGN = rf"[A-Za-z]* ?[{_SYMBOLS}](?:[A-Z]{{1,3}}\b)?|\b[Ss]/|[^\W\d_]\.[^\W\d_]\b|[^\W\d_]+"
 _BEFORE = re.compile(rf"({_SIGN})[.:]?\s?\.?$")
 _AFTER = re.compile(rf"(?:[.,][-–]{{1,2}}|/[-=]|\*|\+)?\s?(?:de )?\(?({_SIGN})")
@@ -42,9 +43,11 @@ def find_amounts(text: str, country: str | None = None) -> list[Amount]:
     amounts: list[Amount] = []
     taken = 0  # a sign serves one amount: the 2 in "40 € 2 hours" is not money
     bare = None  # the last number, if it had no sign
-    for number in _NUMBER.finditer(text):
-        if number.start() < taken:
-            continue
+    position = 0
+    while (digit := _DIGIT.search(text, max(position, taken))) and (
+        number := _NUMBER.match(text, digit.start())
+    ):
+        position = number.end()
         if not (amount := _amount(text, number, taken, country)):
             bare = number
             continue

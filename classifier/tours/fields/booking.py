@@ -20,7 +20,6 @@ _NO_BOOKING = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_LABEL = 50
-LINKING = frozenset({"a", "iframe", "button", "div"})  # the last two by a widget's data-src
 
 
 class Booking(NamedTuple):
@@ -40,11 +39,18 @@ def provider_of(url: str) -> str:
     return next(filter(None, (_providers().get(".".join(parts[-n:])) for n in (2, 3))), "")
 
 
+def is_link(element: Element) -> bool:
+    """A booking system's widget has its address in `data-src`."""
+    return element.tag in ("a", "iframe") or (
+        element.tag != "img" and "data-src" in element.attributes
+    )
+
+
 def bookings_among(elements: Iterable[Element], around: Surroundings, base: str) -> list[Booking]:
     """Links that say "book", and booking systems' links and frames."""
     found = []
     for element in elements:
-        attributes = element.node.attributes
+        attributes = element.attributes
         href = attributes.get("href") or attributes.get("src") or attributes.get("data-src") or "#"
         label = around.title(element)
         cues = cues_in(label)

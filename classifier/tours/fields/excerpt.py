@@ -9,7 +9,7 @@ from itertools import islice, takewhile
 from classifier.documents import DocumentPage
 from classifier.layout import Element
 from classifier.tags import TourDetails
-from classifier.tours.fields.booking import LINKING, Booking, bookings_among
+from classifier.tours.fields.booking import Booking, bookings_among, is_link
 from classifier.tours.fields.cues import cues_in
 from classifier.tours.fields.itinerary import Step, first_run
 from classifier.tours.fields.markup import MarkedTour, address
@@ -79,8 +79,8 @@ def read_excerpt(
     opening, details = _opening(lines, days), read_sections(lines, days, layout)
     details.group_size, size_quote = group_size(lines)
     elements = _elements(around, seen, end)
-    links = (x for x in elements if x.tag in LINKING and is_own(x))
-    shown = (url for x in elements if (url := _picture(x, page.url)) and is_own(x))
+    links = (x for x in elements if is_link(x) and is_own(x))
+    shown = (url for x in elements if _may_show(x) and (url := _picture(x, page.url)) and is_own(x))
     summaries = list(islice(filter(is_paragraph, (line.text for line in opening)), 2))
     pictures = list(islice(shown, _MOST_PICTURES if seen.is_own_page else 1))
     if seen.is_own_page:
@@ -130,9 +130,13 @@ def _elements(around: Surroundings, seen: Sighting, end: int) -> list[Element]:
     return list(takewhile(lambda element: element.start < end, following))
 
 
+def _may_show(element: Element) -> bool:
+    return element.tag == "img" or "style" in element.attributes or "data-bg" in element.attributes
+
+
 def _picture(element: Element, base: str) -> str:
     """The address of an image or a background, if it is a photograph."""
-    attributes = element.node.attributes
+    attributes = element.attributes
     if element.tag == "img":
         sources = (attributes.get(name) or "" for name in _PICTURE_SOURCES)
         source = next((x for x in sources if x and not x.startswith("data:")), "")

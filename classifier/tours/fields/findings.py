@@ -22,7 +22,7 @@ from classifier.tours.sighting import Sighting
 
 SeenTour = tuple[FoundTour, Sequence[Sighting]]
 
-_MOST_SIGHTINGS = 12  # of one tour; a teaser on every page says no more than its first few
+_MOST_SIGHTINGS = 8  # of one tour; a teaser on every page says no more than its first few
 _MOST_PARSED = 100  # pages; a larger site's are freed one by one
 
 

@@ -76,6 +76,7 @@ class _Plain(dict[int, str]):
 
 
 _PLAIN = _Plain()
+_NOT_PLAIN = re.compile("[^\0-}][^\na-z]*")
 
 
 class _Grammar:
@@ -119,12 +120,12 @@ def _spellings(table: dict[str, list[str]]) -> Iterator[tuple[str, tuple[float, 
 
 
 _grammar = cache(_Grammar)
-_NUMBER_START = re.compile(r"(?<![\d.,/$€£])(?<!\d:)[\d¼½¾]|(?<=[^\d\s][.,/])\d")
+_NUMBER_START = re.compile(r"[\d¼½¾](?:(?<![\d.,/$€£].)(?<!\d:.)|(?<=[^\d\s][.,/].))")
 
 
 def find_lengths(text: str) -> list[Length]:
     """In the order of the text. Whether one is a tour's duration is for the scorer to say."""
-    plain = text.translate(_PLAIN)
+    plain = _NOT_PLAIN.sub(lambda found: found[0].translate(_PLAIN), text).lower()
     terms: list[_Term] = []
     for term in sorted([*_counted(plain), *_spelled(plain)], key=lambda x: (x.start, -x.end)):
         if terms and term.start < terms[-1].end:

@@ -208,13 +208,15 @@ def _meeting_point(lines: list[Line], title: int, rest: str, layout: Layout) -> 
 
 
 def _is_size(count: re.Match[str], above: str, line: str) -> bool:
+    if count[3].lower() not in ("", "max") and "people" not in cues_in(count[3]):
+        return False
     before = line[max(0, count.start() - 22) : count.start()]
     is_labelled = "size" in _kinds(
         f"{above[-_LONGEST_TITLE:]} {before}" if len(before) < 10 else before
     )
     near = re.split(r"\d", before[-16:])[-1]
     is_most = "most" in _kinds(f"{near} {line[count.end(1) : count.end() + 9]}")
-    if not ("people" in cues_in(count[3]) or (is_labelled and count[3].lower() in ("", "max"))):
+    if not is_labelled and "people" not in cues_in(count[3]):
         return False
     # "$500 for up to 4 people, $50 for each further one" sets no limit.
     is_fare = bool(find_amounts(line[:MAX_ITEM])) or "extra" in cues_in(line[:MAX_ITEM])

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from classifier.layout import Element, Layout
@@ -17,12 +17,14 @@ _FRAME = re.compile(r"(?<![a-z])(?:footer|navbar|nav|menu|dropdown|breadcrumbs?|
 _LARGEST_TEASER = 700  # characters
 
 
+_names_frame = lru_cache(maxsize=4096)(_FRAME.search)
+
+
 class Surroundings:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self.headings = [x for x in layout.elements if x.tag in HEADINGS and x.end > x.start]
         self._heading_starts = [heading.start for heading in self.headings]
-        self._in_frame: dict[Element, bool] = {}
         self._teasers: dict[Element, bool] = {}
 
     def title(self, element: Element) -> str:
@@ -45,9 +47,8 @@ class Surroundings:
 
     def is_in_frame(self, element: Element) -> bool:
         """Whether it is part of a menu or the footer."""
-        if element not in self._in_frame:
-            self._in_frame[element] = any(map(self._is_frame, islice(element.lineage(), DEEPEST)))
-        return self._in_frame[element]
+        frame = bisect_right(self._frames, element.index, key=lambda x: x.index)
+        return frame > 0 and self._frames[frame - 1].holds(element)
 
     def teaser(self, element: Element) -> Element | None:
         """The small box around it that has a title or picture and leads to another page."""
@@ -63,20 +64,27 @@ class Surroundings:
         return None
 
     def _leads_on(self, element: Element) -> bool:
-        href = (element.node.attrs.get("href") or "#") if element.tag == "a" else "#"
+        href = (element.attributes.get("href") or "#") if element.tag == "a" else "#"
         is_page = not href.startswith(("#", "mailto:", "tel:", "https://wa.me", "javascript:"))
         return is_page and "book" not in cues_in(self.title(element))
 
     def _is_frame(self, element: Element) -> bool:
-        if element.tag == "nav":
-            return True
-        # A card has a footer too, and themes put such classes on the wrapper of a whole page.
-        is_named = element.tag == "footer" or _FRAME.search(element.classes)
+        """A card has a footer too, and themes put such classes on the wrapper of a whole page."""
         size = element.end - element.start
-        is_of_card = element.depth > 3 and ("footer" in element.classes or element.tag == "footer")
-        return (
-            bool(is_named) and size < len(self.layout.text) / 2 and not (is_of_card and size < 150)
+        is_of_card = (
+            "footer" in f"{element.tag} {element.classes}" and element.depth > 3 and size < 150
         )
+        return element.tag == "nav" or (size < len(self.layout.text) / 2 and not is_of_card)
+
+    @cached_property
+    def _frames(self) -> list[Element]:
+        """The outermost ones."""
+        frames: list[Element] = []
+        for x in self.layout.elements:
+            is_named = x.tag in ("nav", "footer") or _names_frame(x.classes)
+            if is_named and not (frames and frames[-1].holds(x)) and self._is_frame(x):
+                frames.append(x)
+        return frames
 
     @cached_property
     def _related(self) -> list[int]:

@@ -31,7 +31,7 @@ def cells_of(layout: Layout) -> Iterator[Cell]:
         if row not in next_columns:
             rows[table] = rows.get(table, -1) + 1
         column, row_title = next_columns.get(row, (0, ""))
-        span = element.node.attrs.get("colspan") or ""
+        span = element.attributes.get("colspan") or ""
         end = column + (min(int(span[:3]), _WIDEST_SPAN) if span.isdecimal() else 1)
         next_columns[row] = end, row_title or text
         above = titles.setdefault(table, {})

@@ -44,7 +44,7 @@ def test_a_tours_page():
         "Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod tempor incididunt.",
         ".card { margin: 0 auto; padding: 12px 24px; color: #333; } .card h3 { font-size: 2rem; }",
         "We use cookies to give you the best experience on our website, and to count visitors.",
-        "⏱ Five hours or more 👥 Small groups of friends 🗣 English and Spanish ⭐ Top rated",
+        "⏱ Five hours 👥 Small groups of friends 🗣 English and Spanish ⭐ Top rated",
     ],
 )
 def test_what_is_no_summary(text):
