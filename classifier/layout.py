@@ -177,7 +177,7 @@ def _looks(classes: str | None, name: str | None, style: str | None) -> tuple[st
     style = (style or "")[:1000].lower().replace(" ", "")
     is_hidden = bool(_HIDDEN_CLASS.search(f"{words} ")) and not _SHOWN_WHEN_WIDE.search(words)
     is_struck = "line-through" in style or bool(_STRUCK_CLASS.search(words))
-    return words, is_hidden or "display:none" in style, is_struck
+    return words, is_hidden or "display:none" in style or "visibility:hidden" in style, is_struck
 
 
 def _is_icon(classes: str) -> bool:

@@ -15,14 +15,16 @@ _DIGITS = r"\d{1,3}(?:[ \xa0\u2009\u202f'’]\d{3}){1,3}(?!\d)(?:[.,]\d\d?)?|\d+
 _TIMES = "|".join(x if UNSPACED.match(x) else rf"{x}(?![^\W\d])\.?" for x in MULTIPLIERS)
 # In Japanese, Chinese and Korean a number goes on after its ten thousands.
 _NUMBER = re.compile(
-    rf"({_DIGITS})(?: ?((?i:{_TIMES}))(?:(?<=[万萬만]) ?({_DIGITS})([千천])?)?)?",
+    rf"({_DIGITS})(?: ?((?i:{_TIMES})|(?<! )M\b)(?:(?<=[万萬만]) ?({_DIGITS})([千천])?)?)?",
 )
 _DIGIT = re.compile(r"\d")
-_SIGN = rf"[A-Za-z]* ?[{_SYMBOLS}](?:[A-Z]{{1,3}}\b)?|\b[Ss]/|[^\W\d_]\.[^\W\d_]\b|[^\W\d_]+"
+_SIGN = rf"[A-Za-z]* ?[{_SYMBOLS}](?:[A-Z]{{1,3}}\b)?|\b[Ss]/|[^\W\d_][.\"״][^\W\d_]\b|:-|[^\W\d_]+"
 _BEFORE = re.compile(rf"({_SIGN})[.:]?\s?\.?$")
 _AFTER = re.compile(rf"(?:[.,][-–]{{1,2}}|/[-=]|\*|\+)?\s?(?:de )?\(?({_SIGN})")
 _CENTS = re.compile(r"(?<=\d€)\d\d(?![\d€]|[.,]\d)")
 _RANGE = re.compile(r"\+? ?(?:[-–—~〜～]|to|a|à|bis|до|tot|til|ile) ?", re.IGNORECASE)
+_BETWEEN = re.compile(r"\b(?:between|entre|zwischen|tussen|[tf]ra) $", re.IGNORECASE)
+_AND = re.compile(" (?:and|y|et?|und|en) ")
 _DECIMALS = re.compile(r"[.,٫](\d\d?)$")
 _THOUSANDTHS = re.compile(r"[.,٫](\d{3})$")
 _GROUPED = re.compile(r"\d+|\d{1,3}(?:\D\d{2,3})*\D\d{3}")
@@ -51,11 +53,11 @@ def find_amounts(text: str, country: str | None = None) -> list[Amount]:
         if not (amount := _amount(text, number, taken, country)):
             bare = number
             continue
-        if bare and _RANGE.fullmatch(text, bare.end(), amount.start):
+        if bare and _is_range(text, bare.start(), bare.end(), amount.start):
             low = _value(bare, amount.sign, country, bare[2] or number[2]) or 0
             if low < amount.value <= low * _WIDEST_RANGE:
                 amounts.append(Amount(bare.start(), bare.end(), low, amount.sign))
-        is_range = amounts and _RANGE.fullmatch(text, amounts[-1].end, amount.start)
+        is_range = amounts and _is_range(text, *amounts[-1][:2], amount.start)
         # "$40 - $60 USD" names the currency of both.
         if is_range and amounts[-1].sign in (amount.sign, text[amount.start]):
             amounts[-1] = amounts[-1]._replace(sign=amount.sign)
@@ -81,6 +83,13 @@ def sign_in(label: str, country: str | None) -> str:
     """The currency that a label such as "Price (EUR)" gives to bare numbers."""
     found = (_sign(word, country, is_leading=True) for word in re.findall(_SIGN, label))
     return next((sign for sign in found if len(sign) > 2 or sign in tuple(_SYMBOLS)), "")
+
+
+def _is_range(text: str, start: int, end: int, second: int) -> bool:
+    is_between = _AND.fullmatch(text, end, second) and _BETWEEN.search(
+        text, max(0, start - 10), start
+    )
+    return bool(is_between or _RANGE.fullmatch(text, end, second))
 
 
 def _amount(text: str, number: re.Match[str], taken: int, country: str | None) -> Amount | None:
@@ -124,7 +133,8 @@ def _value(
     if value is None or not times:
         return value
     rest = (parse_number(number[3] or "0") or 0) * (1000 if number[4] else 1)
-    return round(value * MULTIPLIERS.get(times.lower().rstrip("."), 1) + rest, 2)
+    factor = 1_000_000 if times == "M" else MULTIPLIERS.get(times.lower().rstrip("."), 1)
+    return round(value * factor + rest, 2)
 
 
 @lru_cache(maxsize=8192)

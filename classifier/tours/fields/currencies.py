@@ -43,11 +43,12 @@ def _local_signs(country: str | None) -> dict[str, str]:
     for code in get_territory_currencies(country or "ZZ"):
         word = get_currency_name(code, locale="en").split()[-1].lower()
         signs |= {code.lower(): code, word: code, f"{word}s": code}
+        signs |= dict.fromkeys(entries(_TABLE["local"].get(code, code.lower())), code)
         for language in ("und", "en"):
             with suppress(UnknownLocaleError):
                 symbol = get_currency_symbol(code, Locale.parse(f"{language}_{country}"))
                 symbol = symbol.strip(".\u200f")
-                signs[symbol if len(symbol) == 1 else symbol.lower()] = code
+                signs[symbol if symbol.isupper() else symbol.lower()] = code
         if code in entries(_TABLE["homographs"]):
             signs[code] = signs.pop(code.lower())
     return signs

@@ -124,4 +124,5 @@ def _is_time_of_day(mention: Mention[Length]) -> bool:
         words.lead.rpartition("|")[2] if words.lead else words.above * (words.above.count(" ") < 2)
     )
     is_timed = cues_in(clause) & _TIMES_OF_DAY or "time_of_day" in cues_in(words.after[:6])
+    is_timed = is_timed or mention.value.form == "time_of_day"
     return mention.value.may_be_time_of_day and bool(is_timed) and not _is_labelled(mention)

@@ -5,12 +5,12 @@ import tomllib
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import ahocorasick
 
-from classifier.tours.fields.cues import KNOWLEDGE
+from classifier.tours.fields.cues import KNOWLEDGE, cues_in
 from classifier.tours.lexicon import entries
 from travelsite.core.text import UNSPACED, fold
 
@@ -33,6 +33,7 @@ _FRACTION = re.compile(r"(\d*?)[ -]?(?:([¼½¾])|(\d)/(\d))")
 _INITIALS = re.compile(r"(\d\d?) ?([dnjhtg]) ?[/&,+-]? ?(\d\d?) ?(?!\2)[dnjmtg](?![a-z])")
 _PAST_THE_HOUR = re.compile(r" ?([0-5]\d)(?: ?(?:m|mn|mins?)\b|(?![\d:.,]\d|\d| ?[a-z]{0,2}[$€%]))")
 _TIME = r"(\d\d?)(?:[:.h時]([0-5]\d)|(h|時))? ?(?:([ap])\.? ?m\b\.?|(uhr|hr?s?)\b)?"
+_BARE = re.compile(r"(\d\d?(?::[0-5]\d|[.,]\d)?)(?::00)?$", re.MULTILINE)
 _ORDINAL_OR_DATE = re.compile(r"(?:[月월第]|(?<![a-z])day) ?$")
 _ISO = re.compile(
     "P(?:{0}Y)?(?:{0}M)?(?:{0}W)?(?:{0}D)?(?:T(?:{0}H)?(?:{0}M)?(?:{0}S)?)?".format(
@@ -46,7 +47,8 @@ class Length(NamedTuple):
     start: int
     end: int
     minutes: int  # of a range, the lower end
-    # A key of _UNITS, or "days_and_nights", "day_part", "day_trip", "clock" or "itinerary".
+    # A key of _UNITS, or "days_and_nights", "day_part", "day_trip", "clock" (from one time to
+    # another), "time_of_day" (a length only under a label) or "itinerary".
     form: str
     is_range: bool = False
     is_spelled: bool = False
@@ -95,15 +97,17 @@ class _Grammar:
         self.to = re.compile(rf"\.?{to}")
         self.plus = re.compile(rf"\.?[ ,/&+|·•(\n-]*(?:{any_of('and')})? ?")
         self.counted = re.compile(
-            rf"({_COUNT})(?:(?:{to}|/| & | and )({_COUNT}))?\+?({self.half.pattern})?(?:-?х)?"
+            rf"({_COUNT})(?:(?:, \d\d?){{0,2}}(?:{to}|/| & | and )({_COUNT}))?"
+            rf"\+?({self.half.pattern})?(?:-?х)?"
             rf"[ -]{{0,3}}(\n)?(?:full )?({any_of(*_UNITS)})(?![目차])"
         )
         self.clock = re.compile(rf"{_TIME}{to}{_TIME}(?![\d/])")
         self.spelled = ahocorasick.Automaton()
         for table in tables:
             for words, meaning in _spellings(table):
-                for gap in (" ", "-", ""):
-                    phrase = gap.join(words.split())
+                for phrase in {words.replace(" ", gap, n) for gap in " -" for n in (1, -1)} | {
+                    words.replace(" ", "")
+                }:
                     self.spelled.add_word(phrase, (len(phrase), *meaning))
         self.spelled.make_automaton()
 
@@ -111,12 +115,21 @@ class _Grammar:
 def _spellings(table: dict[str, list[str]]) -> Iterator[tuple[str, tuple[float, str]]]:
     for key, meaning in _PHRASES.items():
         yield from ((phrase, meaning) for phrase in table.get(key, ()))
-    for (number, forms), unit in product(enumerate(table.get("numbers", ()), 1), _UNITS):
-        for form, word in product(forms.split("|"), table.get(unit, ())):
-            if len(word) > 2 or UNSPACED.match(word):
-                yield f"{form} {word}", (number, unit)
-                for half in table.get("and_a_half", ()):
-                    yield f"{form} {half} {word}", (number + 0.5, unit)
+    numbers = [
+        (form, int(stated or n))
+        for n, (forms, _, stated) in enumerate(
+            (x.partition("=") for x in table.get("numbers", ())), 1
+        )
+        for form in forms.split("|")
+    ]
+    counts: list[tuple[str, float]] = [*numbers]
+    for (form, number), half in product(numbers, table.get("and_a_half", ())):
+        counts += [(f"{form} {half}", number + 0.5), (form + half, number + 0.5)]
+    for ((low, number), (high, _)), to in product(pairwise(numbers), table.get("to", ())[:2]):
+        counts.append((f"{low} {to} {high}", number))
+    for (count, value), unit in product(counts, _UNITS):
+        words = (word for word in table.get(unit, ()) if len(word) > 2 or UNSPACED.match(word))
+        yield from ((f"{count} {word}", (value, unit)) for word in words)
 
 
 _grammar = cache(_Grammar)
@@ -172,9 +185,28 @@ def _counted(plain: str) -> Iterator[_Term]:
             if unit == "days" and _ORDINAL_OR_DATE.search(plain, max(0, start - 4), start):
                 continue
             number = _number(low) + 0.5 * bool(half)
-            if word == "h" and (past := _PAST_THE_HOUR.match(plain, end)):
+            is_last = unit == "hours" and plain[end + 3 : end + 4] in ("", "\n")
+            if (word == "h" or is_last) and (past := _PAST_THE_HOUR.match(plain, end)):
                 number, end = number + int(past[1]) / HOUR, past.end()
             yield _Term(start, end, number, unit, is_range=bool(high))
+        elif bare := _BARE.match(plain, start):
+            yield from _labelled(
+                bare, plain[max(0, start - 20) : start].rstrip("\n").rpartition("\n")[2]
+            )
+
+
+def _labelled(bare: re.Match[str], label: str) -> Iterator[_Term]:
+    """A number whose unit comes before it, or goes without saying: "Days: 7", "Duration: 2:30"."""
+    word = label.rstrip(" :)").rpartition(" ")[2].lstrip("(")
+    if ":" in bare[1] and "duration" in cues_in(label.replace("time", "")):
+        yield _Term(*bare.span(), _number(bare[1]), "hours")
+    elif (
+        ":" not in bare[1]
+        and label.endswith(": ")
+        and word[-1:] == "s"
+        and word in _grammar().units
+    ):
+        yield _Term(*bare.span(), _number(bare[1]), _grammar().units[word])
 
 
 def _spelled(plain: str) -> Iterator[_Term]:
@@ -204,10 +236,11 @@ def _time_between(clock: re.Match[str]) -> int | None:
     if second[3]:
         start = start % (12 * HOUR) + 12 * HOUR * ((first[3] or second[3]) == "p")
         end = end % (12 * HOUR) + 12 * HOUR * (second[3] == "p")
+        end += DAY if (first[3], second[3]) == ("p", "a") else 0
         start -= 12 * HOUR if start > end and not first[3] else 0
     elif second[4] != "uhr" and not (any(first[1:3]) and any(second[1:3]) and end > 9 * HOUR):
         return None
-    return end - start if 0 <= start < end <= DAY else None
+    return end - start if 0 <= start < end < start + DAY and start < DAY else None
 
 
 def _joined(first: _Term, second: _Term, plain: str) -> _Term | None:
@@ -235,7 +268,10 @@ def _length(term: _Term, plain: str) -> Length:
     written = plain[term.start : term.end]
     is_hour_of_day = term.unit == "hours" and 6 <= term.number < 24 and "our" not in written
     may_be_time = is_hour_of_day and not (term.is_range or term.is_spelled)
-    return Length(*term[:2], round(minutes), term.unit, *term[4:], may_be_time)
+    is_clock = may_be_time and (":" in written or (term.number > 9 and written[-1].isdigit()))
+    return Length(
+        *term[:2], round(minutes), "time_of_day" if is_clock else term.unit, *term[4:], may_be_time
+    )
 
 
 def _days(days: float) -> float:

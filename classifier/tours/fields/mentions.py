@@ -26,8 +26,10 @@ _MOST_BESIDE = 3  # on each side of a card
 _FARTHEST = 1500  # characters from a card
 _REACH = 45  # characters on each side of a value that say what it is for
 _QUOTE = 100  # characters on each side
-_CLAUSE_END = re.compile(r"[|;(),•·。、（）]|[.!?] | [-–—/] ")
+_CLAUSE_END = re.compile(r"[|;(),•·。、（）]|[.!?] | [-–—/] |(?<!\d)\+ ?(?=\w)|\bplus ")
+_REMARK = re.compile(r"[(（][^()（）]*[)）]")  # as in "Children (5-12): $25"
 _PARTY = frozenset({"adult", "concession", "former", "current"})
+_FOLLOWING = frozenset({"adult", "concession", "payment"})  # cues that may come after their amount
 _STRESSED = HEADINGS | {"b", "strong"}
 
 
@@ -227,15 +229,15 @@ def _clause(text: str, start: int, end: int, values: Sequence[Value], n: int) ->
     value = values[n]
     floor = max(start, value.start - _REACH, values[n - 1].end if n else 0)
     ceiling = min(end, value.end + _REACH, values[n + 1].start if n + 1 < len(values) else end)
-    before = _CLAUSE_END.split(text[floor : value.start].rstrip(" :：(-–—"))
+    before = _CLAUSE_END.split(_REMARK.sub("", text[floor : value.start]).rstrip(" :：(-–—"))
     after = _CLAUSE_END.split(text[value.end : ceiling].lstrip(" (（").replace("/ ", "/", 1))
     # "Adults $40 children $20" or "$40 adults $20 children": the line's opening shows which.
     first = values[bisect_left(values, (start,))]
     labels_lead = cues_in(text[max(start, first.start - _REACH) : first.start]) & _PARTY
     if n and floor == values[n - 1].end and len(before) == 1 and not labels_lead:
-        before = [""] if cues_in(before[0]) & {"adult", "concession"} else before
+        before = [""] if cues_in(before[0]) & _FOLLOWING else before
     if n + 1 < len(values) and ceiling == values[n + 1].start and len(after) == 1:
-        after = [""] if labels_lead or not cues_in(after[0]) & {"adult", "concession"} else after
+        after = [""] if labels_lead or not cues_in(after[0]) & _FOLLOWING else after
     return before[-1], after[0]
 
 

@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from itertools import zip_longest
 from math import log
 from statistics import median
 from typing import get_args
@@ -21,8 +20,9 @@ _PER = re.compile(
     re.IGNORECASE,
 )
 _PARTY = re.compile(r"(\d\d?)(?: ?(?:[-–~]|to|a) ?(\d\d?))?\+? ?([^\W\d_]+)")
-_OTHER_COSTS = frozenset({"extra", "fee", "goods", "payment", "concession", "limit"})
+_OTHER_COSTS = frozenset({"extra", "fee", "goods", "payment", "concession"})
 _CUES = _OTHER_COSTS | {"from", "price", "current", "adult", "covered", "people", "book"}
+_PART = re.compile(r"(?:(?<!\d)\+|\d ?x) ?$")  # "+$15", "12x R$ 99"
 _LONGEST_JOINT = 8  # characters
 _SENTENCE = 70  # characters
 _SIGNS_OF_PRICE = ("class_price", "before_from", "before_price", "label_from", "label_price")
@@ -45,11 +45,11 @@ def fares_of(mentions: list[Mention[Amount]], name: str, values: SiteValues) -> 
     """One tour's possible prices, their features completed by comparing them."""
     fares = [
         Fare(round(mention.value.value, 3), currency, mention)
-        for mention, following in zip_longest(mentions, mentions[1:])
+        for n, mention in enumerate(mentions)
         if (currency := values.currency(mention.value))
         and is_plausible(mention.value.value, currency)
         and not _is_ruled_out(mention, name)
-        and not _gives_way(mention, following)
+        and not _is_former(mention, mentions[max(0, n - 1) : n + 2])
     ]
     struck = {x.value.value for x in mentions if x.features.get("is_struck") and x.is_own}
     shown = {id(x.mention.sighting) for x in fares if x.mention.is_own and _is_shown(x.mention)}
@@ -142,38 +142,45 @@ def _is_shown(mention: Mention[Amount]) -> bool:
 
 
 def _is_ruled_out(mention: Mention[Amount], name: str) -> bool:
-    """Whether its own words say that it is no adult's current price."""
+    """Whether its own words say that it is no adult's whole fare."""
     words = mention.wording
-    if mention.value.is_upper or mention.features.get("is_struck") or words.before.endswith("+"):
+    if mention.value.is_upper or mention.features.get("is_struck") or _PART.search(words.lead):
         return True
-    before, after = cues_in(" ".join(words.before.split()[-3:])), cues_in(words.after[:20])
-    if ("former" in before and "current" not in before) or "instalment" in before | after:
+    after, next_word = cues_in(words.after[:20]), cues_in(words.after.strip().partition(" ")[0])
+    if "instalment" in cues_in(words.before[-20:]) | after or "payment" in next_word:
         return True
     is_label = mention.features.get("in_table") or words.above.count(" ") < 2
     label = words.before.strip() or f"{words.above if is_label else ''} {words.column}"
     cues = cues_in(label) - cues_in(name)
-    if "concession" in cues | after and "adult" not in cues | after:
+    who = cues | (after if "covered" not in after else frozenset())  # "$45 (children free)"
+    if "concession" in who and "adult" not in who:
+        return True
+    if label == "/" and "concession" in cues_in(words.lead):  # "Adult/child: $45/$25"
         return True
     # "Deposit: $50", but not "Tour with lunch: $50"
     is_brief = len(label.split()) <= 4 and not cues & {"tour", "covered", "adult", "from"}
-    return is_brief and bool(words.before.strip()) and bool(cues & _OTHER_COSTS - {"limit"})
+    return is_brief and bool(words.before.strip()) and bool(cues & _OTHER_COSTS)
 
 
-def _gives_way(mention: Mention[Amount], following: Mention[Amount] | None) -> bool:
-    """As the first amount does in "De R$ 220 por R$ 180" and in "$60 now $45"."""
-    if not following or not 0 < following.value.start - mention.value.end < _LONGEST_JOINT:
-        return False
-    joint = following.wording.lead[mention.value.end - following.value.start :]
-    return following.value.value < mention.value.value and "reduced_to" in cues_in(joint)
+def _is_former(mention: Mention[Amount], beside: list[Mention[Amount]]) -> bool:
+    """Whether a lower amount has replaced it: "$149, down from $199", "de R$ 220 por R$ 180"."""
+    cues = cues_in(" ".join(mention.wording.before.split()[-3:]))
+    for other in (other for other in beside if other.value.value < mention.value.value):
+        gap = other.value.start - mention.value.end
+        is_reduced = 0 < gap < _LONGEST_JOINT and "reduced_to" in cues_in(other.wording.lead[-gap:])
+        if is_reduced or ("former" in cues and "current" not in cues):
+            return True
+    return False
 
 
 def _wording_features(mention: Mention[Amount], name: str) -> dict[str, float]:
     words, features = mention.wording, mention.features
-    cues = cues_in(words.before) | cues_in(words.after) - {"limit"}
+    cues = cues_in(words.before) | cues_in(words.after)
     # The line above may be a label, or just the end of a list of what is included.
     is_label = features.get("in_table") or words.above.endswith(":") or words.above.count(" ") < 2
     label = cues_in(f"{words.above} {words.column}" if is_label and len(words.before) < 12 else "")
-    is_other = (cues | label) - cues_in(name) & _OTHER_COSTS and "covered" not in cues
+    is_other = (cues | label) - cues_in(name) & _OTHER_COSTS and not cues & {"covered", "adult"}
+    is_other = is_other or "limit" in cues_in(" ".join(words.before.split()[-2:]))  # "Under $50"
     has_basis = any(_basis(x, is_near=True) for x in (words.after, words.below, words.column))
     named = {x.minutes for x in find_lengths(name)}
     quoted = {x.minutes for x in find_lengths(f"{words.above}; {words.before}")} if named else set()

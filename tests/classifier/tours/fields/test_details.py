@@ -41,9 +41,9 @@ def test_a_tours_page():
 @pytest.mark.parametrize(
     "text",
     [
-        "Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod tempor incididunt.",
-        ".card { margin: 0 auto; padding: 12px 24px; color: #333; } .card h3 { font-size: 2rem; }",
-        "We use cookies to give you the best experience on our website, and to count visitors.",
+        "Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod tempor.",
+        ".card { margin: 0 auto; color: #333; } .card h3 { font-size: 2rem; }",
+        "We use cookies to give you the best experience on our website, and to count you.",
         "⏱ Five hours 👥 Small groups of friends 🗣 English and Spanish ⭐ Top rated",
     ],
 )

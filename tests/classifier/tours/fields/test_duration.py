@@ -21,6 +21,8 @@ from tests.classifier.tours.fields.pages import TEXT, on_card, on_own_page
         ("<p>Rendez-vous 10h</p><p>3h de balade</p>", 180),
         ("<p>Lunes a sábado, 11 h</p><p>2 horas</p>", 120),
         ("<p>Todos los días a las 18 horas</p><p>3 horas</p>", 180),
+        ("<p>14h30</p>", None),
+        ("<p>09:00 hrs</p>", None),
         ("<p>Cancel up to 48 hours before</p>", None),
         ("<p>Open Monday to Friday, 9:00 - 17:00</p>", None),
         ("<p>We stop for one hour at the lighthouse, and then go on to the village.</p>", None),

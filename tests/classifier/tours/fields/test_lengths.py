@@ -45,6 +45,15 @@ from classifier.tours.fields.lengths import DAY, find_lengths, iso_minutes
         ("45 minutes - 1 hour", 45),
         ("90 min to 2 hours", 90),
         ("08:30 AM – 06:00 PM", 570),
+        ("zweieinhalb Stunden", 150),
+        ("un'ora e mezza", 90),
+        ("two to three hours", 120),
+        ("forty-five minutes", 45),
+        ("2, 4 or 6 hours", 120),
+        ("2 hrs 30", 150),
+        ("Duration: 02:30:00", 150),
+        ("Duration (hours): 4", 240),
+        ("8pm - 1am", 300),
         ("9 to 1pm", 240),
         ("9h - 17h30", 510),
     ],
@@ -54,7 +63,18 @@ def test_a_length(text, minutes):
 
 
 @pytest.mark.parametrize(
-    "text", ["Day 2", "5月3日", "3日目", "第三天", "Big 5 Safari", "24/7", "4000 m", "$25 day pass"]
+    "text",
+    [
+        "Day 2",
+        "Start time: 9:30",
+        "5月3日",
+        "3日目",
+        "第三天",
+        "Big 5 Safari",
+        "24/7",
+        "4000 m",
+        "$25 day pass",
+    ],
 )
 def test_no_length(text):
     assert find_lengths(text) == []
