@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from ninja import Query, Router
 from pydantic import BaseModel, Field, model_validator
 
-from catalog.api.tokens import Token
+from catalog.api.tokens import Scope, Token
 from catalog.feeds import schemas
 from catalog.models import Place
 from catalog.views.stays import MOST_GUESTS, stays_near
@@ -62,7 +62,9 @@ def stays(request: HttpRequest, trip: Query[TripQuery]) -> schemas.Stays:
     return _stays(suggestions.get_destination(trip.destination), answer)
 
 
-@router.get("/stays/personal", response=schemas.Stays, auth=Token(), summary="Suggest for a user")
+@router.get(
+    "/stays/personal", response=schemas.Stays, auth=Token(Scope.STAYS), summary="Suggest for a user"
+)
 def personal_stays(request: HttpRequest, trip: Query[PersonalTripQuery]) -> schemas.Stays:
     """Also goes by the user's own bookings. An unknown user gets the public answer."""
     answer = suggestions.suggest_for_user(trip.user, trip.destination, trip.search())

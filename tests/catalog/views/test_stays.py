@@ -39,6 +39,6 @@ def test_five_stays_on_the_page_in_blocks_and_in_the_api(directory, client):
     assert "must be after check-in" in backwards.text
 
     asked = {"destination": bergen["key"], "user": Booking.objects.first().user_id}
-    headers = {"Authorization": f"Bearer {ApiToken(name='Shop').issue()}"}
+    headers = {"Authorization": f"Bearer {ApiToken(name='Shop', scopes=['stays']).issue()}"}
     assert client.get("/api/v1/stays/personal", asked, headers=headers).json()["personalised"]
     assert not client.get("/api/v1/stays", asked).json()["personalised"]
