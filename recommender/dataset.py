@@ -17,7 +17,7 @@ from recommender.places import PlaceLookup
 class Described:
     """What a destinations file says, by each destination's key."""
 
-    names: Mapping[str, str] = field(default_factory=dict)
+    names: Mapping[str, str] = field(default_factory=dict)  # empty where it gives none
     features: Mapping[str, Array] = field(default_factory=dict)
 
 
@@ -36,7 +36,7 @@ def prepare_log(
     look_up: PlaceLookup,
     may_form_clusters: bool = True,
 ) -> PreparedLog:
-    log, codebook = encode_log(chunks, [*described.features, *described.names], hotel_columns)
+    log, codebook = encode_log(chunks, described.names, hotel_columns)
     log, codebook, positions = merge_destinations(log, codebook, described.names, look_up)
     prices = prices_of(log, codebook) if hotel_columns else None
     hotels = hotels_of(log, codebook, prices, positions)

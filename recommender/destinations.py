@@ -47,7 +47,10 @@ class _Spelling:
 def merge_destinations(
     log: Events, codebook: Codebook, given_names: Mapping[str, str], look_up: PlaceLookup
 ) -> Destinations:
-    """`given_names` are those from a destinations file, by key. Mere ids are never merged."""
+    """`given_names` has every key of a destinations file, with its name if it has one.
+
+    Mere ids are never merged, and neither are two destinations that the file describes.
+    """
     keys, countries = codebook.ids[c.DESTINATION], codebook.ids[c.COUNTRY]
     names = [given_names.get(key) or destination_name(key) for key in keys]
     if not any(names) and c.LATITUDE not in log.columns:
@@ -62,13 +65,17 @@ def merge_destinations(
             *np.divmod(cells, len(countries)), counts.tolist(), points, strict=True
         )
     ]
-    by_rows = sorted(spellings, key=lambda x: -x.rows)
+    unbooked = sorted(set(keys).difference(x.key for x in spellings))
+    # A file may spell a destination otherwise than the log.
+    described = [
+        _Spelling(key, name, "", 0, None) for key in unbooked if (name := destination_name(key))
+    ]
+    by_rows = sorted(spellings + described, key=lambda x: -x.rows)
     _locate(by_rows, look_up)
     groups = _keyed(_grouped(by_rows), given_names)
 
     merged = {id(x): key for key, group in groups.items() for x in group}
-    unbooked = set(keys).difference(x.key for x in spellings)
-    codes = {key: n for n, key in enumerate(dict.fromkeys(["", *groups, *sorted(unbooked)]))}
+    codes = {key: n for n, key in enumerate(dict.fromkeys(["", *groups, *unbooked]))}
     recoded = narrow(np.array([codes[merged[id(x)]] for x in spellings]))[numbers]
     aliases = {
         fold_words(text): merged[id(x)]
@@ -155,10 +162,9 @@ def _keyed(
     uses = Counter(x.key for x in best)
     keyed: dict[str, list[_Spelling]] = defaultdict(list)
     for x, group in zip(best, groups, strict=True):
-        is_shared = uses[x.key] > 1 and x.place
-        keyed[f"{x.key}, {country_name(x.place.country)}" if is_shared and x.place else x.key] += (
-            group
-        )
+        key = f"{x.key}, {country_name(x.place.country)}" if uses[x.key] > 1 and x.place else x.key
+        for y in group:
+            keyed[y.key if y.key in given_names and y.key != x.key else key].append(y)
     return keyed
 
 

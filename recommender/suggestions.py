@@ -25,6 +25,7 @@ from recommender.serve.lookup import (
     as_key,
     find_destinations,
     get_destination,
+    logged_key,
     nearest_destination,
     popular_destinations,
     served_suggestions,
@@ -153,10 +154,9 @@ def _precomputed(destination: str) -> _Precomputed | None:
     if not found:
         return None
     key, picks, rankings, parameters = max(found, key=lambda row: row[0])
-    meant = not key and is_name(destination) and get_destination(destination)
-    if meant and meant.key != as_key(destination):
-        return _precomputed(meant.key)
-    key = meant.key if meant else key or as_key(destination)
+    if not key and is_name(destination) and (other := logged_key(destination)):
+        return _precomputed(other)
+    key = key or as_key(destination)
     return _Precomputed(key, [Pick(*x) for x in picks], rankings, parameters["invented"])
 
 

@@ -37,7 +37,6 @@ class BookingImportAdmin(JobStarter, ReadOnly):
         "rows",
         "repeats",
         "rejects",
-        "is_invented",
         "created_at",
     )
     ordering = ["-pk"]

@@ -14,7 +14,8 @@ from recommender.ingest.fields import LOG_FIELDS
 _COLOURS = "#0072b2 #d55e00 #009e73 #e69f00 #56b4e9 #cc79a7 #999999 #8c6d31 #7c3aed".split()
 _LEFT, _RIGHT, _TOP, _BOTTOM = 60, 470, 15, 300
 _LETTER_WIDTH = 7.2  # a little above the mean, at the template's font size
-_LONGEST_NAME = 44
+_LONGEST_NAME = 50
+_BAR_LENGTH = 240
 _MOST_NAMED_BARS = 30
 
 
@@ -107,12 +108,13 @@ def _distribution(counts: list[tuple[str, int]], counted: str) -> LogChart:
     )
     names = [_shortened(name) for name, _ in counts]
     if len(counts) <= _MOST_NAMED_BARS:  # lying bars leave room for names
-        left, chart.height = _room_for(names), 24 * len(counts)
+        chart.height = 40 * len(counts)
         for number, (name, count) in enumerate(counts):
-            y, length = 24 * number + 12, (chart.width - left - 60) * count / (counts[0][1] or 1)
-            chart.label(names[number], left - 6, y, "end")
-            chart.add("rect", tip=name, x=left, y=y - 9, width=length, height=18, fill=_COLOURS[0])
-            chart.label(f"{count:,}", left + length + 5, y, "start")
+            y, length = 40 * number + 10, _BAR_LENGTH * count / (counts[0][1] or 1)
+            chart.label(names[number], 0, y, "start")
+            chart.add("rect", tip=name, x=0, y=y + 10, width=length, height=12, fill=_COLOURS[0])
+            chart.label(f"{count:,}", length + 5, y + 16, "start")
+        chart.width = max(_room_for(names), _BAR_LENGTH + 70)
         return chart
     right, chart.height = chart.width - 10, _BOTTOM + _room_for(names)
     scale, step = chart.y_axis(counted, counts[0][1], right), (right - _LEFT) / len(counts)
@@ -154,7 +156,7 @@ def _correlation(names: list[str], matrix: list[list[float]]) -> LogChart:
 
 def _principal_components(clusters: list[tuple[str, list[list[float]]]]) -> LogChart:
     caption = "A sample of their bookings on three principal components; outliers are at the edge."
-    chart = LogChart("PCA of the three most popular clusters", caption, height=450)
+    chart = LogChart("PCA of the three most popular clusters", caption, height=465)
 
     def project(*point: float) -> tuple[float, float]:
         x, y, z = point
@@ -171,7 +173,7 @@ def _principal_components(clusters: list[tuple[str, list[list[float]]]]) -> LogC
         for point in points:
             x, y = project(*(max(-1, min(1, value / reach)) for value in point))
             chart.add("circle", cx=x, cy=y, r=2.5, fill=colour, opacity=0.6)
-    chart.legend([name for name, _ in clusters], 60, 395)
+    chart.legend([name for name, _ in clusters], 20, 410)
     return chart
 
 

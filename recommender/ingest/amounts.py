@@ -7,6 +7,7 @@ from recommender.ingest.values import clean_id, clean_number, is_missing
 
 _NUMBER = re.compile(r"\d(?:[\d.,'’]|\s(?=\d{3}(?!\d)))*")
 _GROUPED = re.compile(r"(?P<whole>[1-9]\d{0,2}(?P<mark>[.,' ’])(?:\d{2,3}(?P=mark))*\d{3})")
+_EXPONENT = re.compile(r"\d(?:[.,]\d+)?[eE]\+?\d\d?")
 _LARGEST_PRICE = 1e12
 _SIGNS = {"€": "EUR", "£": "GBP", "US$": "USD", "R$": "BRL", "₹": "INR", "EURO": "EUR"}
 _CURRENCY = re.compile(r"[A-Z]{0,2}[$€£¥₹₩₺₽฿₪₫₱]|(?<![A-Za-z])(?:[A-Z]{3}|kr|zł|Kč)(?![A-Za-z])")
@@ -17,6 +18,8 @@ _MOST_STARS = 7
 def clean_price(cell: str) -> str:
     """A mark before exactly three digits groups thousands. A refund or a free stay has no price."""
     text = unicodedata.normalize("NFKC", cell).strip()
+    if _EXPONENT.fullmatch(text):  # as a spreadsheet shows a number in a narrow column
+        text = f"{float(text.replace(',', '.')):.4f}"
     if not (numbers := _NUMBER.findall(text)):
         return ""
     price = _amount(numbers[0].rstrip(".,"))

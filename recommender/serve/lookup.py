@@ -55,6 +55,17 @@ def get_destination(text: str) -> StayDestination | None:
     return next(directory.called(key), None) if is_name(key) else None
 
 
+def logged_key(name: str) -> str:
+    """The key under which the served model knows a name that is not itself a key; else empty."""
+    if not (meant := get_destination(name)):
+        return ""
+    # Until the next training, a file may spell it otherwise than the log.
+    respelt = Q(folded_name=fold_words(meant.key)) & ~Q(folded_name="")
+    rows = served_suggestions().filter(Q(destination=meant.key) | respelt)
+    keys = list(rows.order_by("-travellers").values_list("destination", flat=True))
+    return meant.key if meant.key in keys else next(iter(keys), "")
+
+
 def find_destinations(text: str, limit: int = 10) -> list[StayDestination]:
     """The one that the text means, then those whose name contains it, ignoring case and accents."""
     if not (folded := fold_words(text[:LONGEST_ID])):

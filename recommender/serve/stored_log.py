@@ -4,7 +4,6 @@ from collections import Counter
 from itertools import chain
 
 import numpy as np
-from django.db.models import Q
 
 from recommender import columns as c
 from recommender.dataset import Described, PreparedLog, prepare_log
@@ -21,11 +20,10 @@ def load_log(imports: list[BookingImport]) -> PreparedLog:
 
 
 def _described(is_invented: bool) -> Described:
-    rows = Destination.objects.filter(~Q(name="") | ~Q(features=None), is_invented=is_invented)
+    rows = Destination.objects.filter(is_invented=is_invented)
     names, features = {}, {}
     for x in chain.from_iterable(pages_by_key(rows, 2_000)):
-        if x.name:
-            names[x.key] = x.name
+        names[x.key] = x.name
         if x.features:
             features[x.key] = x.feature_names, bytes(x.features)
     # Destinations are compared on the usual set of features; one that lacks any is left out.

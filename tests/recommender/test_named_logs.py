@@ -59,6 +59,15 @@ def test_an_ambiguous_name_is_placed_only_by_its_company(write):
     assert suggestions.nearest_destination(41.15, -8.6).name == "Braga"
 
 
+def test_a_file_may_spell_a_destination_otherwise(write):
+    serve(write(HEADER, *guests(5, "SPRINGFIELD", "Ada"), *guests(5, "Porto", "Bo")))
+    import_destinations(write("city,lat,lon", "Springfield,39.8,-89.6"))
+    assert names(suggest(suggestions.nearest_destination(40, -90).key)) == ["Ada"]
+    train_recommender(ignore)
+    assert [x.key for x in find_destinations("spring")] == ["Springfield"]
+    assert names(suggest("Springfield")) == ["Ada"]
+
+
 def test_a_country_column_tells_namesakes_apart(write):
     rows = [("Valencia", "Ada", "Spain"), ("Valencia", "Bo", "VE"), ("Valencia", "Cy", "ES")]
     serve(write(f"{HEADER},Hotel country", *(x for row in rows for x in guests(5, *row))))

@@ -9,7 +9,7 @@ from recommender.ingest.fields import ID, SEARCH_FIELDS
 from recommender.ingest.logs import MAX_BYTES, read_searches
 from recommender.management.options import add_file, add_method, file_options
 from recommender.names import is_name
-from recommender.serve.lookup import get_destination
+from recommender.serve.lookup import logged_key
 from recommender.serve.versions import kind_of, load_recommender
 from travelsite.core.commands import ProductCommand
 from travelsite.core.errors import InputError
@@ -63,8 +63,7 @@ class Command(ProductCommand):
 def _meant(codebook: "Codebook", text: str) -> str:
     """A name that the log never spells so is looked up, as on the page."""
     is_new = is_name(text) and not codebook.code(c.DESTINATION, codebook.destination(text))
-    found = get_destination(text) if is_new else None
-    return found.key if found else text
+    return (is_new and logged_key(text)) or text
 
 
 def _joined(clusters: list[str]) -> str:

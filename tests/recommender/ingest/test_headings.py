@@ -66,6 +66,7 @@ def test_a_heading_over_other_values_is_ignored_as_is_one_on_request(write):
         *((x, 1234) for x in ("1,234", "1.234", "1234.000", "1.234,-")),
         *((x, None) for x in ("", "TBC", "0", "-120", "€-120", "(120.00)")),
         ("₹1,23,456", 123456),
+        ("1.2345E+03", 1234.5),
         ("98.3333", 98.3333),
     ],
 )
