@@ -11,6 +11,7 @@ from statistics import median
 from babel import Locale, UnknownLocaleError
 from babel.core import get_global
 from babel.numbers import get_currency_name, get_currency_symbol, get_territory_currencies
+from phonenumbers import COUNTRY_CODE_TO_REGION_CODE as REGIONS
 
 from classifier.tours.fields.cues import KNOWLEDGE
 from classifier.tours.lexicon import entries
@@ -26,6 +27,7 @@ _USUAL_PRICE = 6  # times the least price
 _NAMING = re.compile(
     r"(?<![A-Za-z])(?:[A-Z]{3}(?![A-Za-z])|[A-Z]{1,2}\$|usd\b)|[円日美][元币金]?|人民币"
 )
+_CALLING_CODE = re.compile(r"\+(\d{1,3})(?=[\d ().-]{7})")
 _SIMPLIFIED_CHINESE = re.compile("[们线际]")
 
 
@@ -68,6 +70,13 @@ def _local_among(codes: list[str], country: str | None) -> str | None:
     return next((x for x in get_territory_currencies(country or "ZZ") if x in codes), None)
 
 
+def _dialled_country(text: str) -> str | None:
+    """By the calling code that a site's telephone numbers mostly have."""
+    codes = Counter(_CALLING_CODE.findall(text)).most_common(1)
+    prefixes = (int(digits[:size]) for digits, _ in codes for size in (1, 2, 3))
+    return next((REGIONS[code][0] for code in prefixes if code in REGIONS), None)
+
+
 def is_sign(sign: str, country: str | None) -> bool:
     return sign.lower() in _SHARED or plain_currency(sign, country) is not None
 
@@ -97,13 +106,15 @@ def settle(sign: str, values: list[float], country: str | None, texts: Iterable[
     default = listed[0][1:] if listed[0][0] == "*" else None
     usual = median(values)
     possible = [code for code in listed if code[0] != "*" and is_usual(usual, code)]
-    local = _local_among(listed, country)
     text = "\n".join(texts)
+    local = _local_among(listed, country if country and default else _dialled_country(text))
     named = Counter(map(plain_currency, _NAMING.findall(text)))
     if default == "JPY" and not named[default] and _SIMPLIFIED_CHINESE.search(text):
         return "CNY"  # wherever its tours are
     # Operators in Mexico or Fiji often quote US dollars, and then tend to say so somewhere.
-    if local in possible and (named[local] or not named[default] or usual > 20_000):
+    if local in (possible if default else listed) and (
+        named[local] or not named[default] or usual > 20_000
+    ):
         return local
     others = [code for code in possible if named[code]]
     return others[0] if len(others) == 1 and not named[default] else default

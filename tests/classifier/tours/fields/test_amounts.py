@@ -81,6 +81,8 @@ def money_in(text, country=None, site_text=""):
         ('250 ש"ח', "IL", 250, "ILS"),
         ("IDR 1.5M", "ID", 1500000, "IDR"),
         ("$1,200 M.N.", "MX", 1200, "MXN"),
+        ("3 400 DH", None, 3400, "MAD"),
+        ("150 Dhs", "AE", 150, "AED"),
         ("Tour 2 - 140 €", "GR", 140, "EUR"),
     ],
 )
@@ -109,6 +111,11 @@ def test_a_site_that_names_its_dollars_means_them():
     assert money_in("$900", "MX") == [(900, "MXN")]
     assert money_in("$900", "MX", "All prices are in USD") == [(900, "USD")]
     assert money_in("$900", "PE", "All prices are in CAD") == [(900, "CAD")]
+
+
+def test_the_telephone_settles_a_sign_that_the_country_does_not():
+    assert money_in("$90", None, "Call +61 2 5550 1234") == [(90, "AUD")]
+    assert money_in("890 kr", "ES", "Ring +47 55 31 80 42") == [(890, "NOK")]
 
 
 def test_a_sign_means_one_currency_throughout_a_site():
