@@ -49,7 +49,8 @@ async def needs_browser(url: str, page: ParsedPage, resources: Resources) -> boo
     if not scripts:
         return False
     says_little = len(page.text) < _FALLBACK_TEXT and len(page.links) < _FEW_LINKS
-    if scripts.has_templates or (says_little and (scripts.has_app_root or is_script_shell(page))):
+    has_templates = scripts.has_templates or ("{{" in page.text and "}}" in page.text)
+    if has_templates or (says_little and (scripts.has_app_root or is_script_shell(page))):
         return True
     gaps = [gap for gap in scripts.gaps if not _is_trimming(gap)]
     caption = _CAPTION.search(f"\n{page.text}")

@@ -15,7 +15,7 @@ _FEW_TAGS = 1400
 _TAG = re.compile(rb"<(/?)([a-zA-Z][^\s/<>]{0,30})([^<>]{0,100})")
 _LONG_TAG = re.compile(rb"<[a-zA-Z][^<>]{%d,}" % (2 * MAX_ATTRIBUTES))
 _QUOTED = re.compile(rb"""=\s*(?:"[^"]*"?|'[^']*'?)""")
-_RAW_TEXT = re.compile(rb"<(script|style)\b.*?(?:</\1|\Z)", re.IGNORECASE | re.DOTALL)
+_RAW_TEXT = re.compile(rb"<(script|style)\b[^<]*+(?:<(?!/\1)[^<]*+)*+(?:</\1)?", re.IGNORECASE)
 # These have no content, or are closed by their next sibling.
 _NEVER_NESTED = frozenset(
     b"area base br col embed frame hr img input link meta param source track wbr html head body "

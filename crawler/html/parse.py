@@ -6,19 +6,17 @@ node, where a search by tag name or a search over the bytes costs a fraction of 
 
 import re
 from dataclasses import dataclass
-from functools import partial
 
 from selectolax.lexbor import LexborNode
 
 from crawler.html.bounds import markup_excess
-from crawler.html.decoding import served_charset
 from crawler.html.directives import directives_in, names_us
 from crawler.html.links import read_links
 from crawler.html.scripts import PageScripts, read_scripts
 from crawler.html.text import visible_text
 from crawler.html.tree import build_tree, close_headings
 from crawler.outcomes import CrawlError, Status
-from crawler.urls.normalize import resolve, resolve_route, with_encoded_query
+from crawler.urls.normalize import resolve
 from travelsite.core.text import one_line
 
 THIN_TEXT = 200  # characters; below this, the menus and banners may be all there is to read
@@ -71,10 +69,7 @@ def parse_page(
         elif "http-equiv" in attributes:
             refresh = refresh or _refresh_target(meta)
 
-    target = partial(resolve_route if routes else resolve, base)
-    if charset := served_charset(html):
-        target = partial(_resolve_in_charset, base, charset)
-    links = read_links(tree, html, target, {} if anchors is None else anchors, routes)
+    links = read_links(tree, html, base, {} if anchors is None else anchors, routes)
     language = (tree.root.attrs.get("lang") or "") if tree.root else ""
     scripts = read_scripts(tree, html, base)
     furniture = [selector for word, selector in _FURNITURE.items() if word in html]
@@ -96,10 +91,6 @@ def parse_page(
         directives=directives,
         scripts=scripts,
     )
-
-
-def _resolve_in_charset(base: str, charset: str, href: str) -> str | None:
-    return resolve(base, with_encoded_query(href, charset))
 
 
 def _refresh_target(meta: LexborNode) -> str:

@@ -13,13 +13,14 @@ LOADING = (
     "|Загру|Завантаж|Memuat|Yükleniyor|Ładowanie|Đang tải"
     "|読み込み|加载|正在加载|載入|로딩|불러오|جار"
 )
-_NO_CONTENT_YET = re.compile(rf"(?:{LOADING}|\bNo \w+ (?:found|available|yet)|javascript)", re.I)
+_NO_CONTENT_YET = re.compile(
+    rf"\W*(?:{LOADING}|No \w+ (?:found|available|yet)|Please|Enable)", re.I
+)
 _MOST_NODES = 150  # of the grey boxes that stand in for cards
 _MOST_CANDIDATES = 300
 _LONGEST_CAPTION = 120
 _CANDIDATES = ":is([id],div:blank,ul:blank,section:blank)"
 _APP_ROOTS = frozenset("root app __next __nuxt ___gatsby q-app svelte".split())
-_TEMPLATE_LOOPS = (b' v-for="', b' x-for="', b' ng-repeat="')
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +58,7 @@ def read_scripts(tree: LexborHTMLParser, html: bytes, base: str) -> PageScripts:
     if scripts and tree.body:
         nodes = tree.body.css(_CANDIDATES)
         scripts.has_app_root = any(node.id in _APP_ROOTS for node in nodes[:10])
-        scripts.has_templates = any(loop in html for loop in _TEMPLATE_LOOPS)
+        scripts.has_templates = b' v-for="' in html or b' x-for="' in html
         candidates = (node for node in nodes if node.tag in _CONTAINERS)
         gaps = map(_gap, islice(candidates, _MOST_CANDIDATES))
         scripts.gaps = list(dict.fromkeys(filter(None, gaps)))
@@ -71,7 +72,7 @@ def _gap(node: LexborNode) -> Gap | None:
             return None
         if inner.is_text_node:
             text += inner.text_content or ""
-            if not (_NO_CONTENT_YET.search(text[:300]) and len(text.strip()) < _LONGEST_CAPTION):
+            if len(text.strip()) > _LONGEST_CAPTION or not _NO_CONTENT_YET.match(text.lstrip()):
                 return None
     attributes = node.attributes
     marks = [attributes.get("class") or "", *(x for x in attributes if x.startswith("data-"))]

@@ -31,10 +31,11 @@ _WORD_BREAK = re.compile(
     """,
     re.VERBOSE,
 )
-_SOFT_HYPHENS = (b"\xc2\xad", b"&shy;", b"&#173;", b"&#xad;", b"&#xAD;")
+_SOFT_HYPHEN = re.compile(rb"&(?:shy|#173|#[xX]0*[aA][dD]);")
 _HEADING_TAG = re.compile(rb"<(/?)[hH][1-6]")
 _HEADING_START = re.compile(rb"<(?=[hH][1-6][\s>])")
 _MOST_UNCLOSED_HEADINGS = 3
+_SMALL_PAGE = 50_000  # bytes
 
 
 def parse_html(html: bytes) -> LexborHTMLParser:
@@ -45,6 +46,8 @@ def parse_html(html: bytes) -> LexborHTMLParser:
 
 def close_headings(html: bytes) -> bytes:
     """Left open, each heading would hold all that follows, and their texts the page many times."""
+    if len(html) < _SMALL_PAGE:
+        return html
     depth = 0
     for closing in _HEADING_TAG.findall(html):
         depth = max(0, depth - 1) if closing else depth + 1
@@ -55,11 +58,12 @@ def close_headings(html: bytes) -> bytes:
 
 def build_tree(html: bytes) -> LexborHTMLParser:
     """For markup that is known to be within the bounds."""
-    for hyphen in _SOFT_HYPHENS:
-        html = html.replace(hyphen, b"")
+    html = _SOFT_HYPHEN.sub(b"", html)
+    if b"\xad" in html:  # a search for one byte is far faster
+        html = html.replace(b"\xc2\xad", b"")
     marked = _BLOCK_TAG.sub(b"\f<", _WORD_BREAK.sub(b" <", html))
     # With events, lexbor looks through all of a list's options each time that it adds one.
     tree = LexborHTMLParser(marked, options=LexborDocumentOptions.WO_EVENTS)
-    if tree.tags("ruby"):
+    if b"<ruby" in html:
         tree.strip_tags(["rt", "rp"])
     return tree

@@ -7,6 +7,7 @@ from crawler.html.placeholders import check_notice, is_challenge
 from crawler.html.text import text_of
 from crawler.html.tree import parse_html
 from crawler.outcomes import CrawlError
+from crawler.urls.normalize import resolve
 from tests.web import page
 
 HOME = "http://fjord.example/"
@@ -137,3 +138,9 @@ def test_a_page_that_only_mentions_a_fault_is_a_page(html):
 def test_a_challenge_is_told_from_a_request_to_slow_down():
     assert is_challenge(page("Vercel Security Checkpoint").encode())
     assert not is_challenge(page("Too many requests").encode())
+
+
+@pytest.mark.parametrize("href", ["a", "../a", "/a", "//b.example/a", "?a=1", "", " ?a", "."])
+def test_a_link_leads_where_it_does_from_its_own_page(href):
+    for url in (HOME + "x/one?b=/c", HOME + "x/two", HOME + "y/", "https://b.example/"):
+        assert list(parse_page(f'<a href="{href}">'.encode(), url).links) == [resolve(url, href)]
