@@ -20,6 +20,7 @@ class Assignment:
     frontier: Frontier | None = None  # the one to go on with; at the start, the last crawl's
     pages: SitePages = field(default_factory=SitePages)
     earlier: dict[str, Reply] = field(default_factory=dict)  # replies from before a break
+    unstored_bytes: int = 0  # of the pages that its visit has read
 
 
 @dataclass
@@ -33,7 +34,6 @@ class Outcome:
     frontier: Frontier | None = None
     pages: SitePages = field(default_factory=SitePages)
     wait: float = 0  # the least seconds before a site that failed is tried again
-    size: int = 0  # of the new pages, in bytes
     requests: int = 0
     was_answered: bool = False
     has_progressed: bool = False

@@ -110,7 +110,7 @@ class Frontier:
     def place(self, link: Link) -> int:
         """Count the link's page as one of the site's."""
         if link.position is None:
-            link.position = self.pages
+            link.position = link.turn or self.pages
             self.pages += 1
         return link.position
 

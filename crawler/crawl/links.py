@@ -47,6 +47,7 @@ class Link:
     via: str = ""  # the target of the page that first linked to it
     state: int = State.WAITING
     position: int | None = None  # among the pages that are kept
+    turn: int | None = None  # the position that it would have had, had it not failed
     sitemap: str = ""  # the name of the one that lists it
     lastmod: float = 0  # by that sitemap, in seconds since 1970
     is_linked: bool = True  # else it is known only from an earlier crawl

@@ -132,13 +132,20 @@ class SitePages:
         """Drop these pages, unless they are most of the site. Returns those that were held back."""
         present = [target for target in gone if target in self.by_target]
         is_confirmed = is_confirmed or any(self.by_target[x].problem == COLLAPSED for x in present)
-        if len(present) >= _FEWEST_VANISHED and 2 * len(present) > len(self) and not is_confirmed:
+        if self._is_most(len(present)) and not is_confirmed:
             for target in present:
                 self.miss(self.by_target[target], COLLAPSED)
             return present
         for target in present:
             self.drop(target)
         return []
+
+    def is_collapsing(self) -> bool:
+        """Whether most pages are only kept until a later crawl confirms their loss."""
+        return self._is_most(sum(x.problem == COLLAPSED for x in self.by_target.values()))
+
+    def _is_most(self, count: int) -> bool:
+        return count >= _FEWEST_VANISHED and 2 * count > len(self)
 
     def trim(self, most: int, unvisited: Collection[str]) -> None:
         order = sorted(self.by_target, key=lambda x: (x in unvisited, self.by_target[x].position))

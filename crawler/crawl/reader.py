@@ -9,6 +9,7 @@ from crawler.browser.chromium import Browser, BrowserError
 from crawler.crawl.frontier import Frontier
 from crawler.crawl.links import Link, State, address_pattern, twins
 from crawler.crawl.pages import (
+    COLLAPSED,
     GIVE_UP_AFTER,
     GIVE_UP_CRAWLS,
     UNLINKED,
@@ -250,12 +251,13 @@ class Reader:
         return link is not None and link.state not in (State.WAITING, State.AGAIN, State.UNDRAWN)
 
     def _lose_to(self, target: str, other: str) -> None:
-        """The address now shows another page. The home page may stand in for a mere fault."""
+        """The address now shows another page. The same old home page may stand in for a fault."""
         if (stored := self._pages.by_target.get(target)) is None:
             return
+        is_old_home = other == self._frontier.home and other not in self._frontier.changed
         if not stored.rendered and self._frontier.links[target].position is not None:
             self._pages.drop(target)  # it was kept only until it was drawn
-        elif other == self._frontier.home:
+        elif is_old_home and stored.problem != COLLAPSED:
             self._miss_link(target, stored)
         else:
             self._frontier.gone.append(target)
@@ -287,6 +289,7 @@ class Reader:
         elif stored or not isinstance(error, NoPageError):
             link.state, link.problem = State.FAILED, error.reason
             link.not_before = error.wait and time.time() + error.wait
+            link.turn = link.turn or frontier.pages
             frontier.failures += 1
             if frontier.failures >= _FAILURES_IN_A_ROW:
                 frontier.halt = f"Page after page fails. {error.reason}"

@@ -117,13 +117,14 @@ class _Runner:
         politeness = self.context.politeness
         while True:
             done = [task for task in self._running if task.done()]
+            stored_bytes = sum(self._running[task].assignment.unstored_bytes for task in done)
             ended = {self._running.pop(task).site_id: task.result() for task in done}
             busy = list(self._running.values())
             question = (ended, politeness.take_idle(), politeness.wanted(), busy)
             claims, hosts, self.context.blocklist = await loop.run_in_executor(
                 self._database, self._books.exchange, *question
             )
-            self._worker.unstored_bytes -= sum(outcome.size for outcome in ended.values())
+            self._worker.unstored_bytes -= stored_bytes
             del done, ended, question  # with their pages
             politeness.grant(hosts)
             for claim in claims:

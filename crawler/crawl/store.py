@@ -138,7 +138,8 @@ class _Result:
         wait = (outcome.resume_at or 0) - time.time()
         is_new = not site.source_hash and self.next_stage is not Stage.FIRST_PAGES
         is_put_off = wait > (0 if len(pages) <= self._brief.first_pages else _LONG_WAIT)
-        if is_over or is_new or is_put_off:
+        # Nor is it tagged while it may be a mix of a former owner's pages and a new one's.
+        if (is_over or is_new or is_put_off) and not pages.is_collapsing():
             self.ends_round, site.source_hash = True, pages.source_hash()
             site.content_hash = pages.content_hash(self._brief.first_pages)
 
@@ -176,7 +177,7 @@ def _end_round(frontier: Frontier, pages: SitePages, brief: Brief) -> None:
         link.not_before = time.time() + COLLAPSE_WAIT.total_seconds()
     pages.trim(brief.most_pages, frontier.unvisited)
     frontier.unvisited = {k: v for k, v in frontier.unvisited.items() if k in pages.by_target}
-    frontier.gone, frontier.pages_at_last_round = [], frontier.pages
+    frontier.gone, frontier.pages_at_last_round, frontier.seconds = [], frontier.pages, 0
 
 
 def _queue_next_visit(crawl: Crawl, stage: Stage, outcome: Outcome) -> None:

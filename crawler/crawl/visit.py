@@ -174,8 +174,9 @@ class _Visit:
         return (step.stage is Stage.RENDER) == bool(self._browser)
 
     def count_bytes(self) -> None:
-        self._worker.unstored_bytes += self.outcome.pages.new_bytes - self.outcome.size
-        self.outcome.size = self.outcome.pages.new_bytes
+        assignment = self._assignment
+        self._worker.unstored_bytes += assignment.pages.new_bytes - assignment.unstored_bytes
+        assignment.unstored_bytes = assignment.pages.new_bytes
 
     def _holds_too_much(self) -> bool:
         self.count_bytes()

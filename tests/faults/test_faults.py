@@ -8,6 +8,7 @@ import subprocess
 import time
 from contextlib import contextmanager, suppress
 
+import psutil
 import pytest
 
 from tests.curation.operators import kayak_operator
@@ -15,6 +16,8 @@ from tests.faults.installation import PATIENCE, children_of, python
 from tests.faults.work import (
     Crawling,
     Importing,
+    ReadingOn,
+    Rendering,
     Submitting,
     Training,
     TrainingOnBookings,
@@ -25,7 +28,7 @@ from travelsite.core.work.leases import MAX_ATTEMPTS
 
 pytestmark = pytest.mark.faults
 MODES = ("embedded", "distributed")
-DONE_BY_WORKERS = (Crawling, Training, Uploading)
+DONE_BY_WORKERS = (Crawling, ReadingOn, Training, Uploading)
 ALL_KINDS = (*DONE_BY_WORKERS, Importing, TrainingOnBookings)
 in_both_modes = pytest.mark.parametrize("installation", MODES, indirect=True)
 
@@ -39,6 +42,17 @@ def kill_the_workers(installation, work):
 def kill_the_whole_program(installation, work):
     installation.kill_everything()
     installation.start_workers()
+
+
+def browsers_of(installation):
+    family = [x for pid in installation.running() for x in psutil.Process(pid).children(True)]
+    return [process for process in family if "chrom" in process.name()]
+
+
+def kill_the_browser(installation, work):
+    for process in eventually(lambda: browsers_of(installation)):
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
 
 
 def limit_files(installation, size):
@@ -113,6 +127,8 @@ OF_THE_WORKERS = [
     [
         *((*x, kind) for x in OF_THE_DATA for kind in ALL_KINDS),
         *((*x, kind) for x in OF_THE_WORKERS for kind in DONE_BY_WORKERS),
+        *((mode, x, Rendering) for mode in MODES for x in (kill_the_browser, kill_the_workers)),
+        ("embedded", kill_the_whole_program, Rendering),
         ("distributed", restart_redis_briefly, Submitting),
     ],
     indirect=["installation"],
@@ -131,6 +147,36 @@ def test_work_survives(installation, fault, kind, website):
     url = website(kayak_operator("Latecomers")).url
     installation.run(*python(ADD_SITE_SILENTLY.format(url=url)))
     eventually(lambda: installation.count("catalog_listing WHERE name = 'Latecomers'"), PATIENCE)
+
+
+@pytest.mark.parametrize("installation", ["embedded"], indirect=True)
+def test_a_hanging_browser_holds_up_no_other_site_and_is_replaced(installation, website):
+    work = Rendering(installation, website)
+    installation.start_workers()
+    installation.run(*python(ADD_SITE_SILENTLY.format(url=work.server.url)))
+    eventually(work.is_under_way, PATIENCE)
+    hanging = browsers_of(installation)
+    for process in hanging:
+        process.suspend()
+    work.release.set()
+    installation.run(*python(ADD_SITE_SILENTLY.format(url=website(kayak_operator("Late")).url)))
+    eventually(lambda: installation.count("catalog_listing WHERE name = 'Late'"), PATIENCE)
+    assert installation.count("crawler_site WHERE rendered") == 0
+    work.check()
+    assert not [x for x in hanging if x.is_running() and x.status() != psutil.STATUS_ZOMBIE]
+
+
+@pytest.mark.parametrize("installation", ["embedded"], indirect=True)
+def test_a_crawl_that_is_killed_again_and_again_blames_no_site(installation, website):
+    work = ReadingOn(installation, website)
+    for asked in range(1, MAX_ATTEMPTS + 2):
+        installation.start(*work.words)
+        eventually(lambda asked=asked: work.server.paths.count(work.last) == asked, PATIENCE)
+        assert installation.value("SELECT max(attempts) FROM crawler_crawl") == 1
+        installation.kill_everything()
+    work.release.set()
+    installation.run(*work.words)
+    work.check()
 
 
 ADD_SITE_SILENTLY = """
@@ -202,7 +248,7 @@ def label(number):
 @in_both_modes
 def test_labels_made_meanwhile_are_all_kept(installation, kind, website):
     work = kind(installation, website)
-    if kind is not Crawling:
+    if kind not in (Crawling, ReadingOn):
         installation.run(
             *python("from crawler.models import Site; Site.objects.create(url='', key='')")
         )

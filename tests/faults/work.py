@@ -4,14 +4,31 @@ import threading
 
 from recommender.demo.invented_log import InventedLog
 from tests.classifier.labelled_texts import json_lines
+from tests.crawler.scripted import filled_list
 from tests.curation.operators import kayak_operator, law_firm
 from tests.faults.installation import PATIENCE, python
 from tests.product import eventually
+from tests.web import page
 
 COUNTED_BOOKINGS = (
     "recommender_booking WHERE source_id IN "
     "(SELECT id FROM recommender_bookingimport WHERE status = 'complete')"
 )
+UNFINISHED = (
+    "(SELECT site_id FROM crawler_crawl UNION SELECT site_id FROM curation_tagging) AS work"
+)
+_WATERS = "Otter Heron Seal Eagle Puffin Salmon Birch Granite Willow".split()
+_SHORES = "Bay Sound Island Cove Skerry".split()
+
+
+def large_operator(tours):
+    routes, cards = kayak_operator(), ""
+    for n in range(tours):
+        name = f"{_WATERS[n % 9]} {_SHORES[n // 9]} kayak tour"
+        facts = f"{n % 6 + 2} hours, from NOK {500 + 10 * n} per person"
+        cards += f"<div class=tour><h2><a href=/tours/{n}>{name}</a></h2><p>{facts}</p></div>"
+        routes[f"/tours/{n}"] = page(name, f"Paddle out of Bergen with our guides. {facts}")
+    return routes | {"/tours": page("Our tours") + cards}
 
 
 class Work:
@@ -47,6 +64,49 @@ class Crawling(Work):
         eventually(lambda: self.count("curation_tagging") == 0, PATIENCE)
         tables = ("crawler_site", "crawler_page", "catalog_listing", "catalog_tour")
         assert [self.count(table) for table in tables] == [12, 24, 12, 36]
+
+
+class ReadingOn(Work):
+    """An operator's first pages are published, and its further pages in flight."""
+
+    TOURS = 45
+
+    def prepare(self, website):
+        routes = large_operator(self.TOURS)
+        last = f"/tours/{self.TOURS - 1}"
+        self.server = website(routes | {last: lambda x: self.release.wait(25) and routes[last]})
+        self.last = last
+        return ["crawl", self.server.url]
+
+    def is_under_way(self):
+        return self.last in self.server.paths and self.count("catalog_tour")
+
+    def check(self):
+        eventually(lambda: self.count(UNFINISHED) == 0, PATIENCE)
+        pages = ("crawler_page", "(SELECT DISTINCT url FROM crawler_page) AS pages")
+        assert [self.count(rows) for rows in pages] == [self.TOURS + 2] * 2
+        assert self.count("catalog_tour") == self.TOURS
+        assert self.count("crawler_site WHERE complete") == 1
+        assert self.server.paths.count("/tours") == 1  # it went on, and did not begin again
+
+
+class Rendering(Work):
+    """The browser waits for a page's data when the fault strikes."""
+
+    def prepare(self, website):
+        routes = filled_list()
+        held = {"/tours.json": lambda x: self.release.wait(25) and routes["/tours.json"]}
+        self.server = website(routes | held)
+        return ["crawl", self.server.url]
+
+    def is_under_way(self):
+        return "/tours.json" in self.server.paths
+
+    def check(self):
+        eventually(lambda: self.count(UNFINISHED) == 0, PATIENCE)
+        self.installation.run(*self.words)  # what failed is retried now, not in some minutes
+        assert self.count("crawler_site WHERE complete AND rendered") == 1
+        assert [self.count("crawler_page"), self.count("catalog_tour")] == [6, 3]
 
 
 class Submitting(Crawling):
@@ -118,7 +178,8 @@ class Uploading(Importing):
         return python(
             "from django.core.files import File;"
             "from recommender.ingest.uploads import start_import;"
-            f"start_import('bookings', File(open({str(self.log)!r}, 'rb')), None, {{}})"
+            "from travelsite.core.files.uploads import store_upload;"
+            f"start_import('bookings', store_upload(File(open({str(self.log)!r}, 'rb'))), None)"
         )
 
     def check(self):

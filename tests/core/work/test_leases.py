@@ -114,3 +114,16 @@ def test_a_full_disk_does_not_count_against_a_job(live_db):
             run_waiting_jobs()
         expire_leases()
     assert (Job.objects.get().status, Job.objects.get().attempts) == ("running", 0)
+
+
+def test_a_killed_workers_rows_are_free_at_once_and_a_living_ones_are_not(live_db, settings):
+    settings.CRAWL_DELAY = 0
+    dead, living = (Job.objects.create(title=name) for name in ("dead", "living"))
+    with Lease(Job) as lease:
+        lease.claim(Job, [living.pk])
+        killed = Lease(Job)
+        killed.claim(Job, [dead.pk])
+        (settings.HOME / "leases" / killed.holder).touch()  # as it left it, without the lock
+        leases.free_dead_leases()
+        free = Job.objects.filter(leases.FREE).values_list("title", "attempts")
+        assert eventually(lambda: list(free.all()), 5) == [("dead", 1)]

@@ -8,6 +8,7 @@ from django.utils import timezone
 from crawler.crawl.runner import run_crawls
 from crawler.models import Crawl, Site
 from crawler.outage import current_outage
+from crawler.readings import read_on
 from tests.crawler.conftest import let_time_pass, stored_paths
 from tests.web import Answer, page, redirect
 
@@ -121,6 +122,26 @@ def test_most_pages_going_at_once_must_be_confirmed(crawl, server):
     assert is_whole(crawl(server.url, again=True))
     assert is_whole(after(hours=2))
     assert stored_paths(crawl(server.url, again=True)) == ["/"]
+
+
+@pytest.mark.parametrize("others", ["missing", "the home page"])
+def test_a_new_owners_pages_are_never_tagged_with_the_old_ones(crawl, server, others):
+    home = page("Lucky", "Poker and slots all night. " * 40, ["/slots"])
+    server.routes = {"/": home, "/slots": page("Slots")} | (
+        {} if others == "missing" else {"*": home}
+    )
+    assert (crawl(server.url, again=True).complete, crawl.changed) == (False, [])
+    site = crawl(server.url, again=True)
+    assert (stored_paths(site), crawl.changed) == (["/", "/slots"], [site.pk])
+
+
+def test_a_retried_page_takes_its_place_among_the_first(crawl, website):
+    home = page("Home", links=["/tours", *(f"/page-{n}" for n in range(30))])
+    server = website({"/": home, "/tours": Answer("", 500), "*": lambda x: page(x.path)})
+    read_on({crawl(server.url).pk: None})
+    server.routes["/tours"] = page("Tours")
+    paths = stored_paths(after(minutes=16))
+    assert (len(paths), "/tours" in paths[:3]) == (20, True)
 
 
 def test_an_unlinked_page_goes_after_several_crawls(crawl, server):
