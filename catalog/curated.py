@@ -71,7 +71,7 @@ def tours_of(site_ids: Collection[int]) -> dict[int, list[CuratedTour]]:
         by_site[found.site_id][found.pk] = CuratedTour(found.pk, found)
     for correction in decided:
         tours = by_site[correction.number.site_id]
-        if correction.pk in tours or "name" in correction.changes:
+        if correction.pk in tours or {"name", "url"} <= correction.changes.keys():
             tours.setdefault(
                 correction.pk, CuratedTour(correction.pk, None)
             ).correction = correction

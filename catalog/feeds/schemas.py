@@ -186,28 +186,6 @@ class Choice(BaseModel):
     is_chosen: bool
 
 
-class Area(BaseModel):
-    name: str
-    country: str
-    level: str = Field(description="sight, town, region, country, or wide for a continent or a sea")
-
-
-class Understood(BaseModel):
-    words: list[str]
-    place: Area | None
-    corrected: dict[str, str] = Field(description="Misspelt words, and what was searched instead.")
-    broadened: dict[str, str] = Field(description="Words that no tour has, and the type taken.")
-
-
-class Results(BaseModel):
-    kind: Literal["tours", "operators"]
-    totals: dict[str, int]
-    understood: Understood
-    facets: dict[str, list[Choice]] = Field(description="By the name of the parameter.")
-    results: list[Tour | Operator]
-    next_cursor: str | None
-
-
 class Marker(BaseModel):
     lat: float
     lon: float

@@ -23,6 +23,7 @@ class ExtractedTour(models.Model):
     site = models.ForeignKey(Site, models.CASCADE, related_name="+")
     found_at = models.DateTimeField()  # for the first time
     lost_at = models.DateTimeField(null=True)  # since when it is no longer found
+    successor = models.BigIntegerField(null=True)  # the tour of which it proved to be a repeat
     score = models.FloatField(null=True, db_index=True)  # the chance that it is a real tour
     is_doubtful = models.BooleanField(default=False)  # held back until a curator accepts it
     page = models.TextField(blank=True)  # the address that its name was read from

@@ -3,19 +3,21 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
 
 from django.db import connection
 from django.utils import timezone
 
-from catalog.models import ExtractedTour, TourCorrection, TourNumber
-from catalog.publishing.identity import Sighting, match
+from catalog.curated import SAYS_NOTHING
+from catalog.models import ExtractedTour, TourCorrection, TourNumber, Verdict
+from catalog.publishing.identity import Sighting, match, repeats
 from catalog.publishing.upsert import upsert_rows
 from classifier.records import tour_clues, tour_record
 from classifier.tags import FoundTour
 from travelsite.core.batches import batches
 
 _COLUMNS = (
-    *("number_id", "site_id", "lost_at", "score", "is_doubtful"),
+    *("number_id", "site_id", "lost_at", "successor", "score", "is_doubtful"),
     *("page", "position", "design", "facts", "clues"),
 )
 
@@ -29,31 +31,70 @@ def store_tours(
     a score near the threshold would otherwise withdraw it at each small change of the page.
     """
     stored = {x.pk: x for x in ExtractedTour.objects.filter(site__in=found).order_by("pk")}
-    earlier = _earlier_tours(found, stored)
-    now, rows, new = timezone.now(), [], []
+    earlier, now = _earlier_tours(found, stored), timezone.now()
+    changed: list[ExtractedTour] = []
+    repeated: dict[int, ExtractedTour] = {}  # by the number that goes
     for site, tours in found.items():
-        numbers = list(earlier[site])
-        sightings = [Sighting(tour_record(x), tour_clues(x), x.page, x.position) for x in tours]
-        matches = match([*earlier[site].values()], sightings)
-        for tour, seen, index in zip(tours, sightings, matches, strict=True):
-            number = None if index is None else numbers[index]
-            old = stored.pop(number, None) if number else None
-            was_sure = old and site in same_tagger and not old.is_doubtful
-            row = ExtractedTour(
-                *(number, site, old.found_at if old else now, None, round(float(tour.score), 3)),
-                *(bool(tour.is_doubtful and not was_sure), seen.page, seen.position, tour.design),
-                *(seen.facts, seen.clues),
-            )
+        rows = [_row(site, tour, now) for tour in tours]
+        repeated |= _number(rows, earlier[site], is_read_anew=site not in same_tagger)
+        for row in rows:
+            if old := stored.pop(row.pk, None):
+                row.found_at = old.found_at
+                row.is_doubtful &= old.is_doubtful or site not in same_tagger
             if not (old and all(getattr(old, x) == getattr(row, x) for x in _COLUMNS)):
-                rows.append(row)
-            if not number:
-                new.append(row)
+                changed.append(row)
+    new = [row for row in changed if row.pk is None]
     given = TourNumber.objects.bulk_create(TourNumber(site_id=row.site_id) for row in new)
     for row, identity in zip(new, given, strict=True):
         row.pk = identity.pk
-    _write(rows)
+    _write(changed)
     for lost in batches(pk for pk, row in stored.items() if not row.lost_at):
         ExtractedTour.objects.filter(pk__in=lost).update(lost_at=now)
+    for number, row in repeated.items():
+        ExtractedTour.objects.filter(pk=number).update(successor=row.pk)
+
+
+def _row(site: int, tour: FoundTour, now: datetime) -> ExtractedTour:
+    return ExtractedTour(
+        site_id=site,
+        found_at=now,
+        score=round(float(tour.score), 3),
+        is_doubtful=bool(tour.is_doubtful),
+        page=tour.page,
+        position=tour.position,
+        design=tour.design,
+        facts=tour_record(tour),
+        clues=tour_clues(tour),
+    )
+
+
+def _number(
+    rows: list[ExtractedTour], earlier: dict[int, Sighting], is_read_anew: bool
+) -> dict[int, ExtractedTour]:
+    """Give known tours their numbers. Returns the numbers that prove to be repeats, and of what.
+
+    Where a new extractor makes one tour of two, the number that lives on is one that was
+    corrected, and rather not one that was hidden: a curator may have hidden it as the repeat.
+    """
+    numbers, before, now = list(earlier), list(earlier.values()), [*map(_sighting, rows)]
+    matches = match(before, now)
+    for row, index in zip(rows, matches, strict=True):
+        row.pk = None if index is None else numbers[index]
+    if not (is_read_anew and (pairs := repeats(before, now, matches))):
+        return {}
+    decided = TourCorrection.objects.filter(number__site=rows[0].site_id).exclude(SAYS_NOTHING)
+    worth = {x.pk: -1 if x.verdict in (Verdict.HIDDEN, Verdict.MERGED) else 1 for x in decided}
+    repeated = {}
+    for index, position in pairs.items():
+        number, row = numbers[index], rows[position]
+        if worth.get(number, 0) > worth.get(row.pk, 0):
+            number, row.pk = row.pk, number
+        repeated[number] = row
+    return repeated
+
+
+def _sighting(row: ExtractedTour) -> Sighting:
+    return Sighting(row.facts, row.clues, row.page, row.position, bool(row.lost_at))
 
 
 def _earlier_tours(
@@ -62,10 +103,10 @@ def _earlier_tours(
     """By site and number. A tour that a curator added is among them, in case it is now found."""
     earlier = defaultdict[int, dict[int, Sighting]](dict)
     for pk, x in stored.items():
-        earlier[x.site_id][pk] = Sighting(x.facts, x.clues, x.page, x.position, bool(x.lost_at))
+        earlier[x.site_id][pk] = _sighting(x)
     added = TourCorrection.objects.filter(number__site__in=site_ids, number__extracted=None)
     for site, pk, changes in added.values_list("number__site", "pk", "changes"):
-        if "name" in changes:
+        if {"name", "url"} <= changes.keys():
             earlier[site][pk] = Sighting(changes, {})
     return earlier
 

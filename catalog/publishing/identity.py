@@ -13,9 +13,12 @@ from dataclasses import dataclass
 
 from classifier.records import TourClues, TourRecord
 from classifier.tours.likeness import page_key, words_of
+from travelsite.core.text import UNSPACED
 
 _ENOUGH_POINTS = 1.5
+_CLEAR_POINTS = 2.5
 _MOST_SHARERS = 40  # a mark that more tours have suggests no pair; this bounds the work
+_STOCK_SHARERS = 16  # a word such as "tour" counts as if so many had it, even on a small site
 _OPENING = 5  # of a word: it stands for all its forms
 _TEXT_READ = 400
 _FEWEST_WORDS = 3
@@ -38,20 +41,40 @@ def match(before: Sequence[Sighting], now: Sequence[Sighting]) -> list[int | Non
     matches = _unmoved(before, now)
     old = sorted(set(range(len(before))) - set(matches.values()))
     new = [n for n in range(len(now)) if n not in matches]
-    if old and new:
-        then, present = _Reading(before), _Reading(now)
-        judge = _Judge(then, present)
-        ranked = [
-            (points, -abs(i - j), -i, -j)
-            for i, j in _pairs(then, old, present, new)
-            if (points := judge.points(then.tours[i], present.tours[j])) >= _ENOUGH_POINTS
-        ]
-        taken = set()
-        for *_, i, j in sorted(ranked, reverse=True):
-            if -j not in matches and i not in taken:
-                matches[-j] = -i
-                taken.add(i)
+    taken = set()
+    for _, i, j in _ranked(before, old, now, new) if old and new else ():
+        if j not in matches and i not in taken:
+            matches[j] = i
+            taken.add(i)
     return [matches.get(n) for n in range(len(now))]
+
+
+def repeats(
+    before: Sequence[Sighting], now: Sequence[Sighting], matches: Sequence[int | None]
+) -> dict[int, int]:
+    """For the tours left over in `before`, the index in `now` of one that clearly is the same.
+
+    Ask only after a change of extractor. Otherwise a tour that is missing has gone.
+    """
+    old = [i for i in sorted(set(range(len(before))) - set(matches)) if not before[i].is_lost]
+    if not (old and now):
+        return {}
+    ranked = _ranked(before, old, now, list(range(len(now))))
+    return {i: j for points, i, j in reversed(ranked) if points >= _CLEAR_POINTS}
+
+
+def _ranked(
+    before: Sequence[Sighting], old: list[int], now: Sequence[Sighting], new: list[int]
+) -> list[tuple[float, int, int]]:
+    """The pairs that may be one tour, with their points, likeliest first."""
+    then, present = _Reading(before), _Reading(now)
+    judge = _Judge(then, present)
+    pairs = [
+        (points, i, j)
+        for i, j in _pairs(then, old, present, new)
+        if (points := judge.points(then.tours[i], present.tours[j])) >= _ENOUGH_POINTS
+    ]
+    return sorted(pairs, key=lambda x: (-x[0], abs(x[1] - x[2]), x[1], x[2]))
 
 
 def _unmoved(before: Sequence[Sighting], now: Sequence[Sighting]) -> dict[int, int]:
@@ -68,10 +91,12 @@ class _Marks:
         facts = tour.facts
         self.is_lost = tour.is_lost
         self.names = [_words(x) for x in (facts["name"], *tour.clues.get("other_names", ()))]
+        self.stock_words = _stock_words(facts["name"])
         self.link = page_key(facts["url"])
         self.has_own_link = False
         text = f"{facts.get('summary', '')} {tour.clues.get('text', '')[:_TEXT_READ]}"
-        self.text = _words(text) - self.names[0]
+        # Short words are mostly grammar, except in scripts that are cut into pairs.
+        self.text = {x for x in _words(text) - self.names[0] if len(x) > 3 or UNSPACED.match(x)}
         self.price, self.minutes = facts.get("price"), facts.get("duration_minutes")
         self.picture = facts.get("picture")
         self.spot = (page_key(tour.page), tour.position) if tour.page else None
@@ -114,6 +139,9 @@ def _pairs(
 class _Judge:
     def __init__(self, then: _Reading, now: _Reading) -> None:
         self._sharers = then.sharers | now.sharers
+        for tour in (*then.tours, *now.tours):
+            for word in tour.stock_words:
+                self._sharers["name", word] = max(self._sharers["name", word], _STOCK_SHARERS)
 
     def points(self, a: _Marks, b: _Marks) -> float:
         points = self._for_names(a, b) + self._for_texts(a, b) - a.is_lost / 2
@@ -145,7 +173,12 @@ class _Judge:
         ours, theirs = ({x for x in tour.text if self._sharers["text", x] < 2} for tour in (a, b))
         if min(len(ours), len(theirs)) < _FEWEST_WORDS:
             return 0
-        return 5.5 * self._likeness("text", frozenset(ours), frozenset(theirs)) - 1.5
+        likeness = self._likeness("text", frozenset(ours), frozenset(theirs))
+        # A new text under the old name is a rewrite. With words of the name replaced, it is not.
+        is_renamed = all(
+            x - y - a.stock_words and y - x - b.stock_words for x in a.names for y in b.names
+        )
+        return 4 * likeness - (1 - likeness) * (2.5 if is_renamed else 1.5)
 
     def _likeness(self, kind: str, a: Words, b: Words) -> float:
         """From 0 to 1. Words that were added or dropped cost less than words that were replaced."""
@@ -154,6 +187,13 @@ class _Judge:
 
     def _weight(self, kind: str, value: Hashable) -> float:
         return 1 / math.sqrt(self._sharers[kind, value] or 1)
+
+
+def _stock_words(name: str) -> Words:
+    from classifier.tours.words import kinds, words_beyond  # it loads NumPy
+
+    telling = _words(words_beyond(name, kinds("vague", "filler")))
+    return frozenset(x for x in _words(name) - telling if x.isalpha())
 
 
 def _words(text: str) -> Words:

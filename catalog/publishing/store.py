@@ -9,7 +9,16 @@ from django.db import connection
 from django.utils import timezone
 
 from catalog.curated import PRICE_FIELDS
-from catalog.models import Change, Edition, Listing, Reason, Thumbnail, Tour, Withdrawal
+from catalog.models import (
+    Change,
+    Edition,
+    ExtractedTour,
+    Listing,
+    Reason,
+    Thumbnail,
+    Tour,
+    Withdrawal,
+)
 from catalog.publishing.differences import Differences, differences, has_other_sources
 from catalog.publishing.drafts import Draft, Drafts, Row
 from catalog.publishing.upsert import upsert_rows
@@ -58,11 +67,16 @@ def _rows(keys: Collection[int]) -> dict[int, Row]:
 
 
 def _withdraw(rows: Mapping[int, Row], drafts: Drafts, now: datetime) -> list[_Line]:
-    withdrawals, log = [], []
+    withdrawals, log, successors = [], [], dict[int, int | None]()
+    for keys in batches(rows):
+        repeats = ExtractedTour.objects.filter(pk__in=keys, successor__isnull=False)
+        successors |= repeats.values_list("pk", "successor")
     for key, row in rows.items():
         operator = row.get("listing_id", -key)
         absence = drafts.absences.get(-operator) or drafts.absences.get(key)
         reason, successor = absence or (Reason.GONE, None)
+        if reason is Reason.GONE and key in successors:
+            reason, successor = Reason.MERGED, successors[key]
         withdrawals.append(Withdrawal(key, now, reason, operator, successor))
         last_price = {name: [row[name], None] for name in PRICE_FIELDS if row[name]}
         log.append(_line(key, operator, row, Change.Kind.WITHDRAWN, last_price, reason))

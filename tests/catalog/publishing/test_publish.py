@@ -12,6 +12,7 @@ from catalog import corrections
 from catalog.models import Act, Listing, Place, PublishingRule, Tour, Withdrawal
 from catalog.publishing import publish
 from catalog.search.index import search_index
+from classifier.labels import set_site_label
 from classifier.models import Label
 from crawler.models import Site
 from tests.catalog.samples import SIENA, VOSS, recrawl, tour, town
@@ -140,3 +141,36 @@ def test_importing_publishing_and_thumbnails_loads_nothing_heavy():
         "print(sorted({'numpy', 'pydantic', 'PIL', 'babel', 'aiohttp'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def test_an_operators_price_does_not_mix_units(operator):
+    boat = tour("Boat", 40, "EUR", price_per="hour")
+    listing = operator("Mixed", [boat, tour("Walk", 55, "EUR")]).listing
+    assert (listing.price, listing.price_per) == (55, "")
+    charters = [tour(f"Charter {x}", x, "EUR", price_per="group") for x in (400, 300)]
+    listing = operator("Boats", [boat, *charters]).listing
+    assert (listing.price, listing.price_per) == (300, "group")
+
+
+def test_changed_at_moves_only_with_what_is_stated(operator):
+    tours = [tour("Sunset kayak", 5, "NOK"), tour("Ridge walk")]
+    site = operator("Fjord Paddlers", tours)
+    before = dict(Tour.objects.values_list("name", "changed_at"))
+    shifted = {"confidence": 0.8, "evidence": {"sentence": "A new menu.", "page": site.url}}
+    tours = [tours[0] | {"price": 6}, tours[1] | {"score": 0.9}]
+    recrawl(site, tours, types=[{"slug": "water"} | shifted], **shifted)
+    assert [x.name for x in Tour.objects.all() if x.changed_at != before[x.name]] == [
+        "Sunset kayak"
+    ]
+    assert "A new menu." in str(Tour.objects.get(name="Ridge walk").tags)
+
+
+def test_each_field_of_a_label_keeps_its_true_source(operator, client):
+    site = operator("Fjord Paddlers", [tour("Sunset kayak")])
+    set_site_label(site.pk, {"places": [SIENA]}, None, source="import", is_trusted=False)
+    set_site_label(site.pk, {"types": ["sailing"]}, None)
+    publish([site.pk])
+    for path in (f"operators/{site.pk}", f"tours/{Tour.objects.get().pk}"):
+        shown = client.get(f"/api/v1/{path}").json()
+        sources = [(x["by"], x["less_trusted"]) for x in shown["types"] + shown["places"]]
+        assert sources == [("curator", False), ("import", True)]

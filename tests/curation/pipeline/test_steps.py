@@ -9,24 +9,13 @@ from crawler.models import Block, Crawl, Page, Site
 from crawler.sites import add_sites
 from curation.models import Tagging
 from curation.pipeline import steps
+from curation.review.copies import decide_copy
 from curation.review.labels import label_site
+from curation.sites import block_sites
 from tests.curation.operators import kayak_operator, law_firm
+from tests.curation.pipeline.conftest import listed
 from tests.web import redirect
 from travelsite.core.work.leases import MAX_ATTEMPTS
-
-
-@pytest.fixture
-def run(live_db):
-    def work(*urls):
-        add_sites(urls, again=True)
-        steps.crawl_due_sites()
-        steps.tag_due_sites()
-
-    return work
-
-
-def listed():
-    return list(Listing.objects.order_by("pk").values_list("site__url", flat=True))
 
 
 def test_a_label_wins_and_outlasts_a_recrawl(run, website):
@@ -105,3 +94,29 @@ def test_a_site_that_keeps_killing_its_worker_is_given_up(run, website):
     run(fine.url)
     assert (listed(), deadly.paths) == ([fine.url], [])
     assert "stopped the worker" in Site.objects.get(url=deadly.url).reason
+
+
+def test_the_copy_of_a_blocked_site_stays_out_until_a_curator_says_otherwise(run, website):
+    original, copy = website(kayak_operator()), website(kayak_operator())
+    run(original.url, copy.url)
+    block_sites([original.url], "Asked not to be listed.")
+    run(copy.url)
+    assert listed() == []
+    decide_copy(Site.objects.get(url=copy.url).pk, False, None)
+    assert listed() == [copy.url]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_page_of_an_operator_is_no_second_operator(run, website, order):
+    routes = kayak_operator(links=["/tours/sunset/"])
+    server = website(routes | {"/tours/sunset/": kayak_operator("Sunset")["/"] + routes["/tours"]})
+    for url in [server.url, f"{server.url}tours/sunset/"][::order]:
+        run(url)
+    assert listed() == [server.url]
+
+
+def test_operators_in_the_folders_of_a_shared_host_are_listed(run, website):
+    own = {"/oars/": kayak_operator("Oars")["/"], "/isle/": kayak_operator("Isle")["/"]}
+    server = website(law_firm(links=own) | own)
+    run(server.url, f"{server.url}oars/", f"{server.url}isle/")
+    assert len(listed()) == 2
