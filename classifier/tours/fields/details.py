@@ -1,7 +1,8 @@
 """Choose each tour's summary, picture and details among what its sightings offer."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import product
 
 from classifier.prose import shortened
@@ -10,6 +11,7 @@ from classifier.tours.fields.excerpt import Excerpt
 from classifier.tours.likeness import page_key
 
 MAX_SUMMARY = 400
+IsOwn = Callable[[Excerpt, str], bool]
 
 # These fields are chosen by rule, so a confidence is the share that was right in a sample.
 _CONFIDENCE = 0.9
@@ -19,38 +21,43 @@ _SECTIONS = ("description", "itinerary", "inclusions", "meeting_point", "group_s
 def fill_details(
     tours: Sequence[FoundTour], excerpts: Sequence[list[Excerpt]], home_url: str
 ) -> None:
-    # What several tours share is the firm's own blurb or picture.
-    sharers = Counter(
-        value
-        for found in excerpts
-        for value in {y for x in found for y in (*x.summaries, *x.pictures, x.details.description)}
-    )
+    # What several tours share is the firm's own blurb or picture. A page has the text of its cards.
+    holders = defaultdict(list)
+    for tour, found in zip(tours, excerpts, strict=True):
+        for x in found if not tour.is_doubtful else ():
+            for value in {*x.summaries, *x.pictures, x.details.description}:
+                holders[value].append((tour, x.seen.is_own_page))
+
+    def is_own(tour: FoundTour, excerpt: Excerpt, value: str) -> bool:
+        others = (is_page for other, is_page in holders[value] if other is not tour)
+        return all(is_page and not excerpt.seen.is_own_page for is_page in others)
+
     no_forms = {page_key(url) for url in (home_url, *(tour.url for tour in tours))}
     for tour, found in zip(tours, excerpts, strict=True):
         cards_first = sorted(found, key=lambda x: (x.seen.is_own_page, -x.seen.score))
         page_first = sorted(cards_first, key=lambda x: not x.seen.is_own_page)
-        _fill_card(tour, cards_first, sharers)
-        _fill_sections(tour, page_first, sharers)
+        _fill_card(tour, cards_first, partial(is_own, tour))
+        _fill_sections(tour, page_first, partial(is_own, tour))
         _fill_booking(tour, page_first, no_forms)
 
 
-def _fill_card(tour: FoundTour, excerpts: list[Excerpt], sharers: Counter[str]) -> None:
+def _fill_card(tour: FoundTour, excerpts: list[Excerpt], is_own: IsOwn) -> None:
     for excerpt in excerpts:
-        text = next((x for x in excerpt.summaries if sharers[x] == 1), "")
+        text = next((x for x in excerpt.summaries if is_own(excerpt, x)), "")
         if text and not tour.summary:
             tour.summary = shortened(text.partition("\n")[0], MAX_SUMMARY)
             tour.support["summary"] = _support(excerpt, tour.summary)
         url = next(
-            (x for x in excerpt.pictures if sharers[x] == 1 or not excerpt.seen.is_own_page), ""
+            (x for x in excerpt.pictures if is_own(excerpt, x) or not excerpt.seen.is_own_page), ""
         )
         if url and not tour.picture:
             tour.picture, tour.support["picture"] = url, _support(excerpt, url)
 
 
-def _fill_sections(tour: FoundTour, excerpts: list[Excerpt], sharers: Counter[str]) -> None:
+def _fill_sections(tour: FoundTour, excerpts: list[Excerpt], is_own: IsOwn) -> None:
     for name, excerpt in product(_SECTIONS, excerpts):
         value = getattr(excerpt.details, name)
-        if value and name not in tour.support and (name != "description" or sharers[value] == 1):
+        if value and name not in tour.support and (name != "description" or is_own(excerpt, value)):
             setattr(tour.details, name, value)
             quote = "; ".join(value) if isinstance(value, list) else value
             tour.support[name] = _support(

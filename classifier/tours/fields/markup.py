@@ -82,7 +82,7 @@ def marked_tours(page: DocumentPage) -> list[MarkedTour]:
             for offer in fares or offers
             for x in [*objects(offer, "priceSpecification"), {}]
         ]
-        prices = [price for term in terms if (price := _price(term))]
+        prices = list(filter(None, map(_price, terms)))
         price, currency = min((x for x in prices if x[1] == prices[0][1]), default=(None, None))
         image = next(iter(objects(item, "image")), {})
         picture = _text(image.get("url") or image.get("contentUrl") or item.get("image"))
