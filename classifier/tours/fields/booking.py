@@ -19,6 +19,8 @@ _NO_BOOKING = re.compile(
     r"|terms|conditions|policy|privacy|gift|voucher|faq|\.pdf|\.jpe?g|\.png",
     re.IGNORECASE,
 )
+# Operators also link to these for their reviews.
+_MARKETPLACES = ("Airbnb", "FishingBooker", "GetYourGuide", "GuruWalk", "Viator")
 _LONGEST_LABEL = 50
 
 
@@ -58,7 +60,11 @@ def bookings_among(elements: Iterable[Element], around: Surroundings, base: str)
         if href.startswith("#") or not (says_book or "//" in href) or "aside" in cues:
             continue
         url = address(base, href)
-        is_booking = url and (says_book or provider_of(url)) and not around.is_in_frame(element)
+        is_booking = (
+            url
+            and (says_book or provider_of(url) not in ("", *_MARKETPLACES))
+            and not around.is_in_frame(element)
+        )
         if is_booking and not _NO_BOOKING.search(f"{url} {label}"):
             found.append(Booking(url, provider_of(url), label))
     return found

@@ -140,27 +140,26 @@ def _section(lines: list[Line], title: int) -> list[Line]:
 
 
 def _items(lines: list[Line], layout: Layout, least: int) -> list[str]:
-    """The first run of lines that are set alike, short of those that are crossed out."""
+    """The lines that are set like the first, short of their explanations and crossed-out ones."""
     lines = [x for x in lines if any(map(str.isalpha, x.text))]
     if any(map(_is_item, lines[:3])):
         lines = lines[next(n for n, x in enumerate(lines) if _is_item(x)) :]
-    # An item may have a title and an explanation under it.
-    firsts = {_block(x): x for x in reversed(lines)}
-    blocks = [(line, block) for block, line in sorted(firsts.items(), key=lambda x: x[1].start)]
-    if len(firsts) == 1:
-        blocks = [(line, blocks[0][1]) for line in lines]  # divided by line breaks
-    alike = takewhile(
-        lambda x: (x[1].tag, x[1].depth) == (blocks[0][1].tag, blocks[0][1].depth), blocks
-    )
-    items = [
-        shortened(_BULLET.sub("", line.text), MAX_ITEM)
-        for line, block in alike
-        if not _CROSS.match(line.text)
-        and not any(_CROSS_CLASS.search(x.classes) for x in [block, *layout.inside(block)[:3]])
-        and "excluded" not in _kinds(line.text[:MAX_ITEM])
-        and is_prose(line.text)
-    ]
-    return items if len(items) >= least else []
+    items, blocks = [], [_block(line) for line in lines]
+    for line, block in zip(lines, blocks, strict=True):
+        if block.depth < blocks[0].depth or (
+            block.depth == blocks[0].depth and block.tag != blocks[0].tag
+        ):
+            break
+        is_alike = block.classes == blocks[0].classes or block.tag == "li"
+        is_opening = block.tag != "li" or not any(
+            map(str.isalpha, layout.text[block.start : line.start])
+        )
+        is_crossed = _CROSS.match(line.text) or "excluded" in _kinds(line.text[:MAX_ITEM])
+        has_cross = any(_CROSS_CLASS.search(x.classes) for x in [block, *layout.inside(block)[:3]])
+        if is_alike and is_opening and not (is_crossed or has_cross) and is_prose(line.text):
+            items.append(shortened(_BULLET.sub("", line.text), MAX_ITEM))
+    are_serials = all(item[-1].isdigit() for item in items)  # "Hour 1", "Hour 2"
+    return items if len(items) >= least and not are_serials else []
 
 
 def _block(line: Line) -> Element:
@@ -186,7 +185,11 @@ def _day_titles(days: list[Step], lines: list[Line]) -> list[str]:
 
 
 def _listed(text: str) -> list[str]:
-    items = [item for part in _COMMA.split(text[:MAX_ITEM]) if (item := part.strip(" ."))]
+    items = [
+        item
+        for part in _COMMA.split(text[:MAX_ITEM].partition(". ")[0])
+        if (item := part.strip(" ."))
+    ]
     return items if len(items) > 1 and len(text) <= MAX_ITEM else []
 
 

@@ -83,6 +83,8 @@ def test_booking_systems(body, provider):
     [
         '<a href="https://wa.me/4791827364">Book now</a><a href="javascript:go()">Book</a>',
         '<a href="/">Book a tour</a><a href="/booking-terms">Booking terms</a>',
+        '<a href="https://www.viator.com/tours/7">What others think</a>',
+        "<h2>Itinerary</h2><ul><li>Hour 1<li>Hour 2<li>Hour 3</ul>",
         "<p>1-2 guests</p><p>3-4 guests</p>",
         "<p>$500 for up to 4 people</p>",
         "<h3>Photos included</h3><p>Sharp</p><p>Bright</p>",
@@ -90,6 +92,20 @@ def test_booking_systems(body, provider):
 )
 def test_what_is_no_detail(body):
     assert on_own_page(body).details == TourDetails()
+
+
+@pytest.mark.parametrize(
+    "items",
+    [
+        "<ul><li><b>Guide</b><br>Born here<li><b>Lunch</b><br>Fish soup</ul>",
+        "<p>Guide<br>Lunch</p><div>Call us today</div>",
+        "".join(
+            f"<div><p class=a>{x}</p><p class=b>Our best</p></div>" for x in ("Guide", "Lunch")
+        ),
+    ],
+)
+def test_ways_to_list_inclusions(items):
+    assert on_own_page(f"<h2>Included</h2>{items}").details.inclusions == ["Guide", "Lunch"]
 
 
 def test_a_name_that_the_page_lacks_gets_no_fields():
