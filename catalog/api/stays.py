@@ -73,7 +73,7 @@ def personal_stays(request: HttpRequest, trip: Query[PersonalTripQuery]) -> sche
 
 def nearest_stays(place: Place | None) -> schemas.Stays | None:
     found = stays_near(place)
-    return _stays(*found) if found else None
+    return _stays(found.destination, found.answer) if found else None
 
 
 def _stays(

@@ -1,7 +1,8 @@
 """Where to stay: the page, and its block on the pages for tours and places."""
 
+from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any, NamedTuple
+from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
@@ -47,7 +48,8 @@ class StayForm(forms.Form):
         )
 
 
-class NearbyStays(NamedTuple):
+@dataclass(frozen=True)
+class NearbyStays:
     destination: suggestions.StayDestination
     answer: suggestions.Answer
 

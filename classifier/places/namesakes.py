@@ -47,7 +47,7 @@ def _lie_in(gazetteer: Gazetteer, places: NDArray[Any], area: str) -> NDArray[np
     """By the area's name, code or abbreviation."""
     letters = fold_words(area).replace(" ", "")
     named = gazetteer.places[gazetteer.meanings([area, letters])[1]]
-    inside: NDArray[np.bool_] = contains(named, places).any(axis=0)
+    inside: NDArray[np.bool_] = contains(named, places).sum(axis=0) > 0
     inside |= np.isin(places["country"], named["country"][named["level"] == COUNTRY])
     inside |= places["country"] == letters.upper().encode()
     return inside

@@ -31,20 +31,20 @@ def job_links(request: HttpRequest, job: Job) -> Iterator[JobLink]:
     is_own, is_done = job.started_by_id == request.user.pk, job.status == Job.Status.DONE
     if job.function == "import_upload" and job.status == Job.Status.FAILED and is_own:
         yield JobLink("Upload another file", _admin(_FORMS[job.arguments["kind"]]))
-    if not is_done:
+    if not is_done or not (result := job.result):
         return
-    if job.function == "train_recommender" and job.result["served"]:
+    if job.function == "train_recommender" and result["served"]:
         yield JobLink("See the suggestions", reverse("catalog:stay"))
     elif job.function == "evaluate_recommender" and (is_own or may("view_evaluation")):
-        yield JobLink("See the comparison", _admin("evaluation_change", job.result))
+        yield JobLink("See the comparison", _admin("evaluation_change", result))
     elif job.function == "undo_import" and may("view_bookingimport"):
         yield JobLink("See the booking logs", _admin("bookingimport_changelist"))
     elif job.function == "import_upload" and (model := _LISTS.get(job.arguments["kind"])):
         if may(f"view_{model}") or may(f"change_{model}"):
             yield JobLink(f"See the {job.arguments['kind']}", _admin(f"{model}_changelist"))
     elif job.function == "import_upload":
-        key, rejected = job.result["id"], job.result["rejected"]
-        if job.result["imported"] and may("train_recommender"):
+        key, rejected = result["id"], result["rejected"]
+        if result["imported"] and may("train_recommender"):
             yield JobLink("Train now", _admin("bookingimport_train"))
         if rejected and (is_own or may("view_bookingimport")):
             rows = f"{_admin('rejectedrow_changelist')}?source={key}"

@@ -110,7 +110,7 @@ def _distribution(counts: list[tuple[str, int]], counted: str) -> LogChart:
     if len(counts) <= _MOST_NAMED_BARS:  # lying bars leave room for names
         chart.height = 40 * len(counts)
         for number, (name, count) in enumerate(counts):
-            y, length = 40 * number + 10, _BAR_LENGTH * count / (counts[0][1] or 1)
+            y, length = 40.0 * number + 10, _BAR_LENGTH * count / (counts[0][1] or 1)
             chart.label(names[number], 0, y, "start")
             chart.add("rect", tip=name, x=0, y=y + 10, width=length, height=12, fill=_COLOURS[0])
             chart.label(f"{count:,}", length + 5, y + 16, "start")

@@ -71,4 +71,4 @@ def _look_like_hotels(log: Events, keys: list[str]) -> Array:
     if (homes[clusters] != destinations)[elsewhere].sum() <= _MOST_AWAY * elsewhere.sum():
         return named
     places = np.bincount(Counts.tally(clusters, destinations, size).cells // size, None, len(keys))
-    return named & (places == 1)
+    return np.asarray(named & (places == 1))

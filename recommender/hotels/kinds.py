@@ -65,7 +65,8 @@ def _points(levels: Array, stars: Array, settings: Array) -> Array:
     # Price and stars go together, so where one is missing the other stands in.
     columns = [np.where(np.isnan(x), other, x) for x, other in ((price, rating), (rating, price))]
     columns += [_SETTING_WEIGHT * (settings == setting) for setting, _ in common]
-    return np.nan_to_num(np.stack(columns, axis=1))
+    points: Array = np.nan_to_num(np.stack(columns, axis=1))
+    return points
 
 
 def _standardised(values: Array, least_spread: float) -> Array:

@@ -173,7 +173,7 @@ def _compare(record: BookingImport, others: list[BookingImport]) -> BookingImpor
     from recommender.ingest.repeats import mark_repeats
 
     repeats = mark_repeats(record, others)
-    record.imported, record.repeated = record.rows - repeats.count, repeats.count
+    record.imported, record.repeated = record.rows - repeats.rows, repeats.rows
     return next((x for x in others if x.content_hash == record.content_hash), repeats.copy_of)
 
 

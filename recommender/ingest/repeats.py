@@ -8,12 +8,12 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from django.db.models import Max, Min
+from django.db.models import Max, Min, Q
 
 from recommender import columns as c
 from recommender.ingest.booking_table import KEY, MINUTE, Period, read_bookings
 from recommender.methods.events import Array
-from recommender.models import BookingImport
+from recommender.models import Booking, BookingImport
 from travelsite.core.batches import batches
 
 # Two rows that agree in none of these may well be two bookings of the same hotel.
@@ -22,7 +22,7 @@ _SHORTEST_RUN = 10
 
 
 class Repeats(NamedTuple):
-    count: int
+    rows: int
     copy_of: BookingImport | None  # an import with the same rows, and no others
 
 
@@ -43,7 +43,9 @@ def mark_repeats(record: BookingImport, others: Iterable[BookingImport]) -> Repe
     before = np.array(record.bookings().filter(is_repeat=True).values_list("pk", flat=True), int)
     for keys, mark in ((np.setdiff1d(before, marked), None), (np.setdiff1d(marked, before), True)):
         for batch in batches(keys.tolist(), 10_000):
-            record.bookings().filter(pk__in=batch).update(is_repeat=mark)
+            is_run = batch[-1] - batch[0] < len(batch)  # as is usual, and far quicker to ask for
+            rows = Q(pk__range=(batch[0], batch[-1])) if is_run else Q(pk__in=batch)
+            Booking.with_unfinished.filter(rows).update(is_repeat=mark)
     return Repeats(len(marked), copy_of if len(marked) == record.rows else None)
 
 

@@ -12,7 +12,7 @@ from travelsite.core.text import fold_words
 
 
 class Support(NamedTuple):
-    count: int  # rounded down, or the difference between two figures could be one person
+    figure: int  # rounded down, or the difference between two figures could be one person
     counted: str  # a key of FLOORS
 
 
@@ -41,6 +41,6 @@ class Floor:
             for key, count in zip(
                 distinct[counts > 0].tolist(), counts[counts > 0].tolist(), strict=True
             ):
-                if key not in found or count > found[key].count:
+                if key not in found or count > found[key].figure:
                     found[key] = Support(count, unit)
         return found

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from django.conf import settings
 from django.db.models import Case, F, Q, QuerySet, When
+from django.db.models.expressions import Combinable
 from django.db.models.functions import Length
 from django.utils.module_loading import import_string
 
@@ -128,7 +129,9 @@ class _Directory:
                 found.append(StayDestination(key, str(own or destination_title(key)), *position))
         return found
 
-    def where(self, condition: Q, order: Iterable[object], limit: int) -> list[StayDestination]:
+    def where(
+        self, condition: Q, order: Iterable[str | Combinable], limit: int
+    ) -> list[StayDestination]:
         tables = (
             x.filter(condition).order_by(*order, "key") for x in (self.described, self.booked)
         )
@@ -184,7 +187,7 @@ class _Directory:
             name
             for rows in (self.booked.order_by("-travellers"), self.described)
             for name in rows.alias(size=Length("folded_name"))
-            .filter(size__range=(len(folded) - slips, len(folded) + slips))
+            .filter(size__gte=len(folded) - slips, size__lte=len(folded) + slips)
             .values_list("folded_name", flat=True)
         ]
         found = process.extractOne(folded, names, scorer=OSA.distance, score_cutoff=slips)

@@ -61,7 +61,7 @@ def public_answers(recommender: Recommender, prepared: PreparedLog) -> Iterator[
     visited = floor.passing(bookings[c.DESTINATION], bookings[c.DESTINATION] != UNKNOWN)
     codes_by_area = [[x if x in rankings[a] else None for x in places[a].tolist()] for a in _AREAS]
     for code, (key, *codes) in enumerate(zip(keys, *codes_by_area, strict=True)):
-        travellers = visited[code].count if code in visited else 0
+        travellers = visited[code].figure if code in visited else 0
         yield PublicAnswers(key, travellers, *merged(tuple(codes)))
 
 
@@ -101,7 +101,7 @@ def _hotels(prepared: PreparedLog, floor: Floor, bookings: Events) -> dict[int, 
     passing = floor.passing(
         pair(numbers, clusters, width), (numbers != UNKNOWN) & ~are_hotels[clusters]
     )
-    for key in sorted(passing, key=lambda x: (-passing[x].count, hotels.names[x // width])):
+    for key in sorted(passing, key=lambda x: (-passing[x].figure, hotels.names[x // width])):
         hotel, cluster = divmod(key, width)
         named = found[int(hotels.destinations[hotel]) * width + cluster]
         if len(named) < _MOST_HOTELS:
