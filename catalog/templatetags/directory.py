@@ -2,13 +2,14 @@
 
 import json
 from functools import cache
+from html import escape
 from typing import Any
 
 from django import template
 from django.conf import settings
 from django.core.paginator import Page
 from django.templatetags.static import static
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from catalog import addresses, formats
@@ -47,14 +48,12 @@ def path_tag(name: str, *arguments: object) -> str:
 @register.simple_tag
 def choice_boxes(name: str, control: str, choices: list[Choice]) -> SafeString:
     """A filter's choices. There are dozens on a page, too many for the template engine."""
-    return format_html_join(
-        "\n",
-        '<label><input type="{}" name="{}" value="{}"{}><span>{}</span><small>{}</small></label>',
-        (
-            (control, name, x.value, " checked" * x.is_chosen, x.label, f"{x.count:,}")
-            for x in choices
-        ),
+    boxes = (
+        f'<label><input type="{control}" name="{name}" value="{escape(x.value)}"'
+        f"{' checked' * x.is_chosen}><span>{escape(x.label)}</span><small>{x.count:,}</small></label>"
+        for x in choices
     )
+    return mark_safe("\n".join(boxes))
 
 
 @register.simple_tag(takes_context=True)
