@@ -28,6 +28,9 @@ BUILDING = [
     "export_labels",
     "export_sites",
     "export_tours",
+    "export_tours --changed-since 2020-01-01",
+    "export_tours --format csv",
+    "import_tours tours.csv",
     "export_pages",
     "rebuild_directory",
     "import_bookings log.csv",
@@ -56,7 +59,10 @@ def untimed_commands() -> list[str]:
 
 def time_building(product: Installation, **subjects: object) -> Iterator[tuple[str, Measured]]:
     for line in BUILDING:
-        yield line, product.run(*line.format_map(subjects).split())
+        cost = product.run(*line.format_map(subjects).split())
+        if line == "export_tours --format csv":  # it goes back in, with its walks renamed
+            product.file("tours.csv", [cost.output.replace(" walk ", " stroll ")])
+        yield line, cost
 
 
 def time_restore(product: Installation, server: str) -> Iterator[tuple[str, Measured]]:

@@ -49,7 +49,8 @@ def _costs(product: Installation, sites: int, server: str) -> Iterator[tuple[str
         yield from time_jobs(product, user)
         subjects = Subjects(product, generator, user)
         _settle()
-        visitor = client_of(authorization=f"Bearer {ApiToken(name='requests').issue()}")
+        token = ApiToken(name="requests", scopes=ApiToken.Scope.values).issue()
+        visitor = client_of(authorization=f"Bearer {token}")
         for client, requests, repeats in (
             (visitor, PUBLIC, _PUBLIC_REPEATS),
             (client_of(user), admin_requests(), _ADMIN_REPEATS),

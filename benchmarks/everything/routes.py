@@ -52,7 +52,7 @@ PUBLIC = [
         "/api/v1/",
         f"""openapi.json search?{{criteria}} themes?{{criteria}} map?{{criteria}}&{_WORLD} types
         types/{{type}} places places/{{place}} tours tours/{{tour}} operators
-        operators/{{operator}} destinations destinations?q={{town}}
+        operators/{{operator}} changes destinations destinations?q={{town}}
         stays?destination={{destination}} stays/personal?destination={{destination}}&user=1""",
     ),
     Request("/api/v1/sites", {"urls": "{urls}"}, 202, note="100 addresses"),
@@ -71,6 +71,16 @@ _ADMIN = [
         recommender/destination/?q={town} recommender/destination/upload/
         recommender/hotelcluster/upload/""",
     ),
+    *_get(
+        "/admin/tours/",
+        """operator/{operator}/ operator/{operator}/page/ operator/{operator}/add/
+        operator/{operator}/profile/ {tour}/edit/ doubtful/ orphaned/ decisions/ changes/ import/
+        export/ audits/ audits/new/ audits/{tour_audit}/""",
+    ),
+    Request("/admin/tours/decide/", {"tour": "{tour}", "action": "hide"}),
+    Request("/admin/tours/undo/", {"act": "{act}"}),
+    Request("/admin/tours/audits/{tour_audit}/check/", {"tour": "{audited}", "is_real": "true"}),
+    _post("tours/audits/new/", size="100"),
     Request("/admin/review/", status=302),
     Request("/admin/review/held/save/", {"site": "{site}", "revision": "1", "is_operator": "true"}),
     Request("/admin/review/held/undo/", _TAKEN_BACK),

@@ -10,13 +10,14 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from benchmarks.catalog import Generator
 from benchmarks.installation import Installation
 from catalog import corrections
-from catalog.models import Listing, SuggestedSite, Thumbnail, Tour
+from catalog.models import Act, Listing, SuggestedSite, Thumbnail, Tour
 from classifier.models import Label
 from classifier.taggers import versions
 from crawler.models import Block, Page, Site
 from curation.audits.samples import draw_audit
 from curation.models import Cluster
 from curation.review.copies import undecided_copies
+from curation.tours import audits as tour_audits
 from recommender.models import Destination
 
 _RARE = 50  # one site in so many is suggested, blocked or corrected
@@ -43,6 +44,8 @@ class Subjects:
                 is_ready=True, pk__in=Tour.objects.values("thumbnail")
             ),
             "version": versions(),
+            "act": Act.objects.filter(origin=""),
+            "audited": Tour.objects.filter(pk__in=self._tour_audit.items.values("number")),
         } | {x._meta.db_table: x._default_manager.all() for x in admin.site._registry}
         self._keys = {name: list(x.values_list("pk", flat=True)) for name, x in keys.items()}
         self._destinations = list(Destination.objects.values_list("key", "name"))
@@ -76,10 +79,12 @@ class Subjects:
             "destination": destination,
             "town": town,
             "audit": self._audit.pk,
+            "tour_audit": self._tour_audit.pk,
         }
 
     def _furnish(self, user: Any) -> None:
         self._audit = draw_audit("published", 100, user)
+        self._tour_audit = tour_audits.draw_audit(100, user)
         rare = self._urls[::_RARE]
         SuggestedSite.objects.bulk_create(SuggestedSite(url=url) for url in rare)
         Block.objects.bulk_create(Block(pattern=f"blocked-{n}.example") for n in range(len(rare)))

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 
 from classifier.records import TourClues, TourRecord
 from classifier.tours.likeness import page_key, words_of
+from crawler.urls.normalize import route_as_path
 from travelsite.core.text import UNSPACED
 
 _ENOUGH_POINTS = 1.5
@@ -92,14 +93,14 @@ class _Marks:
         self.is_lost = tour.is_lost
         self.names = [_words(x) for x in (facts["name"], *tour.clues.get("other_names", ()))]
         self.stock_words = _stock_words(facts["name"])
-        self.link = page_key(facts["url"])
+        self.link = page_key(route_as_path(facts["url"]))
         self.has_own_link = False
         text = f"{facts.get('summary', '')} {tour.clues.get('text', '')[:_TEXT_READ]}"
         # Short words are mostly grammar, except in scripts that are cut into pairs.
         self.text = {x for x in _words(text) - self.names[0] if len(x) > 3 or UNSPACED.match(x)}
         self.price, self.minutes = facts.get("price"), facts.get("duration_minutes")
         self.picture = facts.get("picture")
-        self.spot = (page_key(tour.page), tour.position) if tour.page else None
+        self.spot = (page_key(route_as_path(tour.page)), tour.position) if tour.page else None
         values = {"price": self.price, "picture": self.picture, "minutes": self.minutes}
         self.all: set[Hashable] = {
             *(("name", word) for name in self.names for word in name),

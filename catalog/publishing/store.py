@@ -103,7 +103,8 @@ def _date(drafts: Sequence[Draft], before: Mapping[int, Row], now: datetime) -> 
             first_price = {name: [None, row[name]] for name in PRICE_FIELDS if row[name]}
             log.append(_line(draft.key, draft.operator, row, Change.Kind.NEW, first_price))
         elif old["digest"] != row["digest"] and (changed := differences(old, row)):
-            kind = Change.Kind.REPRICED if "price" in changed else Change.Kind.CHANGED
+            is_repriced = any((old[x] or None) != (row[x] or None) for x in ("price", "currency"))
+            kind = Change.Kind.REPRICED if is_repriced else Change.Kind.CHANGED
             log.append(_line(draft.key, draft.operator, row, kind, changed))
         elif not (draft.operator in renamed or has_other_sources(old, row)):
             row["changed_at"] = _stored(old["changed_at"])

@@ -13,6 +13,7 @@ from curation.admin.sites import queue_again
 from curation.audits import samples
 from curation.review.copies import undecided_copies
 from curation.review.queues import QUEUES
+from curation.tours.lines import doubtful_tours, orphaned_tours
 from travelsite.core.models import Job
 
 admin.site.index_template = "curation/dashboard.html"
@@ -60,6 +61,13 @@ def queues(request: HttpRequest) -> HttpResponse:
             undecided_copies(),
         ),
     ]
+    if request.user.has_perm("catalog.view_tour"):
+        doubtful = "Published or held back, those that the model is least sure of."
+        orphaned = "Corrections and verdicts whose tour is no longer found."
+        tiles += [
+            ("Doubtful tours", doubtful, reverse("admin:doubtful_tours"), doubtful_tours()),
+            ("Orphaned decisions", orphaned, reverse("admin:orphaned_tours"), orphaned_tours()),
+        ]
     counts = [(*tile, rows.order_by()[: _COUNTED_UP_TO + 1].count()) for *tile, rows in tiles]
     return show(request, "queues", "Queues", tiles=counts, most=_COUNTED_UP_TO)
 

@@ -62,5 +62,5 @@ def accuracy(audit: TourAudit) -> dict[str, intervals.Share]:
             f"{title} right": intervals.share(name not in x.wrong for x in real if x.shown[name])
             for name, title in FACTS.items()
         },
-        "No error at all": intervals.share(bool(x.is_real and not x.wrong) for x in items),
+        "No error": intervals.share(bool(x.is_real and not x.wrong) for x in items),
     }

@@ -78,7 +78,7 @@ def doubtful_tours() -> QuerySet[ExtractedTour]:
     return _undecided(found).order_by(Abs(F("score") - 0.5), "pk")
 
 
-def orphaned_tours() -> list[int]:
+def orphaned_tours() -> QuerySet[TourCorrection]:
     """Those of listed operators whose decision no longer finds its tour. Newest first."""
     decided = TourCorrection.objects.exclude(SAYS_NOTHING | Q(verdict=Verdict.MERGED))
     listed = decided.filter(number__site__listing__isnull=False, number__tour=None)
@@ -86,8 +86,7 @@ def orphaned_tours() -> list[int]:
     replaced = TourCorrection.objects.filter(
         merged_into=OuterRef("pk"), number__extracted__lost_at=None, number__extracted__isnull=False
     )
-    newest = missing.filter(~Exists(replaced)).order_by("-number__extracted__lost_at", "pk")
-    return list(newest.values_list("pk", flat=True))
+    return missing.filter(~Exists(replaced)).order_by("-number__extracted__lost_at", "pk")
 
 
 def same_design(number: int) -> list[int]:

@@ -7,6 +7,7 @@ from classifier.tour_types import TourTypes
 from crawler.models import Page, Site
 from crawler.outcomes import CrawlError, unpack
 from crawler.urls.normalize import site_key
+from crawler.urls.typed import read_address
 from travelsite.core.errors import InputError
 
 
@@ -32,14 +33,19 @@ def suggested_tour(site: Site, url: str, name: str) -> TourRecord:
 def _page(site: Site, url: str) -> DocumentPage:
     from crawler.http.single_page import fetch_page
 
+    try:
+        address = read_address(url)
+    except ValueError as error:
+        raise InputError(str(error)) from error
     stored = Page.objects.filter(site=site)
-    by_key = {site_key(x): pk for pk, x in stored.values_list("pk", "url")}
-    if pk := by_key.get(site_key(url)):
+    by_url = dict(stored.values_list("url", "pk"))
+    by_key = {site_key(x): pk for x, pk in by_url.items()}
+    if pk := by_url.get(url) or by_key.get(site_key(address)):  # a route has a page of its own
         return _stored(stored.get(pk=pk))
     try:
-        page = fetch_page(url)
+        page = fetch_page(address)
     except CrawlError as error:
-        raise InputError(f"The page could not be read. {error.reason}") from error
+        raise InputError(error.reason) from error
     return DocumentPage(page.url, page.title, page.text, html=page.html)
 
 

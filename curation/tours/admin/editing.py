@@ -16,7 +16,6 @@ from classifier.models import Prediction
 from classifier.records import TourRecord
 from classifier.tour_types import TourTypes
 from crawler.models import Site
-from crawler.urls.typed import read_address
 from curation.admin.pages import bound, page
 from curation.pipeline.depth import guide_crawler
 from curation.tours.admin.replies import DECIDE, json_reply, outcome
@@ -88,8 +87,8 @@ def add_tour(request: HttpRequest, site_id: int) -> dict[str, Any]:
     url, name = request.POST.get("url", "").strip(), one_line(request.POST.get("name", ""))[:200]
     values, problem = TourRecord(name=name, url=url), ""
     try:
-        values = suggested_tour(site, read_address(url), name)
-    except (ValueError, InputError) as error:
+        values = suggested_tour(site, url, name)
+    except InputError as error:
         problem = f"Nothing could be filled in: {str(error).rstrip('.')}."
     return _form(request, "tour_form", form=TourForm(None, values), problem=problem)
 

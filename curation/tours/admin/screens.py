@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -59,20 +60,17 @@ def operator_tours(request: HttpRequest, site_id: int) -> HttpResponse:
 
 @page("tours/doubtful/", VIEW)
 def doubtful_tours(request: HttpRequest) -> HttpResponse:
-    waiting = lines.doubtful_tours()
-    first = list(waiting.values_list("pk", flat=True)[: lines.A_SCREEN])
     about = "Published or held back, the tours that the model is least sure of."
-    return _queue(request, "Doubtful tours", about, first, waiting.count())
+    return _queue(request, "Doubtful tours", about, lines.doubtful_tours())
 
 
 @page("tours/orphaned/", VIEW)
 def orphaned_tours(request: HttpRequest) -> HttpResponse:
-    waiting = lines.orphaned_tours()
     about = (
         "Decisions whose tour is no longer found. Accept one to publish it all the same, or reset "
         "it. If the tour is there under another name, merge the two on the operator's screen."
     )
-    return _queue(request, "Orphaned decisions", about, waiting[: lines.A_SCREEN], len(waiting))
+    return _queue(request, "Orphaned decisions", about, lines.orphaned_tours())
 
 
 @page("tours/operator/<int:site_id>/page/", VIEW)
@@ -98,8 +96,7 @@ def tour_page_text(request: HttpRequest, site_id: int) -> HttpResponse:
     return render(request, "curation/tours/page_text.html", context)
 
 
-def _queue(
-    request: HttpRequest, title: str, about: str, numbers: list[int], total: int
-) -> HttpResponse:
+def _queue(request: HttpRequest, title: str, about: str, waiting: QuerySet[Any]) -> HttpResponse:
+    numbers = list(waiting.values_list("pk", flat=True)[: lines.A_SCREEN])
     shown = lines.with_operators(lines.lines_of(numbers))
-    return show_screen(request, "queue", title, about=about, lines=shown, total=total)
+    return show_screen(request, "queue", title, about=about, lines=shown, total=waiting.count())

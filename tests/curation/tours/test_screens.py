@@ -131,7 +131,7 @@ def test_a_correction_that_lost_its_tour_is_shown_and_can_be_settled(site, curat
     assert "Sunset kayak" in curator.get("/admin/tours/orphaned/").text
     assert "No longer found" in curator.get(f"/admin/tours/operator/{site.pk}/").text
     act(curator, remedy, number, into=published()["Golden hour on the fjord"])
-    assert lines.orphaned_tours() == []
+    assert not lines.orphaned_tours()
     names = {"merge": "Golden hour on the fjord", "accept": "Sunset kayak"}
     kept = Tour.objects.filter(pk=number).values_list("name", "price").first()
     assert kept == ((names[remedy], 500) if remedy in names else None)
@@ -157,7 +157,7 @@ def test_an_added_tour_is_not_repeated_when_it_is_found_and_goes_with_its_page(s
     assert published() == {"Glacier hike": number}
     Page.objects.filter(url=LIST).delete()
     recrawl(site)
-    assert (published(), lines.orphaned_tours()) == ({}, [number])
+    assert (published(), lines.orphaned_tours().get().pk) == ({}, number)
 
 
 def test_an_operators_corrected_name_holds_until_the_site_becomes_another(site, curator):

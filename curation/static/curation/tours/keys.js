@@ -130,7 +130,8 @@ function run(command = "") {
 }
 
 addEventListener("keydown", (event) => {
-  const isElsewhere = event.target.closest("input, textarea, select") || (event.key === "Enter" && event.target.closest("a, button"));
+  const control = event.target.closest(event.key === "Enter" ? "select, a, button" : "select, input, textarea");
+  const isElsewhere = control && !control.closest("dialog"); // a closed one may still hold the focus
   if (isElsewhere || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
   if (run(keys[event.key.toLowerCase()])) event.preventDefault();
 });

@@ -68,8 +68,8 @@ export async function read(url) {
   }
   source.ariaBusy = false;
   const text = source.querySelector(".text");
-  // The shortest line with the name in it is its heading.
-  const [heading] = [...source.querySelectorAll("mark")].sort((a, b) => a.textContent.length - b.textContent.length);
+  const marks = [...source.querySelectorAll("mark")];
+  const heading = marks.find((x) => x.textContent.length < 2 * name.length) ?? marks[0];
   if (heading) text.scrollTop = heading.offsetTop - text.clientHeight / 4;
 }
 
@@ -83,6 +83,7 @@ export function turnPage(step) {
 list.addEventListener("click", ({ target }) => choose(target.closest(".line")));
 source.addEventListener("change", ({ target }) => (list.focus(), read(target.value)));
 
+document.getElementById("panes").style.setProperty("--top", `${list.getBoundingClientRect().top + scrollY}px`);
 const first = document.getElementById(location.hash.slice(1))?.closest(".line") ?? list.querySelector("[data-real='']") ?? lines()[0];
 if (first) choose(first);
 else read("");

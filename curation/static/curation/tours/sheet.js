@@ -3,28 +3,31 @@ import { ask, inTurn } from "./server.js";
 
 const dialog = document.getElementById("sheet");
 const form = dialog.querySelector("form");
-let typedAhead = "";
+let typedAhead = []; // the keys that were pressed while the server was answering
 
 // `done` gets the reply that ends it.
 export function openForm(path, done) {
   form.textContent = "Loading…";
-  typedAhead = "";
+  typedAhead = [];
   dialog.showModal(); // at once, so that what is typed next is not taken for commands
 
   function show(reply) {
+    const keys = typedAhead.splice(0);
+    const wasSent = form.inert;
     form.inert = false;
     if (reply.form) {
       form.innerHTML = reply.form;
       const field = form.querySelector("[aria-invalid=true]") ?? form.querySelector("input[type=text]");
       field.focus();
-      if (field.type === "text") field.setRangeText(typedAhead, field.value.length, field.value.length, "end");
-      typedAhead = "";
+      const text = wasSent ? "" : keys.filter((key) => key.length === 1).join("");
+      if (field.type === "text") field.setRangeText(text, field.value.length, field.value.length, "end");
     } else if (reply.error && form.elements.length) {
       form.querySelector(".refusal")?.remove();
       form.prepend(Object.assign(document.createElement("p"), { className: "errorlist refusal", textContent: reply.error }));
     } else {
       dialog.close();
       done(reply);
+      for (const key of wasSent ? keys : []) document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
     }
   }
 
@@ -38,7 +41,9 @@ export function openForm(path, done) {
 }
 
 dialog.addEventListener("click", ({ target }) => target.closest("[data-close]") && dialog.close());
-dialog.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
-  else if (!form.elements.length && event.key.length === 1 && !event.ctrlKey && !event.metaKey) typedAhead += event.key;
-});
+addEventListener("keydown", (event) => {
+  const isHeld = event.ctrlKey || event.metaKey;
+  if (!dialog.open) return;
+  if (form.inert || !form.elements.length) isHeld || typedAhead.push(event.key);
+  else if (event.key === "Enter" && isHeld) form.requestSubmit();
+}, { capture: true });
