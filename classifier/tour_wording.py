@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from classifier.documents import Document
 from classifier.tags import FoundTour
-from crawler.urls.normalize import path_within
+from crawler.urls.normalize import path_within, route_as_path
 from travelsite.core.text import title_parts
 
 # "title" holds its other names, and its own page's title and address.
@@ -39,13 +39,13 @@ def wordings_of(document: Document, firm: str, tours: Sequence[FoundTour]) -> li
     firms_name = re.compile(r"\W{0,3}".join(map(re.escape, firm.split())), re.IGNORECASE)
     lines_used = Counter(line for tour in tours for line in set(tour.text.split("\n")))
     most_uses = max(_FEW, len(tours) / 2)
-    titles = {page.url: title_parts(page.title) for page in document.pages}
+    titles = {route_as_path(page.url): title_parts(page.title) for page in document.pages}
     repeats = Counter(part for parts in titles.values() for part in set(parts))
-    sharers = Counter(tour.url.partition("#")[0] for tour in tours)
-    home = document.pages[0].url
+    sharers = Counter(route_as_path(tour.url) for tour in tours)
+    home = route_as_path(document.pages[0].url)
 
     def wording(tour: FoundTour) -> TourWording:
-        url = tour.url.partition("#")[0]
+        url = route_as_path(tour.url)
         # The home page's title, and a part that many titles have, speak of the operator.
         title = [x for x in titles.get(url, ()) if repeats[x] < 3 and url != home]
         *folders, slug = _steps(home, url)
@@ -61,7 +61,7 @@ def wordings_of(document: Document, firm: str, tours: Sequence[FoundTour]) -> li
         if " " in firm:  # a name of one word may be a place's or an activity's too
             parts = [firms_name.sub("…", part) for part in parts]
         listing = "\n".join([tour.list_title, *folders, "" if own else url])
-        return TourWording(tuple(parts), url, listing, tour.duration_minutes or 0)
+        return TourWording(tuple(parts), tour.url, listing, tour.duration_minutes or 0)
 
     return [*map(wording, tours)]
 

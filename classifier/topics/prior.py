@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from classifier.topics.curated import CATCH_ALL
 from classifier.topics.findings import TopicScores
 from classifier.topics.knowledge import OFFER, OPERATOR, OWN_ROLES, TOUR_TALK
 from classifier.topics.types import TypeDefinition
@@ -25,6 +26,7 @@ SITE_SHARE, TEXT_SHARE = 0.35, 0.7
 TYPE_FLOOR, TYPE_DOUBT = 0.02, 0.3
 # A single tour is known by how it travels before what it sees: a city tour by bike is cycling.
 SIGHTSEEING, SIGHTSEEING_WEIGHT = "cultural", 0.7
+CATCH_ALL_WEIGHT = 0.4  # on a site, transfers and photo shoots are mostly sidelines
 TYPE_SLOPE = 2.0
 SUREST_OPERATOR, SUREST_TYPE = 6.0, 3.0  # log-odds; phrases alone never justify more
 
@@ -63,6 +65,8 @@ def type_odds(scored: TopicScores, types: Sequence[TypeDefinition]) -> list[floa
     for number, kind in enumerate(types):
         if not scored.is_site and SIGHTSEEING in (kind.slug, *kind.formerly):
             scores[number] *= SIGHTSEEING_WEIGHT
+        elif scored.is_site and kind.slug == CATCH_ALL:
+            scores[number] *= CATCH_ALL_WEIGHT
     first, second, *_ = sorted([*scores, 0, 0], reverse=True)
     share = SITE_SHARE if scored.is_site else TEXT_SHARE
     odds = []

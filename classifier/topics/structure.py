@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from classifier.documents import Document, DocumentPage
 from classifier.topics.signals import signal_table
+from crawler.urls.normalize import host_of
 from crawler.urls.page_kind import PageKind
 from travelsite.core.text import fold_words
 
@@ -24,11 +25,17 @@ _BOOKING_MARKS = [
         rb"tel:[+\d(]",
         rb"\.me/(?:(?<=/wa\.me/)\+?\d|(?<=line\.me/)R?/?ti|(?<=zalo\.me/))",
         rb"whatsapp\.com/send/?\?phone",
-        rb"pf\.kakao\.com",
+        rb"\.kakao\.com/(?:_|o/)",
+        rb"viber://",
+        rb'"telephone": ?"[+\d(]',
         rb"""type=["']?(?:tel|date)\b""",
     )
 ]
-_TELEPHONE = re.compile(r"[+(0]\d(?:[ ()./-]{0,2}\d){8,13}|\d{3}[ .-]\d{3}[.-]\d{4}")
+_TELEPHONE = re.compile(
+    r"[+(0]\d(?:[ ()./-]{0,2}\d){8,13}|\d\d[ .-]\d{3,4}[.-]\d{4}"
+    r"|(?i:tel|phone|fono|fone|whatsapp|mobile?|cel|тел|電話|电话|전화)\w{0,7}\W{1,5}\d(?:[ .-]?\d){6}"
+)
+_CONTACT_PAGE = re.compile(r"conta[ct]|kontak|[ei]nquir|anfrage|iletisim|toiawase|reserv|booking")
 _EMAIL = re.compile(r"@[\w-]{2,40}\.[a-z]{2}")
 _PAID_LINK = re.compile(rb"""rel=["'][\w ]{0,40}sponsored""")
 _ARTICLE_MARKS = (b'"BlogPosting"', b'"NewsArticle"', b"article:published_time", b"disqus")
@@ -38,7 +45,7 @@ _LINK = re.compile(rb"""href=["']https?://([^"'\s]{4,200})""")
 class Structure(NamedTuple):
     pages: int = 1
     takes_bookings: bool = False  # by telephone, messenger or form
-    has_email: bool = False
+    takes_messages: bool = False  # by e-mail or form, or perhaps on a page that is not read yet
     marketplace_links: int = 0
     advice_share: float = 0  # of its pages, those with the title of an advice article
     dated_share: float = 0  # and those with a date or an author
@@ -57,11 +64,21 @@ def structure_of(document: Document) -> Structure:
     return Structure(
         pages=len(pages),
         takes_bookings=bool(_TELEPHONE.search(text)) or any(map(_has_booking_link, markup)),
-        has_email=bool(_EMAIL.search(text)) or any(b"mailto:" in html for html in markup),
+        takes_messages=bool(_EMAIL.search(text))
+        or any(b"mailto:" in html for html in markup)
+        or any(b"<textarea" in page.html for page in own)
+        or (len(pages) == MOST_PAGES and _has_unread_contact_page(pages)),
         marketplace_links=_marketplace_links(markup),
         advice_share=advice / (len(content) + 1),
         dated_share=dated / (len(content) + 1),
     )
+
+
+def _has_unread_contact_page(pages: Sequence[DocumentPage]) -> bool:
+    """A crawl reads tours first, so a large site's contact page may not be among its first."""
+    read, host = {page.url for page in pages}, host_of(pages[0].url)
+    linked = {link for link in pages[0].links if _CONTACT_PAGE.search(link) and host_of(link) == host}
+    return bool(linked) and linked.isdisjoint(read)
 
 
 def _has_booking_link(html: bytes) -> bool:

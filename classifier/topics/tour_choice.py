@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from classifier.tags import Evidence, TypeTag
 from classifier.topics.curated import CATCH_ALL
 from classifier.topics.findings import REPEATS, TopicScorer, TopicScores
-from classifier.topics.knowledge import load_knowledge
+from classifier.topics.knowledge import HINT, load_knowledge
 from classifier.topics.prior import SIGHTSEEING
 from classifier.topics.types import TypeDefinition
 from classifier.topics.weights import Weighted
@@ -23,7 +23,7 @@ MOST_TYPES = 3
 # A first guess, from which the model learns what the other tours are.
 _PART_WEIGHTS = np.array([1.0, 0.6, 0.4, 0.5, 0.5])
 _ANY_TOUR = 0.15  # a factor on phrases such as "private tour", which only lean to sightseeing
-_DOUBT = 0.3  # added to a sum of scores, so that a faint hint has no large share of it
+_DOUBT = 0.45  # added to a sum of scores, so that a faint hint has no large share of it
 
 
 @dataclass
@@ -50,7 +50,7 @@ class TypeChoice:
         strengths = [min(x.types.scores.get(slug, 0), 1) for x in parts] * _PART_WEIGHTS
         own = parts[strengths.argmax()].type_evidence(slug)
         operators = next((tag.evidence for tag in self.operators if tag.slug == slug), None)
-        return own if strengths.max() > _DOUBT / 2 else operators or own
+        return own if strengths.max() > HINT else operators or own
 
 
 def type_choice(
@@ -68,8 +68,9 @@ def type_choice(
         ]
         for tour in tours
     ]
-    any_tour = load_knowledge().any_tour
-    scores, distinct = _scores(read, slugs, any_tour)
+    sightseeing = {kind.slug for kind in types if SIGHTSEEING in (kind.slug, *kind.formerly)}
+    may_sightsee = not operators or any(tag.slug in sightseeing for tag in operators)
+    scores, distinct = _scores(read, slugs, _ANY_TOUR * may_sightsee)
     shares, guess = _shares(scores)
     distinct_guess = _shares(distinct)[1]
 
@@ -105,16 +106,16 @@ def type_choice(
 
 
 def _scores(
-    read: list[list[TopicScores]], slugs: list[str], any_tour: set[str]
+    read: list[list[TopicScores]], slugs: list[str], any_tours_weight: float
 ) -> NDArray[np.floating]:
     """By tour, part and type; and the same with less for phrases that most of the tours have."""
-    columns = {slug: n for n, slug in enumerate(slugs)}
+    any_tour, columns = load_knowledge().any_tour, {slug: n for n, slug in enumerate(slugs)}
     users = Counter(cue for parts in read for cue in {c for x in parts for c in x.types.uses})
     scores = np.zeros((2, len(read), len(PARTS), len(slugs)))
     for tour, parts in enumerate(read):
         for part, scored in enumerate(parts):
             for cue, uses in scored.types.uses.items():
-                weight = uses**REPEATS * (_ANY_TOUR if cue.phrase in any_tour else 1)
+                weight = uses**REPEATS * (any_tours_weight if cue.phrase in any_tour else 1)
                 rarity = 1 - (users[cue] - 1) / len(read)
                 for slug, strength in cue.topics.items():
                     scores[0, tour, part, columns[slug]] += weight * strength
@@ -126,7 +127,7 @@ def _shares(scores: NDArray[np.floating]) -> tuple[NDArray[np.floating], NDArray
     """Each type's share of each part, and of the whole tour."""
     shares = scores / (scores.sum(axis=2, keepdims=True) + _DOUBT)
     whole = np.einsum("tps,p->ts", shares, _PART_WEIGHTS)
-    return shares, whole / (whole.sum(axis=1, keepdims=True) + _DOUBT / 2)
+    return shares, whole / (whole.sum(axis=1, keepdims=True) + _DOUBT)
 
 
 def _lead(values: NDArray[np.floating]) -> NDArray[np.floating]:

@@ -28,7 +28,7 @@ def operator_odds(scored: TopicScores) -> float:
 def site_features(scored: TopicScores) -> dict[str, float]:
     built, roles = scored.structure, scored.roles.scores
     has_widget = any(signal.role == OPERATOR for signal in scored.signals)
-    reach = 1 if built.takes_bookings or has_widget else built.has_email / 2
+    reach = 1 if built.takes_bookings or has_widget else built.takes_messages / 2
     return {
         "wording": wording_odds(scored),
         "selling": math.log1p(roles.get(OFFER, 0)),

@@ -64,4 +64,4 @@ def test_tours_are_sought_on_a_sure_non_operator_only_if_its_label_asks(model):
 
 
 def test_a_site_gets_no_place_rather_than_a_wild_guess(model):
-    assert analyse(operator("with Nelson and Alice"), model).tags.places == []
+    assert analyse(operator("with Mr Nelson"), model).tags.places == []
