@@ -54,10 +54,12 @@ def wordings_of(document: Document, firm: str, tours: Sequence[FoundTour]) -> li
         text = [line for line in tour.text.split("\n") if lines_used[line] <= most_uses]
         text = [tour.details.meeting_point, *text, *tour.details.itinerary]
         lines = [tour.name], [*tour.other_names, *own], listed, [tour.summary], text
-        parts = [
-            "\n".join(filter(None, dict.fromkeys(x)))[: _LONGEST[part]]
-            for part, x in zip(PARTS, lines, strict=True)
-        ]
+        said: set[str] = set()  # a name that the title and the text repeat is heard once
+        parts = []
+        for part, own_lines in zip(PARTS, lines, strict=True):
+            new = {key: x for x in own_lines if (key := x.casefold()) and key not in said}
+            parts.append("\n".join(new.values())[: _LONGEST[part]])
+            said |= new.keys() if part in (NAME, TITLE) else set()
         if " " in firm:  # a name of one word may be a place's or an activity's too
             parts = [firms_name.sub("…", part) for part in parts]
         listing = "\n".join([tour.list_title, *folders, "" if own else url])

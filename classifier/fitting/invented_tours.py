@@ -1,21 +1,19 @@
 """Made-up catalogues, for the kinds of operator that a hundred labelled sites hardly show.
 
 Nearly every labelled tour is close to its operator, so a model fitted on them alone doubts an
-agency's "Paris". The patterns are model-written, and the places and phrases are drawn by lot.
+agency's "Paris". The patterns are model-written, and the places are drawn by lot.
 """
 
 import random
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
+from classifier.fitting.catalogues import Catalogue
 from classifier.fitting.labelled_sites import TrueTour
 from classifier.places.gazetteer import Gazetteer
 from classifier.places.rows import REGION, TOWN, distances_km
-from classifier.tags import PlaceTag, Tags, TypeTag, Verdict
-from classifier.topics.knowledge import LIKELY, SURE, load_knowledge
-from classifier.topics.prior import SIGHTSEEING
+from classifier.tags import PlaceTag, Tags, Verdict
 from classifier.tour_wording import TourWording
 
 _OPERATOR = Verdict(True, 1)
@@ -23,7 +21,6 @@ _BLAND = (
     *("The classic", "Full day", "Morning departure", "Private trip", "Explorer", "Two hours"),
     *("Half day tour", "Private tour", "Excursion"),
 )
-_FILLER = ("", "", "Lunch is included.", "Small groups, all year.")
 _NAMED_AFTER = ("{}", "{}", "{} tour", "Best of {}", "{} in 5 days", "{} getaway", "Discover {}")
 _SAID_OF = ("", "", "Explore {} with a guide.", "We spend the day in {}.")
 # A far place that is not where the tour goes.
@@ -35,17 +32,7 @@ _ASIDES = (
 )
 
 
-class Catalogue(NamedTuple):
-    """An operator's tours, with the tags that the model gives the site."""
-
-    site: str
-    tags: Tags
-    tours: list[TourWording]
-    labels: list[TrueTour | None]  # None for a false tour
-    is_invented: bool = False
-
-
-def invented_for_places(gazetteer: Gazetteer, count: int) -> Iterator[Catalogue]:
+def invented_catalogues(gazetteer: Gazetteer, count: int) -> Iterator[Catalogue]:
     """In turn an agency that sends guests abroad, and an operator with trips around its base."""
     lot, places = random.Random(0), gazetteer.places
     is_town, is_region = places["level"] == TOWN, places["level"] == REGION
@@ -69,7 +56,7 @@ def invented_for_places(gazetteer: Gazetteer, count: int) -> Iterator[Catalogue]
         labels: list[TrueTour | None] = [TrueTour("", place=goal) for goal in goals]
         labels += [TrueTour("", place=None if is_agency else base)] * (len(tours) - len(goals))
         listed = lot.choice([[base], [base, *goals[:2]], goals[:3] if is_agency else [base]])
-        yield Catalogue(f"places {number}", Tags(_OPERATOR, [], listed), tours, labels, True)
+        yield Catalogue(f"invented {number}", Tags(_OPERATOR, [], listed), tours, labels, True)
 
 
 def _trip_to(lot: random.Random, goal: PlaceTag, base: PlaceTag) -> TourWording:
@@ -83,32 +70,6 @@ def _trip_to(lot: random.Random, goal: PlaceTag, base: PlaceTag) -> TourWording:
             _tour(lot.choice(_BLAND), f"{goal.name} tours", text),
         ]
     )
-
-
-def invented_for_types(count: int) -> Iterator[Catalogue]:
-    """Operators of one type, with tours that say nothing, tell of sights, or are of another."""
-    lot, topics = random.Random(0), load_knowledge().types
-
-    def phrase(slug: str, strength: float = SURE) -> str:
-        spellings = topics[slug].spellings.items()
-        return lot.choice([x for x, y in spellings if y == strength and x.isascii()]).strip()
-
-    for number in range(count):
-        own, other = lot.sample(sorted(topics), 2)
-        bland, filler = lot.choice(_BLAND), lot.choice(_FILLER)
-        kinds = [
-            (own, _tour(phrase(own), "", filler)),
-            (own, _tour(bland, "", filler)),
-            (own, _tour(bland, "", f"{phrase(SIGHTSEEING, LIKELY)}. {phrase(own, LIKELY)}.")),
-            (own, _tour(phrase(SIGHTSEEING, LIKELY), "", f"{phrase(own)}. {filler}")),
-            (other, _tour(phrase(other), "", filler)),
-            (other, _tour(bland, phrase(other), filler)),
-            (other, _tour(bland, "", f"{phrase(other)}. {phrase(other, LIKELY)}.")),
-        ]
-        slugs, tours = zip(*lot.choices(kinds, [4, 3, 1, 1, 1, 1, 1], k=8), strict=True)
-        labels: list[TrueTour | None] = [TrueTour("", types=(slug,)) for slug in slugs]
-        tags = Tags(_OPERATOR, [TypeTag(own, 0.93)])
-        yield Catalogue(f"types {number}", tags, [*tours], labels, True)
 
 
 def _tour(name: str, listed: str, text: str) -> TourWording:

@@ -2,23 +2,24 @@
 
 from collections.abc import Sequence
 
-from classifier.fitting.invented_tours import invented_for_places, invented_for_types
+from classifier.fitting.catalogues import catalogue_of
+from classifier.fitting.invented_tours import invented_catalogues
 from classifier.fitting.labelled_sites import LabelledSite
 from classifier.fitting.operators import fit_verdict
-from classifier.fitting.tour_tags import catalogue_of, fit_places, fit_types
+from classifier.fitting.tour_places import fit_places
+from classifier.fitting.tour_types import fit_types
 from classifier.linear import Linear
 from classifier.methods.model import Model
 from classifier.methods.registry import Background
 from classifier.places import tour_choice as tour_places
 from classifier.taggers import gazetteer
-from classifier.topics import tour_choice as tour_types
 from classifier.topics import verdict
 from classifier.topics.types import built_in_types
 from classifier.tours.extract import extract_tours
 from classifier.trees import Trees
 from travelsite.core.work.jobs import Log
 
-INVENTED_FOR_TYPES, INVENTED_FOR_PLACES = 60, 120  # catalogues
+INVENTED_CATALOGUES = 120
 
 
 def fit(sites: Sequence[LabelledSite], log: Log) -> dict[str, Trees | Linear]:
@@ -28,10 +29,9 @@ def fit(sites: Sequence[LabelledSite], log: Log) -> dict[str, Trees | Linear]:
         for site in sites
         if site.tours and (found := extract_tours(site.document, site.country))
     ]
-    for_types = [*catalogues, *invented_for_types(INVENTED_FOR_TYPES)]
-    for_places = [*catalogues, *invented_for_places(gazetteer(), INVENTED_FOR_PLACES)]
+    invented = invented_catalogues(gazetteer(), INVENTED_CATALOGUES)
     return {
         verdict.MODEL: fit_verdict(sites, log),
-        tour_types.MODEL: fit_types(model, for_types, log)[0].trees,
-        tour_places.MODEL: fit_places(model, for_places, log)[0].trees,
+        **fit_types(model.topics, catalogues, log),
+        tour_places.MODEL: fit_places(model.places, [*catalogues, *invented], log),
     }

@@ -6,17 +6,17 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from classifier.documents import Document
+from classifier.linear import shipped_linear
 from classifier.methods.examples import Example, Learned
 from classifier.tags import Evidence, TypeTag, Verdict
 from classifier.topics.correction import Correction, correction_name, features_of
 from classifier.topics.findings import TopicScorer, TopicScores
 from classifier.topics.knowledge import OPERATOR, OWN_ROLES
 from classifier.topics.prior import rival_scores, type_odds
-from classifier.topics.tour_choice import MODEL, TypeChoice, type_choice
+from classifier.topics.tour_choice import CONFIDENCE_MODEL, MODEL, TypeChoice, type_choice
 from classifier.topics.types import TypeDefinition, built_in_types
 from classifier.topics.verdict import operator_odds, structure_evidence
 from classifier.tour_wording import TourWording
-from classifier.trees import chances, shipped
 
 __all__ = ["Learned", "TopicTagger", "TypeDefinition", "built_in_types", "train"]
 
@@ -60,10 +60,10 @@ class TopicTagger:
         if not (tours and self.slugs):
             return [[] for _ in tours]
         choice = self.tour_choice(tours, operators)
-        odds = shipped(MODEL).log_odds(choice.table)
+        odds = shipped_linear(MODEL).log_odds(choice.table)
         if self._corrections[False, "types"]:
             odds += TAUGHT_SHARE * np.concatenate([*map(self._taught_shifts, tours)])
-        return choice.chosen(chances(odds))
+        return choice.chosen(odds, shipped_linear(CONFIDENCE_MODEL))
 
     def tour_choice(self, tours: Sequence[TourWording], operators: Sequence[TypeTag]) -> TypeChoice:
         return type_choice(self._scorer, self._definitions, tours, operators)

@@ -33,7 +33,8 @@ _BOOKING_MARKS = [
 ]
 _TELEPHONE = re.compile(
     r"[+(0]\d(?:[ ()./-]{0,2}\d){8,13}|\d\d[ .-]\d{3,4}[.-]\d{4}"
-    r"|(?i:tel|phone|fono|fone|whatsapp|mobile?|cel|тел|電話|电话|전화)\w{0,7}\W{1,5}\d(?:[ .-]?\d){6}"
+    r"|(?i:tel|phone|fono|fone|whatsapp|mobile?|cel|тел|電話|电话|전화)"
+    r"\w{0,7}\W{1,5}\d(?:[ .-]?\d){6}"
 )
 _CONTACT_PAGE = re.compile(r"conta[ct]|kontak|[ei]nquir|anfrage|iletisim|toiawase|reserv|booking")
 _EMAIL = re.compile(r"@[\w-]{2,40}\.[a-z]{2}")
@@ -77,7 +78,9 @@ def structure_of(document: Document) -> Structure:
 def _has_unread_contact_page(pages: Sequence[DocumentPage]) -> bool:
     """A crawl reads tours first, so a large site's contact page may not be among its first."""
     read, host = {page.url for page in pages}, host_of(pages[0].url)
-    linked = {link for link in pages[0].links if _CONTACT_PAGE.search(link) and host_of(link) == host}
+    linked = {
+        link for link in pages[0].links if _CONTACT_PAGE.search(link) and host_of(link) == host
+    }
     return bool(linked) and linked.isdisjoint(read)
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from classifier.linear import Linear
 from classifier.tags import Evidence, TypeTag
 from classifier.topics.curated import CATCH_ALL
 from classifier.topics.findings import REPEATS, TopicScorer, TopicScores
@@ -15,15 +16,16 @@ from classifier.topics.prior import SIGHTSEEING
 from classifier.topics.types import TypeDefinition
 from classifier.topics.weights import Weighted
 from classifier.tour_wording import PARTS, TourWording, mean_of_others
-from classifier.trees import Floats, Table
+from classifier.trees import Table, chances
 
-MODEL = "tour_type"
-FIRST_TYPE, FURTHER_TYPE = 0.35, 0.6  # the least confidence at which each is given
-MOST_TYPES = 3
+MODEL, CONFIDENCE_MODEL = "tour_type", "tour_type_confidence"
+FIRST_TYPE, FURTHER_TYPE = 0.55, 0.45  # the least confidence at which each is given
 # A first guess, from which the model learns what the other tours are.
 _PART_WEIGHTS = np.array([1.0, 0.6, 0.4, 0.5, 0.5])
 _ANY_TOUR = 0.15  # a factor on phrases such as "private tour", which only lean to sightseeing
 _DOUBT = 0.45  # added to a sum of scores, so that a faint hint has no large share of it
+
+Floats = NDArray[np.floating]
 
 
 @dataclass
@@ -35,22 +37,40 @@ class TypeChoice:
     operators: Sequence[TypeTag]
     table: Table  # a row for each tour and type
 
-    def chosen(self, chances: Floats) -> list[list[TypeTag]]:
-        found = []
-        for parts, row in zip(self.read, chances.reshape(len(self.read), -1), strict=True):
-            ranked = np.argsort(-row, kind="stable")[:MOST_TYPES]
-            least = [FIRST_TYPE, *[FURTHER_TYPE] * MOST_TYPES]
-            kept = [(self.slugs[n], row[n]) for n, x in zip(ranked, least) if row[n] >= x]  # noqa: B905
-            found.append(
-                [TypeTag(x, round(float(chance), 3), self._quote(parts, x)) for x, chance in kept]
-            )
-        return found
+    def log_shares(self, scores: Floats) -> Table:
+        """`scores` has one for each row. A tour's types compete: each gets its share's log-odds."""
+        shares = shares_of(scores.reshape(len(self.read), -1)).clip(1e-4, 1 - 1e-4).reshape(-1, 1)
+        return Table(["share"], np.log(shares / (1 - shares)).astype(np.float32))
 
-    def _quote(self, parts: list[TopicScores], slug: str) -> Evidence | None:
-        strengths = [min(x.types.scores.get(slug, 0), 1) for x in parts] * _PART_WEIGHTS
-        own = parts[strengths.argmax()].type_evidence(slug)
-        operators = next((tag.evidence for tag in self.operators if tag.slug == slug), None)
-        return own if strengths.max() > HINT else operators or own
+    def chosen(self, scores: Floats, confidence: Linear) -> list[list[TypeTag]]:
+        sureness = chances(confidence.log_odds(self.log_shares(scores)))
+        return [*map(self._types, self.read, sureness.reshape(len(self.read), -1).tolist())]
+
+    def _types(self, parts: list[TopicScores], sureness: list[float]) -> list[TypeTag]:
+        operators = {tag.slug: tag.evidence for tag in self.operators}
+        tags: list[TypeTag] = []
+        for chance, slug in sorted(zip(sureness, self.slugs, strict=True), reverse=True):
+            if chance < (FURTHER_TYPE if tags else FIRST_TYPE):
+                break
+            quote, is_clear = _quote(parts, slug)
+            if is_clear:
+                tags.append(TypeTag(slug, round(chance, 3), quote))
+            elif not tags and (quote or operators):
+                tags.append(TypeTag(slug, round(chance, 3), operators.get(slug, quote)))
+        return tags
+
+
+def shares_of(scores: Floats) -> Floats:
+    """Each row's scores as chances that add up to one."""
+    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+
+def _quote(parts: list[TopicScores], slug: str) -> tuple[Evidence | None, bool]:
+    """The tour's best sentence for a type, and whether it is more than a hint."""
+    strengths = np.array([min(part.types.scores.get(slug, 0), 1) for part in parts])
+    best = (strengths * _PART_WEIGHTS).argmax()
+    return parts[best].type_evidence(slug), bool(strengths[best] > 2 * HINT)
 
 
 def type_choice(
@@ -59,55 +79,52 @@ def type_choice(
     tours: Sequence[TourWording],
     operators: Sequence[TypeTag],
 ) -> TypeChoice:
-    """`operators` are the site's types, main one first."""
-    slugs = [kind.slug for kind in types]
-    read = [
-        [
-            scorer.read_passages([Weighted(x, tour.page, 1) for x in part.split("\n")])
-            for part in tour.parts
-        ]
-        for tour in tours
-    ]
-    sightseeing = {kind.slug for kind in types if SIGHTSEEING in (kind.slug, *kind.formerly)}
-    may_sightsee = not operators or any(tag.slug in sightseeing for tag in operators)
+    """`operators` are the site's types. A feature that begins with "is_" may count either way."""
+    slugs, confidences = [x.slug for x in types], {x.slug: x.confidence for x in operators}
+    operator = np.array([confidences.get(slug, 0.0) for slug in slugs])
+    operators_share = operator / (operator.sum() or 1)
+    is_sightseeing, is_catch_all = (
+        np.array([slug in (kind.slug, *kind.formerly) for kind in types])
+        for slug in (SIGHTSEEING, CATCH_ALL)
+    )
+    read = [[_read(scorer, part, tour.page) for part in tour.parts] for tour in tours]
+    may_sightsee = not operators or bool(operator @ is_sightseeing)
     scores, distinct = _scores(read, slugs, _ANY_TOUR * may_sightsee)
     shares, guess = _shares(scores)
-    distinct_guess = _shares(distinct)[1]
-
-    confidences = {tag.slug: tag.confidence for tag in operators}
-    columns: dict[str, NDArray[np.floating] | list[float]] = {
-        "guess": guess,
-        "guess_lead": _lead(guess),
-        "distinct": distinct_guess,
-        "distinct_lead": _lead(distinct_guess),
-        "distinct_name_lead": _lead(distinct[:, 0]),
-        "name_lead": _lead(scores[:, 0]),
-        "other_tours": (others := mean_of_others(guess, [""] * len(tours))),
-        "other_tours_lead": _lead(others),
-        "same_list": mean_of_others(guess, [tour.listing for tour in tours]),
-        "operator": [confidences.get(slug, 0) for slug in slugs],
-        "operators_share": [
-            confidences.get(x, 0) / (sum(confidences.values()) or 1) for x in slugs
-        ],
-        "operators_main": [bool(operators) and slug == operators[0].slug for slug in slugs],
+    is_sure = np.minimum(scores, 1) ** 3
+    named = (is_sure[:, :3] * _PART_WEIGHTS[:3, None] ** 0.5).max(axis=1)  # in a name or a list
+    silence = (1 - guess.sum(axis=1, keepdims=True)) * (1 - named.max(axis=1, keepdims=True))
+    nothing_else = 1 - (named * ~is_sightseeing).max(axis=1, keepdims=True)
+    same_list = mean_of_others(guess, [tour.listing for tour in tours])
+    columns = {
+        "distinct": _shares(distinct)[1],
+        "sure_name": is_sure[:, 0],
+        "sure_list": is_sure[:, 2],
+        "operator": operator,
+        "operators_share": operators_share,
+        "same_list": same_list,
+        # The less a tour says itself, the more its surroundings count.
+        "silent_operator": silence * operators_share,
+        "silent_other_tours": silence * mean_of_others(guess, [""] * len(tours)),
+        "silent_same_list": silence * same_list,
+        # Sightseeing is what a tour is when it is nothing else, and every tour tells of sights.
+        "is_silent_sightseeing": is_sightseeing * silence * may_sightsee,
+        "is_told_sightseeing": is_sightseeing * guess,
+        "is_sightseeing": is_sightseeing * nothing_else,
+        "is_catch_all": is_catch_all,
     }
-    # Its own words decide, and its operator and the other tours as far as it has none.
-    around = (np.array(columns["operators_share"]) + others) / 2
-    overall = guess + around * (1.2 - guess.sum(axis=1, keepdims=True))
-    columns |= {"overall": overall, "overall_lead": _lead(overall)}
-    for general in SIGHTSEEING, CATCH_ALL:
-        columns[f"is_{general}"] = [general in (kind.slug, *kind.formerly) for kind in types]
     for n, part in enumerate(PARTS):
-        columns[f"{part}_score"] = scores[:, n]
+        columns[f"{part}_score"] = scores[:, n] / (scores[:, n] + 1)
         columns[f"{part}_share"] = shares[:, n]
-        columns[f"{part}_rival"] = scores[:, n] - _lead(scores[:, n])
     values = np.stack([np.broadcast_to(x, guess.shape).ravel() for x in columns.values()], axis=1)
     return TypeChoice(slugs, read, operators, Table([*columns], values.astype(np.float32)))
 
 
-def _scores(
-    read: list[list[TopicScores]], slugs: list[str], any_tours_weight: float
-) -> NDArray[np.floating]:
+def _read(scorer: TopicScorer, text: str, page: str) -> TopicScores:
+    return scorer.read_passages([Weighted(line, page, 1) for line in text.split("\n")])
+
+
+def _scores(read: list[list[TopicScores]], slugs: list[str], any_tours_weight: float) -> Floats:
     """By tour, part and type; and the same with less for phrases that most of the tours have."""
     any_tour, columns = load_knowledge().any_tour, {slug: n for n, slug in enumerate(slugs)}
     users = Counter(cue for parts in read for cue in {c for x in parts for c in x.types.uses})
@@ -123,15 +140,8 @@ def _scores(
     return scores
 
 
-def _shares(scores: NDArray[np.floating]) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
+def _shares(scores: Floats) -> tuple[Floats, Floats]:
     """Each type's share of each part, and of the whole tour."""
     shares = scores / (scores.sum(axis=2, keepdims=True) + _DOUBT)
     whole = np.einsum("tps,p->ts", shares, _PART_WEIGHTS)
     return shares, whole / (whole.sum(axis=1, keepdims=True) + _DOUBT)
-
-
-def _lead(values: NDArray[np.floating]) -> NDArray[np.floating]:
-    """Each value less the highest of the others in its row."""
-    ordered = np.sort(np.pad(values, ((0, 0), (1, 0))), axis=1)
-    first, second = ordered[:, -1:], ordered[:, -2:-1]
-    return np.asarray(values - np.where(values == first, second, first))
