@@ -27,6 +27,14 @@ class Examples(NamedTuple):
     answers: Sequence[bool]
     weights: Sequence[float]
 
+    @classmethod
+    def joined(cls, parts: Sequence["Examples"]) -> "Examples":
+        return cls(
+            Table.joined([x.rows for x in parts]),
+            [answer for x in parts for answer in x.answers],
+            [weight for x in parts for weight in x.weights],
+        )
+
 
 class _Verdict(NamedTuple):
     tour: TrueTour | None  # that the text stands for
@@ -54,7 +62,8 @@ class Truth:
             likeness = max(overlap(words, x) for x in spellings)
             for n in self._tours_named[words]:
                 is_there = self._pages[n] == mention.subject
-                ranked.append((likeness + 0.3 * is_there, -n, likeness, is_there))
+                fit = likeness + 0.3 * is_there + 0.01 * overlap(words, mention.words)
+                ranked.append((fit, -n, likeness, is_there))
         _, n, likeness, is_there = max(ranked, default=(0, 0, 0, False))
         tour = self.tours[-n] if likeness else None
         weight = self.weight * (_OPTIONAL_WEIGHT if tour and tour.is_optional else 1)

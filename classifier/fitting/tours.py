@@ -1,7 +1,6 @@
 """Fit the finder's five models, each on what the earlier ones make of sites that they never saw."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import fields
 
 from classifier.fitting.boosting import Fit, Settings, calibration, fit_trees, fold_of
 from classifier.fitting.labelled_sites import LabelledSite
@@ -18,22 +17,24 @@ from classifier.fitting.tour_examples import (
 from classifier.fitting.written import is_written, written_sites
 from classifier.tours.extract import DOUBTFUL, SURE, Found, as_tours
 from classifier.tours.fields.values import SiteValues
-from classifier.tours.search import Finder, Search
-from classifier.trees import Table, Trees
+from classifier.tours.finder import Finder
+from classifier.tours.search import Search
+from classifier.trees import Trees
 
 _WRITTEN_TRUST = 0.3
 SETTINGS = {
-    "sieve": Settings(rounds=70, depth=5, rate=0.2, least_weight=3, column_share=0.3),
-    "mentions": Settings(rounds=150, depth=5, rate=0.06, least_weight=3, column_share=0.2),
+    "sieve": Settings(rounds=110, depth=4, rate=0.15, least_weight=2, column_share=0.15),
+    "mentions": Settings(rounds=220, depth=4, rate=0.06, least_weight=3, column_share=0.1),
     "names": Settings(rounds=40, depth=4, rate=0.15, least_weight=3, column_share=0.3),
     "pairs": Settings(rounds=100, depth=4, rate=0.1, least_weight=2),
     "groups": Settings(
         rounds=100,
-        depth=3,
+        depth=2,
         rate=0.06,
         least_weight=4,
-        rising=("score", "second_page", "page_total", "own_page_score", "priced_score"),
-        falling=("repeats", "repeats_any", "is_part", "behind_best"),
+        column_share=1,
+        rising=("score", "second_page", "own_page_score", "priced_score", "timed_score"),
+        falling=("repeats", "is_part", "behind_best", "is_plural", "like_brand"),
     ),
 }
 
@@ -42,7 +43,7 @@ def fit(sites: Sequence[LabelledSite], log: Callable[[str], None]) -> dict[str, 
     operators = [site for site in sites if site.is_operator]
     finder, held_out = fit_finder([*operators, *written_sites()], log)
     report(operators, held_out[: len(operators)], log)
-    return {f"tour_{x.name}": getattr(finder, x.name) for x in fields(finder)}
+    return {f"tour_{name}": trees for name, trees in finder.steps.items()}
 
 
 def fit_finder(
@@ -54,11 +55,9 @@ def fit_finder(
     folds = [fold_of(site.name) for site in sites]
 
     def fitted(name: str, examples: Sequence[Examples]) -> Fit:
-        answers = [answer for x in examples for answer in x.answers]
+        rows, answers, weights = Examples.joined(examples)
         owners = [site.name for site, x in zip(sites, examples, strict=True) for _ in x.answers]
-        weights = [weight for x in examples for weight in x.weights]
         log(f"Fitting {name} on {len(answers):,} rows.")
-        rows = Table.joined([x.rows for x in examples])
         return fit_trees(rows, answers, owners, weights, SETTINGS[name])
 
     readings = [list(search.read()) for search in searches]

@@ -36,9 +36,13 @@ class Labelled:
         return LESS_TRUSTED_WEIGHT if field in self.less_trusted else 1.0
 
     def lot(self, draw: str) -> float:
-        """From 0 to 1, by the group alone, so that new labels move no old one across a split."""
-        digest = hashlib.blake2b(f"{draw} {self.group}".encode(), digest_size=6).digest()
-        return int.from_bytes(digest) / 2**48
+        return lot(draw, self.group)
+
+
+def lot(draw: str, group: str) -> float:
+    """From 0 to 1, by the group alone, so that new labels move no old one across a split."""
+    digest = hashlib.blake2b(f"{draw} {group}".encode(), digest_size=6).digest()
+    return int.from_bytes(digest) / 2**48
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from classifier.methods.registry import Background, part_of
 from classifier.places.tagger import PlaceTagger
 from classifier.tags import Tags, Verdict
 from classifier.topics.default import TopicTagger
+from classifier.tours.finder import Finder
 
 _UNDECIDED = Verdict(False, 0.5)
 _built_in_topics = lru_cache(maxsize=2)(TopicTagger)  # slow to build, and many models use it
@@ -29,6 +30,10 @@ class Model:
     @cached_property
     def places(self) -> PlaceTagger:
         return PlaceTagger(self._background.gazetteer, part_of("places", self._learned) or None)
+
+    @cached_property
+    def finder(self) -> Finder:
+        return Finder.from_arrays(part_of("tours", self._learned))
 
     def tag(self, documents: Sequence[Document], fields: Collection[str] = FIELDS) -> list[Tags]:
         """Only the `fields` asked for are sure to be filled."""

@@ -99,13 +99,14 @@ def _texts(outline: Outline, amounts: Sequence[Span]) -> Iterator[tuple[Span, El
         end, owner = after - 1, layout.element_at(start)
         while owner.end < end and owner.parent:
             owner = owner.parent
+        end = next((x.start for x in pieces.get(start, ()) if _is_aside(x, start, outline)), end)
         is_short = end - start <= MAX_NAME
         prices = bisect_left(amounts, (end,)) - bisect_left(amounts, (start,))
         is_marked = prices or outline.headings[owner.index] or outline.anchors[owner.index]
         if is_short and (is_marked or width(text[start:end]) <= _LONGEST_PLAIN):
             yield Span(start, end), owner, "line"
         inner = [
-            x for x in pieces.get(start, ()) if is_short or x.tag in _STRESSED or x.start == start
+            x for x in pieces.get(start, ()) if x.start < end and (is_short or x.tag in _STRESSED or x.start == start)
         ]
         yield from ((Span(x.start, x.end), x, "piece") for x in inner)
         if inner and is_marked and is_short and inner[0].start > start:
@@ -115,6 +116,14 @@ def _texts(outline: Outline, amounts: Sequence[Span]) -> Iterator[tuple[Span, El
         if prices > 1 and is_short:
             for divider in _BETWEEN_OFFERS.finditer(text, start, end):
                 yield Span(divider.end(), end), owner, "line"
+
+
+def _is_aside(piece: Element, line: int, outline: Outline) -> bool:
+    """Whether the line's own words end before it: it is hidden, or says them in another language."""
+    first = outline.layout.element_at(line)
+    language, own = outline.languages.get(piece.index), outline.languages.get(first.index)
+    is_translation = bool(language and own and language != own)
+    return piece.start > line and (is_translation or (piece.is_hidden and not first.is_hidden))
 
 
 def _without_amounts(text: str, span: Span, amounts: Sequence[Span]) -> str:

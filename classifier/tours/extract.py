@@ -7,20 +7,19 @@ from classifier.documents import Document
 from classifier.tags import FoundTour
 from classifier.tours.fields.fill import fill_fields
 from classifier.tours.fields.values import SiteValues
+from classifier.tours.finder import Finder, shipped_finder
 from classifier.tours.groups import Group
 from classifier.tours.likeness import words_of
-from classifier.tours.names import MAX_NAME, is_bland, shortened
-from classifier.tours.search import Finder, Search, shipped_finder
+from classifier.tours.names import MAX_NAME, shortened, standing_alone
+from classifier.tours.search import Search
 from classifier.tours.sighting import Sighting, Span
 from classifier.tours.site_features import Mention
-from classifier.tours.words import kinds, words_beyond
 from travelsite.core.text import title_parts
 
 MAX_TOURS = 2000
 SURE, DOUBTFUL = 0.5, 0.2  # the least scores to be published, and to be put to a curator
 _MOST_SIGHTINGS, _MOST_NAMES = 40, 8
 _TEXT = 1500  # characters
-_SAYS_NOTHING = kinds("filler", "vague", "pitch", "wrapping", "price_label", "never", "tier")
 
 Found = tuple[FoundTour, list[Sighting]]
 
@@ -66,23 +65,18 @@ def as_tours(judged: Sequence[tuple[Group, float]], least: float = DOUBTFUL) -> 
 
 def _names(groups: Sequence[Group]) -> list[str]:
     """Short, unless two tours would then share one."""
-    full = [_standing_alone(group.named_by) for group in groups]
+    full = [standing_alone(x.named_by.candidate.name, _titles_over(x.named_by)) for x in groups]
     short = [*map(shortened, full)]
     uses = Counter(map(words_of, short))
     return [a if uses[words_of(a)] == 1 else b for a, b in zip(short, full, strict=True)]
 
 
-def _standing_alone(mention: Mention) -> str:
-    """ "Half day" takes the nearest title that says what it is half a day of."""
-    name, above = mention.candidate.name, mention.candidate.list_title
-    if not is_bland(name):
-        return name
-    main = mention.reading.main
-    titles = [x.name for x in (above, above and above.list_title, main) if x]
-    for title in map(shortened, [*titles, *title_parts(mention.reading.page.title)]):
-        if len(title) <= 50 and words_beyond(title, _SAYS_NOTHING) and not is_bland(title):
-            return f"{title}: {name}"[:MAX_NAME]
-    return name
+def _titles_over(mention: Mention) -> list[str]:
+    """The nearest first."""
+    x, reading = mention.candidate, mention.reading
+    headings = (x.list_title, x.list_title and x.list_title.list_title, reading.main)
+    card = reading.text[x.card.start : min(x.card.end, x.card.start + MAX_NAME)]
+    return [*(y.name for y in headings if y), *title_parts(reading.page.title[:MAX_NAME]), card]
 
 
 def _own_pages(groups: Sequence[Group]) -> list[str | None]:

@@ -167,26 +167,36 @@ def _agree(a: Set[object], b: Set[object]) -> int:
     return (-1 if a.isdisjoint(b) else 1) if a and b else 0
 
 
-def merge(entries: Sequence[Entry], pairs: Sequence[Pair], chances: Floats) -> list[list[int]]:
-    """Two groups join if the pairs between them are, on the whole, likely to be one tour."""
+def merge(pairs: Pairs, chances: Floats) -> list[list[Entry]]:
+    """Join the surest pairs first, as long as their groups agree. The likeliest group is first."""
+    entries = pairs.entries
     between: list[dict[int, float]] = [{} for _ in entries]
-    for (i, j), chance in zip(pairs, chances.tolist(), strict=True):
+    for (i, j), chance in zip(pairs.pairs, chances.tolist(), strict=True):
         between[i][j] = between[j][i] = chance
     group_of = [[n] for n in range(len(entries))]
+
+    def agree(a: list[int], b: list[int]) -> bool:
+        """A pair that was not worth scoring counts against, unless both go by the same name."""
+        weighed = [
+            (chance, entries[i].score * entries[j].score)
+            for i in a
+            for j, chance in between[i].items()
+            if group_of[j] is b
+        ]
+        whole = sum(entries[i].score for i in a) * sum(entries[j].score for j in b)
+        if _usual_name(entries, a) == _usual_name(entries, b):
+            whole = sum(weight for _, weight in weighed)
+        return sum(chance * weight for chance, weight in weighed) > _SAME * whole
+
     for n in (-chances).argsort(kind="stable")[: (chances > _SAME).sum()]:
-        a, b = (group_of[x] for x in pairs[n])
-        if a is not b:
-            # A pair that was not worth scoring counts against the merge.
-            agreement = sum(
-                chance * entries[i].score * entries[j].score
-                for i in a
-                for j, chance in between[i].items()
-                if group_of[j] is b
-            )
-            if agreement > _SAME * sum(entries[i].score for i in a) * sum(
-                entries[j].score for j in b
-            ):
-                a += b
-                for j in b:
-                    group_of[j] = a
-    return [sorted(group) for n, group in enumerate(group_of) if n == min(group)]
+        a, b = (group_of[x] for x in pairs.pairs[n])
+        if a is not b and agree(a, b):
+            a += b
+            for j in b:
+                group_of[j] = a
+    groups = {id(group): group for group in group_of}
+    return [[entries[n] for n in sorted(group)] for group in groups.values()]
+
+
+def _usual_name(entries: Sequence[Entry], group: list[int]) -> frozenset[str]:
+    return max((entries[n].mentions[0] for n in group), key=lambda x: x.name_score).words

@@ -21,6 +21,7 @@ _SPACED_OUT = re.compile("(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff](?: |$))")
 _NUMBERING = re.compile(r"\d{1,2}[.)] |0\d (?:[-–—·/] )?(?![Dd]ay|[Nn]ight|[Hh]our|[DN]\b)")
 _EDGES = " :|-–—•·*>/,;=~：_›"
 _DIVIDER = re.compile(r"( [|·•–—-] |[|｜]|: |, | ?[(（\[]| ?\.{3,} ?| ?\0 ?)")
+_QUESTION = re.compile("[?？]$")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 _SERIAL = re.compile(r"(?: [#№]? ?(?:\d\d?|[A-F]))$")
 
@@ -29,6 +30,9 @@ _TERMS = _PRICING | kinds("fare", "detail", "badge", "book", "not_price")
 _FACTS = _TERMS | kinds("time", "duration_label")
 _FILLER, _WRAPPING, _BADGE = kinds("filler"), kinds("wrapping"), kinds("badge")
 _SAYS_TOUR = kinds("tour", "activity")
+_PURSUIT = kinds("pursuit", "activity")
+_SAYS_NOTHING = kinds("tours", "pitch", "wrapping", "never", "aside", "facts")
+_LONGEST_QUALIFIER = 40
 _BLAND = _FACTS | kinds("filler", "adjective", "tier", "vague")
 
 
@@ -44,9 +48,11 @@ def tidy(text: str) -> str:
         text = next((x for x in parts if words_beyond(x, _TERMS | _FILLER) or _has(x, "time")), "")
     text = _trim(text, _BADGE).rstrip(" (（[").strip(_EDGES)
     text = text if "«" in text and "»" in text else text.strip("«»" + _EDGES)
-    return text if len(text) <= MAX_NAME and (_LETTERS.search(text) or _has(text, "time")) else ""
+    is_possible = len(text) <= MAX_NAME and not _QUESTION.search(text)
+    return text if is_possible and (_LETTERS.search(text) or _has(text, "time")) else ""
 
 
+@lru_cache(maxsize=8192)
 def shortened(name: str) -> str:
     """Make "Reef dive" of "Tour 2: Reef dive (3 hours, max 6 people)" and "Book our Reef dive"."""
     label, colon, rest = name.partition(": ")
@@ -59,6 +65,26 @@ def shortened(name: str) -> str:
         core = _without_end(" ".join(words), _WRAPPING)
         short = core if kinds_in(core) & _SAYS_TOUR and " " in core else short
     return name if is_bland(short) or short.count("(") != short.count(")") else short
+
+
+def standing_alone(name: str, titles: Sequence[str]) -> str:
+    """"Half day" takes the words that say what it is half a day of, from the titles over it."""
+    if not is_bland(name):
+        return name
+    most = max(2, 2 * len(name.split()) - 1)  # words, so that it still reads as the site's name
+    telling = [x for x in map(shortened, filter(None, map(tidy, titles))) if _is_telling(x)]
+    for title in titles:
+        words = [word.strip(_EDGES + ".!") for word in title.split()]
+        phrases = [" ".join(words[n : n + size]) for size in range(most, 0, -1) for n in range(len(words))]
+        pursuits = (x for x in phrases if _is_only(_PURSUIT, x) and _is_telling(x) and not _has(x, "filler"))
+        is_short = title in telling and len(words) <= most and kinds_in(title) & _PURSUIT
+        if found := title if is_short else next(pursuits, ""):
+            return f"{found[0].upper()}{found[1:]}: {name}"[:MAX_NAME]
+    return next((f"{x}: {name}"[:MAX_NAME] for x in telling if width(x) <= _LONGEST_QUALIFIER), name)
+
+
+def _is_telling(title: str) -> bool:
+    return len(words_beyond(title, _BLAND | _SAYS_NOTHING)) > 1 and not _has(title, "pronoun")
 
 
 def is_bland(name: str) -> bool:

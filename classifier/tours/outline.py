@@ -16,6 +16,7 @@ from crawler.urls.page_kind import NOT_A_PAGE
 PLAIN = 7  # the rank of text that is no heading
 _RANKS = {f"h{rank}": rank for rank in range(1, PLAIN)}
 _NOT_PHOTO = re.compile(r"logo|icon|\.svg|flag|avatar|placeholder|^data:")
+_LANGUAGE_CLASS = re.compile(r"(?:lang-|t-)?(?:e[ns]|de|fr|it|pt|ru|ja|zh)|lang-\w+|\w{3,4}(?:ish|sian)")
 _SIZE = re.compile(r"[-_]\d+x\d+|\.\w{3,4}$")
 _WHOLE_PAGE = 0.9  # of its text; the classes of such a wrapper say nothing about any part
 
@@ -41,6 +42,7 @@ class Outline:
         self.links: dict[int, Link] = {}
         self.pictures: dict[int, str] = {}  # a file's name, by the index of its element
         self.panes: dict[int, Element] = {}  # what a tab or a link within the page opens
+        self.languages: dict[int, str] = {}  # of the elements that declare one
         self._base = _base_of(page)
         self._targets: dict[str, tuple[str, bool]] = {}
 
@@ -91,6 +93,8 @@ class Outline:
             get = attributes.get
             if name := get("id"):
                 named.setdefault(name, element)
+            if language := get("lang") or get("data-lang") or _language_in(element.classes):
+                self.languages[element.index] = language
             href = get("href") or ""
             if pane := get("aria-controls") or get("data-bs-target") or get("data-target"):
                 opened[element.index] = pane.removeprefix("#")
@@ -115,6 +119,10 @@ class Outline:
             is_other = url and is_page and page_key(url) != page_key(self.page.url)
             self._targets[href] = (url if url and is_other else "", is_external)
         return self._targets[href]
+
+
+def _language_in(classes: str) -> str:
+    return classes if _LANGUAGE_CLASS.fullmatch(classes) else ""
 
 
 def _base_of(page: DocumentPage) -> str:

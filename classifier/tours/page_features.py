@@ -14,7 +14,7 @@ from classifier.documents import Document, DocumentPage
 from classifier.tours.candidates import Area, Candidate, Form, find_candidates, set_link_and_picture
 from classifier.tours.fields.values import PageValues
 from classifier.tours.likeness import address_words, overlap, page_key, words_of
-from classifier.tours.names import NAME_FEATURES, name_features
+from classifier.tours.names import NAME_FEATURES, is_bland, name_features, shortened
 from classifier.tours.outline import PLAIN, Outline
 from classifier.tours.pages import language_of
 from classifier.tours.sighting import Span
@@ -26,20 +26,27 @@ from crawler.urls.page_kind import PageKind, page_kind
 from travelsite.core.text import title_parts
 
 _READ_OF_LINE = 300  # characters
+_LARGEST_CARD = 2500
 _SHORT_LINE = 40
+_PAGE_KINDS = (PageKind.TOUR, PageKind.OFFER, PageKind.ABOUT, PageKind.SIDE)
 _FAR = 30  # lines
 _FURNITURE = styles("menu", "footer")
+_TITLE, _STRESS, _FAINT = styles("title"), styles("bold", "large"), styles("small", "badge")
+_MOST_RIVALS = 25
 _ZONES = [x for x in STYLES if x not in ("paragraph", "option")]
 _OWN_STYLES = STYLES[: STYLES.index("menu")]
 _LABELS = "tour tours facts book more related day_label price_each aside goods wares".split()
-_IN_TEXT = "tour activity time price_each wares goods".split()
-_ABOVE = "tour tours activity aside facts related goods never pitch price_label day_label".split()
+_IN_TEXT = "tour activity time price_each wares goods pursuit selling other_trade".split()
+_ABOVE = "tour tours activity aside facts related goods never pitch price_label day_label group service pursuit".split()
+_OF_PAGE = "tour tours activity time goods never aside pitch group service pursuit".split()
+_OF_LINK = "tour tours goods group service".split()
 _BESIDE = "tour time book more price_each price_from day_label".split()
 _FOR_PEERS = """
     width words capitals ends_sentence has_question tour activity tours time pitch pronoun part never
     goods facts aside fare day_label is_bland is_plural card.amounts card.lengths card.pictures
     card.size card.label_book card.label_more card.text_tour box.amounts box.lengths has_link
-    link.likeness link.is_tour
+    link.likeness link.is_tour pursuit service other_trade card.text_pursuit card.text_wares
+    own_evidence own_values balance says_tour says_other card.ahead
 """.split()
 
 Columns = dict[str, Sequence[float] | NDArray[np.generic]]
@@ -54,6 +61,8 @@ class PageReading:
     main: Candidate | None  # the heading that the page is about
     text: str  # of its layout
     body: Span  # its text between the menus
+    copies: list[tuple[int, int]]  # the fingerprint and start of each text that an earlier page had
+    values: PageValues
 
     def without_candidates(self) -> "PageReading":
         return replace(self, candidates=[], table=self.table.take([]))
@@ -73,28 +82,35 @@ def read_page(
         x.fingerprint = hash((x.name, x.link) if x.link and x.rank == PLAIN else (x.name, card))
         x.fingerprint ^= x.design
     new = [x for x in found if x.fingerprint not in seen or x is main]
+    copies = [
+        (x.fingerprint, x.span.start)
+        for x in found
+        if x.fingerprint in seen and x.span.end and not outline.zones[x.element] & _FURNITURE
+    ]
     seen.update({x.fingerprint for x in found})
     counts = _Counts(outline, values)
     body = _body(outline, main)
     facts = _page_facts(outline, document, values, counts, main, body)
     if not new:
-        return PageReading(page, [], Table.of([]), facts, main, text, body)
+        return PageReading(page, [], Table.of([]), facts, main, text, body, copies, values)
     for x in new:
         x.price, x.minutes = counts.first_values(x)
     columns = (
-        dict(zip(NAME_FEATURES, name_features([x.name for x in new]).T, strict=True))
+        dict(zip(NAME_FEATURES, name_features([shortened(x.name) for x in new]).T, strict=True))
         | _looks(new, outline)
         | _links(new, document, outline)
         | _surroundings(new, counts)
         | _place_on_page(new, found, main, page)
+        | _prominence(new, found, outline)
         | counts.within("card", [x.card for x in new])
         | counts.within("box", [x.box for x in new])
     )
+    columns |= _summaries(new, columns)
     columns |= _peers(new, columns)
     rows = np.array([*columns.values()], np.float32).T
     shared = np.tile(np.array([*facts.values()], np.float32), (len(new), 1))
     table = Table([*columns, *(f"page.{name}" for name in facts)], np.hstack([rows, shared]))
-    return PageReading(page, new, table, facts, main, text, body)
+    return PageReading(page, new, table, facts, main, text, body, copies, values)
 
 
 def _bits(prefix: str, sets: Sequence[int], names: Sequence[str], wanted: Sequence[str]) -> Columns:
@@ -202,6 +218,7 @@ def _page_facts(
     inside = counts.within("body", [Area(*body, first, last)])
     kind, path = document.kind_of(page), path_within(document.pages[0].url, page.url)
     about = {
+        "title_": kinds_in(next(iter(title_parts(page.title[:300])), "")),
         "main_": kinds_in(main.name) if main else 0,
         "address_": kinds_in(" ".join(sorted(address_words(page.url)))),
         "folder_": kinds_in(page_key(page.url).rpartition("/")[0][-100:]),
@@ -210,11 +227,11 @@ def _page_facts(
     types = {str(x["@type"]) for x in page.structured}
     return {
         **{name: float(column[0]) for name, column in inside.items()},
-        **{f"is_{x.name.lower()}": kind is x for x in PageKind},
+        **{f"is_{x.name.lower()}": kind is x for x in _PAGE_KINDS},
         **{
             f"{prefix}{name}": bool(found >> KINDS.index(name) & 1)
             for prefix, found in about.items()
-            for name in ("tour", "tours", "activity", "time", "goods", "never", "aside", "pitch")
+            for name in _OF_PAGE
         },
         "is_home": page is document.pages[0],
         "steps": page_key(f"http://site/{path}").count("/"),
@@ -260,6 +277,7 @@ def _links(candidates: Sequence[Candidate], document: Document, outline: Outline
     kinds = {url: page_kind(path_within(home, url)) for url in {x.link for x in candidates} if url}
     sharers = Counter((x.design, x.link) for x in candidates)
     return {
+        **_bits("link.", [kinds_in(page_key(x.link)[-100:]) for x in candidates], KINDS, _OF_LINK),
         "has_link": [bool(x.link) for x in candidates],
         "opens_pane": [x.element in outline.panes for x in candidates],
         "link.likeness": [overlap(words_of(x.name), address_words(x.link)) for x in candidates],
@@ -329,6 +347,62 @@ def _place_on_page(
         "position": [x.span.start / size for x in candidates],
         "card.share": [(x.card.end - x.card.start) / size for x in candidates],
         "peers": [x.peers for x in candidates],
+    }
+
+
+def _prominence(
+    candidates: Sequence[Candidate], everything: Sequence[Candidate], outline: Outline
+) -> Columns:
+    """How many texts on its card, and in its box, stand out more than it does."""
+
+    def faintness(x: Candidate) -> tuple[float, int]:
+        found = outline.styles[x.element]
+        stress = bool(found & _TITLE) + bool(found & _STRESS) - bool(found & _FAINT)
+        is_label = uses[x.design, x.name] > 1 or (x.rank == PLAIN and is_bland(x.name))
+        return x.rank - stress / 3 + PLAIN * is_label, x.span.start
+
+    shown = [x for x in everything if x.span.end]
+    uses = Counter((x.design, x.name) for x in shown)
+    starts, values = [x.span.start for x in shown], [*map(faintness, shown)]
+
+    def ahead(own: tuple[float, int], area: Area) -> int:
+        low = bisect_left(starts, area.start)
+        high = bisect_left(starts, area.end, low, min(len(starts), low + _MOST_RIVALS))
+        return sum(x < own for x in values[low:high]) if area.end else -1
+
+    own = [*map(faintness, candidates)]
+    return {
+        "card.ahead": [ahead(y, x.card) for x, y in zip(candidates, own, strict=True)],
+        "box.ahead": [ahead(y, x.box) for x, y in zip(candidates, own, strict=True)],
+    }
+
+
+def _summaries(candidates: Sequence[Candidate], columns: Columns) -> Columns:
+    """Sums of other features, which small trees would need many splits to find."""
+
+    def count(names: str, prefix: str = "") -> Floats:
+        total: Floats = sum(np.asarray(columns[prefix + x]) > 0 for x in names.split())
+        return total
+
+    signs = "amounts lengths label_book pictures text_price_each"
+    is_small = np.asarray(columns["card.size"]) < _LARGEST_CARD
+    says_tour = count("tour activity pursuit time")
+    says_other = count("never goods pitch pronoun part aside facts service is_plural ends_sentence")
+    evidence = count(signs, "card.") * is_small
+    in_box = count(signs, "box.") * (np.asarray(columns["box.size"]) < _LARGEST_CARD)
+    leads, leads_box = (np.asarray(columns[f"{x}.ahead"]) == 0 for x in ("card", "box"))
+    own = np.maximum(evidence * leads, in_box * leads_box)
+    return {
+        "evidence": evidence,
+        "box.evidence": in_box,
+        "own_evidence": own,
+        "own_values": leads * is_small * count("amounts lengths", "card."),
+        "says_tour": says_tour,
+        "says_other": says_other,
+        "balance": own + 2 * np.minimum(says_tour, 1) - 2 * says_other,
+        "context": count("above.tour above.tours zone.tour link.is_tour card.label_tour")
+        - count("above.aside above.facts above.goods above.group zone.step zone.virtue zone.other"),
+        "trimmed": [len(x.name) - len(shortened(x.name)) for x in candidates],
     }
 
 

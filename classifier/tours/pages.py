@@ -9,6 +9,7 @@ from crawler.urls.language import language_mark
 from crawler.urls.page_kind import PageKind
 
 MOST_PAGES = 1000
+_WITHOUT_TOURS = (PageKind.SMALL_PRINT, PageKind.ARTICLE, PageKind.OPINIONS)
 _FULLER = 3  # a translation with this many times the text is read too
 _LANGUAGE = re.compile(rb"<html[^>]{0,300}? lang=[\"']?(\w\w)", re.IGNORECASE)
 
@@ -20,7 +21,7 @@ def pages_to_read(document: Document) -> list[DocumentPage]:
     little more than a choice of languages.
     """
     home, *others = document.pages
-    others = [x for x in others if x.html and document.kind_of(x) is not PageKind.SMALL_PRINT]
+    others = [x for x in others if x.html and document.kind_of(x) not in _WITHOUT_TOURS]
     others.sort(key=lambda x: (x.url.count("/"), x.url))
     pages = {page_key(home.url): home}
     for page in others:

@@ -2,37 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields
-from functools import cache
 
 import numpy as np
 
 from classifier.tours.fields.values import SiteValues
-from classifier.tours.groups import Group, group_table
+from classifier.tours.finder import Finder
+from classifier.tours.groups import Group, describe_groups
 from classifier.tours.merging import Pairs, entries_of, merge
 from classifier.tours.page_features import PageReading, read_page
 from classifier.tours.pages import pages_to_read
 from classifier.tours.site_features import Mention, site_table
-from classifier.trees import Table, Trees, shipped
+from classifier.trees import Table, Trees
 
 _PASSES_SIEVE, _WORTH_MERGING = 0.015, 0.08
 _MOST_MENTIONS, _MOST_ENTRIES = 20_000, 5000
 _PARSED_AT_ONCE = 2_000_000  # bytes of HTML; later pages are freed once they are read
 _NO_ROWS = Table.of([])
-
-
-@dataclass(frozen=True)
-class Finder:
-    sieve: Trees  # might this text name a tour, by its own page?
-    mentions: Trees  # does it, by the whole site?
-    names: Trees  # is it the tour's proper name?
-    pairs: Trees  # are these two entries one tour?
-    groups: Trees  # is this group a real tour, and no repeat?
-
-
-@cache
-def shipped_finder() -> Finder:
-    return Finder(*(shipped(f"tour_{x.name}") for x in fields(Finder)))
 
 
 class Search:
@@ -45,9 +30,9 @@ class Search:
         self.pairs = Pairs([])
         self.groups: list[Group] = []
 
-    def run(self, finder: Finder) -> list[tuple[Group, float]]:
+    def run(self, finder: Finder, readings: Iterable[PageReading] = ()) -> list[tuple[Group, float]]:
         """Each supposed tour, with the chance that it is one."""
-        self.sift(self.read(), finder.sieve)
+        self.sift(readings or self.read(), finder.sieve)
         self.score(finder.mentions, finder.names)
         self.merge(finder.pairs)
         return self.judge(finder.groups)
@@ -88,12 +73,9 @@ class Search:
         self.pairs = Pairs(entries_of(self.mentions[n] for n in kept)[:_MOST_ENTRIES])
 
     def merge(self, scorer: Trees) -> None:
-        entries, pairs = self.pairs.entries, self.pairs.pairs
         chances = scorer.predict(self.pairs.rows)
-        self.groups, self.group_rows = [], _NO_ROWS
-        if members := merge(entries, pairs, chances):
-            names = self.mention_rows.names
-            self.groups, self.group_rows = group_table(entries, members, pairs, chances, names)
+        self.groups = [*map(Group, merge(self.pairs, chances))]
+        self.group_rows = describe_groups(self.groups, self.pairs, chances, self.mention_rows.names)
 
     def judge(self, scorer: Trees) -> list[tuple[Group, float]]:
         return list(zip(self.groups, scorer.predict(self.group_rows).tolist(), strict=True))

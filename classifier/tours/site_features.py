@@ -20,7 +20,7 @@ LIKELY = 0.4
 _TARGET_FACTS = """
     body.size body.amounts body.lengths body.pictures body.links body.headings body.label_facts
     body.label_day_label body.label_book body.label_more prices marked_trips marked_article
-    main_tour main_tours main_time
+    main_tour main_tours main_time title_tour title_tours title_goods folder_group body.text_wares
 """.split()
 
 
@@ -114,6 +114,7 @@ class _Site:
         }
         self.score_of = {x.candidate: x.score for x in mentions}
         self.by_name = {words: self._name(group) for words, group in self.groups["name"].items()}
+        self.printed = {x.candidate.fingerprint: x for x in mentions if x.score > LIKELY}
         self.on_page = grouped(mentions, lambda x: x.page)
         self.by_page = {key: self._page(key, self.on_page.get(key, [])) for key in self.pages}
         self.titled = {x.words: x.page for x in mentions if x.names_page and x.subject}
@@ -128,13 +129,12 @@ class _Site:
         parts = Counter(words_of(y) for x in readings for y in set(title_parts(x.page.title[:300])))
         self.brands = [words for words, count in parts.most_common(3) if count > 2]
         self.likely = [words for words, x in self.scores["name"].items() if x.ranked[0] > LIKELY]
-        self.uses = Counter(word for words in self.likely for word in words)
         self.best = max(x.score for x in mentions)
         self.priced = fmean([x.candidate.price > 0 for x in mentions if x.score > LIKELY] or [0])
 
     def describe(self, x: Mention) -> dict[str, float]:
         c = x.candidate
-        row = {"score": x.score, "copies": x.copies / len(self.pages), "names_page": x.names_page}
+        row = {"score": x.score, "copies": (x.copies - 1) / len(self.pages), "names_page": x.names_page}
         for name, key in _GROUPINGS.items():
             row |= self.scores[name][key(x)].of_others(f"same_{name}", x.score)
         row |= self.by_name[x.words]
@@ -156,8 +156,7 @@ class _Site:
         row["inside.names"] = self.listed[x.page].within(x)
         row["above.score"] = self.score_of.get(c.list_title, 0) if c.list_title else -1
         row["like_brand"] = max((overlap(x.words, brand) for brand in self.brands), default=0)
-        row["rarest_word"] = min((self.uses[word] for word in x.words), default=0)
-        row["site.best"], row["site.likely"] = self.best, len(self.likely)
+        row["site.best"], row["site.likely"] = self.best, min(12, len(self.likely))
         row["site.priced"] = self.priced
         return row
 
@@ -166,7 +165,7 @@ class _Site:
             "name.pages": len({x.page for x in group}),
             "name.designs": len({x.candidate.design for x in group}),
             "name.subjects": len({x.subject for x in group} - {None}),
-            "name.copies": max(x.copies for x in group) / len(self.pages),
+            "name.copies": max(x.copies - 1 for x in group) / len(self.pages),
             "name.names_page": any(x.names_page for x in group),
             "name.is_marked_up": any(x.candidate.markup for x in group),
             "name.is_priced": fmean(x.candidate.price > 0 for x in group),
@@ -175,21 +174,27 @@ class _Site:
 
     def _page(self, key: str, group: Sequence[Mention]) -> dict[str, float]:
         """Whether it is about one tour, or lists many."""
-        listed = [x for x in group if x.score > LIKELY and not x.names_page]
+        reading = self.pages[key]
+        shown = [(x, x.candidate.span.start) for x in group if x.score > LIKELY]
+        shown += [(self.printed[x], start) for x, start in reading.copies if x in self.printed]
+        main = words_of(reading.main.name if reading.main else "")
+        listed = [
+            (x, start)
+            for x, start in shown
+            if reading.body.start < start < reading.body.end and x.words != main and x.subject != key
+        ]
+        start, end = reading.body.start, min((at for _, at in listed), default=reading.body.end)
         inbound = [x.score for x in self.groups["subject"].get(key, ()) if not x.names_page]
         return {
             "score": max((x.score for x in group if x.names_page), default=0),
-            "listed": len({x.words for x in listed}),
-            "listed_links": len({x.subject for x in listed} - {None}),
-            "first_listed": min(
-                (
-                    x.candidate.span.start - x.reading.body.start
-                    for x in listed
-                    if x.candidate.span.start > x.reading.body.start
-                ),
-                default=10**5,
-            ),
             "inbound": max(inbound, default=-1),
+            "listed": len({x.words for x, _ in listed}),
+            "listed_links": len({x.subject for x, _ in listed} - {None}),
+            # What it says before its first listed tour is about itself.
+            "own_size": end - start,
+            "own_share": (end - start + 1) / (reading.body.end - start + 1),
+            "own_amounts": sum(start <= x.start < end for x in reading.values.amounts),
+            "own_lengths": sum(start <= x.start < end for x in reading.values.lengths),
         }
 
 

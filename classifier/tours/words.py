@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from classifier.topics.knowledge import LIKELY, load_knowledge
 from classifier.tours.lexicon import Lexicon
 from classifier.trees import Floats
 from travelsite.core.text import UNSPACED, fold_words
@@ -16,9 +17,16 @@ _LISTS = Path(__file__).parent.parent / "knowledge" / "tours" / "words"
 # A set of kinds is a number with a bit for each, so that a page's worth is one array.
 KINDS = """
     tour activity tours vague filler adjective pitch pronoun part never goods wares aside facts
-    destination related book more price_from price_each price_label not_price fee duration_label
-    day_label time joiner badge detail fare wrapping tier
+    group service related book more price_from price_each price_label not_price fee duration_label
+    day_label time joiner badge detail fare wrapping tier pursuit selling other_trade reporting business
 """.split()
+# The topic tagger's phrases are kinds too: those of every type are a "pursuit".
+_ROLES = {
+    **dict.fromkeys(("offer", "operator", "tour_talk"), "selling"),
+    **dict.fromkeys(("lodging", "restaurant", "rental", "shop"), "other_trade"),
+    **dict.fromkeys(("blog", "publication", "destination_guide"), "reporting"),
+    **dict.fromkeys(("business", "club"), "business"),
+}
 
 
 @lru_cache(maxsize=4096)
@@ -40,7 +48,11 @@ def word_lists() -> list[dict[str, str]]:
 
 @cache
 def _lexicon() -> Lexicon:
-    return Lexicon(word_lists())
+    knowledge = load_knowledge()
+    topics = [("pursuit", topic) for topic in knowledge.types.values()]
+    topics += [(_ROLES[name], x) for name, x in knowledge.roles.items() if name in _ROLES]
+    spellings = [(y, kind) for kind, x in topics for y, n in x.spellings.items() if n >= LIKELY]
+    return Lexicon(word_lists(), spellings)
 
 
 def matches(folded: str) -> list[tuple[int, int, int]]:

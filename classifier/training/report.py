@@ -8,6 +8,7 @@ from classifier.training.scores import (
     Comparison,
     Confusion,
     MethodScores,
+    TourScores,
     VersionScores,
 )
 from travelsite.core.models import StoredModel
@@ -36,8 +37,17 @@ def comparison_text(report: Comparison) -> str:
     return "\n\n".join(parts)
 
 
-def version_text(scores: MethodScores) -> str:
-    return "\n\n".join([*_summaries([scores]), *_details(scores)])
+def version_text(scores: VersionScores) -> str:
+    tours = [tours_line(scores["tours"])] if "tours" in scores else []
+    return "\n\n".join([*_summaries([scores]), *_details(scores), *tours])
+
+
+def tours_line(scores: TourScores) -> str:
+    return (
+        f"Tour finder, taught with {scores['decisions']:,} decisions: on {scores['held_out']:,} "
+        f"held-out sites it gets {scores['gained']:,} tours right that the one before it got "
+        f"wrong, and {scores['lost']:,} the other way round."
+    )
 
 
 def versions_text(versions: Sequence[StoredModel]) -> str:

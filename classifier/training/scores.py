@@ -1,6 +1,6 @@
 """A tagger's scores, as its stored version and a comparison's job keep them."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 
 class Figure(TypedDict):
@@ -62,11 +62,19 @@ class Rival(TypedDict):
     changes: dict[str, Change]
 
 
+class TourScores(Change):
+    """Of a taught tour finder, against its rival's on the held-out sites."""
+
+    decisions: int
+    held_out: int  # sites
+
+
 class VersionScores(MethodScores):
     labels: int
     trained_on: int
     held_out: int
     rival: Rival
+    tours: NotRequired[TourScores]
 
 
 class Comparison(TypedDict):

@@ -47,7 +47,11 @@ def train_candidate(log: Log, name: str, known: Background, corpus: Corpus) -> N
     log(f"Scoring it on {len(split.held_out):,} held-out labels.")
     scores = _scores(name, len(corpus), known, split, twin)
     whole = method.train(known, corpus)
-    return NewVersion(prefixed(WHOLE, whole) | prefixed(TWIN, twin), scores)
+    arrays = prefixed(WHOLE, whole) | prefixed(TWIN, twin)
+    if (active := active_version(MODEL_KIND)) and "tours" in active.scores:  # its finder stays
+        arrays |= {key: x for key, x in load_arrays(active.pk).items() if key.split(".")[1] == "tours"}
+        scores["tours"] = active.scores["tours"]
+    return NewVersion(arrays, scores)
 
 
 def _scores(

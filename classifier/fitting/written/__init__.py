@@ -3,7 +3,8 @@
 import json
 import random
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +14,11 @@ from classifier.tags import PlaceTag
 from travelsite.core.text import fold_words
 
 _HOME = "https://written.example/"
+_GROUPS = ("categories", "destinations")
 _LANGUAGES = "en en en en en en en en es es fr de it pt ru ja zh".split()
 
 
-def written_sites(count: int = 300) -> list[LabelledSite]:
+def written_sites(count: int = 500) -> list[LabelledSite]:
     words, layouts = (
         tomllib.loads(Path(__file__).with_name(name).read_text("utf-8"))
         for name in ("words.toml", "layouts.toml")
@@ -50,43 +52,58 @@ class _Writer:
 
     def site(self) -> LabelledSite:
         tours = self.tours()
-        listed = self.section(self.pick("lists") if self.chance(0.8) else "", tours, self.is_priced)
-        sections = [self.others() for _ in range(0 if self.is_bare else self.random.randint(1, 3))]
-        intro = f"<h1>{self.brand if self.chance(0.5) else self.pick('slogans')}</h1><p>{self.pick('texts')}</p>"
-        if len(tours) == 1 and not tours[0].url and self.is_priced and self.chance(0.5):
-            intro, listed = "", self.description(tours[0])
-        elif self.chance(0.35):
-            title = self.pick("lists")
-            self.menu[title] = path = self.random.choice(["tours", "page2", "offers"])
-            self.add(path, title, f"<h1>{title}</h1>{self.section('', tours, self.is_priced)}")
-            listed = listed if self.chance(0.3) else ""
-        sections += [x() for x in (self.blog, lambda: self.categories(tours)) if self.chance(0.15)]
-        sections.insert(self.random.randint(0, 1), listed)
+        has_none = self.chance(0.08)  # then the best of the rest must not pass for tours
+        sections = [self.others() for _ in range(self.random.randint(1, 3) * (not self.is_bare))]
+        sections += [x() for x in (self.blog, self.rentals, self.services) if self.chance(0.1)]
+        heading = self.brand if self.chance(0.5) else self.pick("slogans")
+        intro = f"<h1>{heading}</h1><p>{self.pick('texts')}</p>"
+        if has_none:
+            tours, sections = [], sections or [self.others()]
+        elif len(tours) == 1 and not tours[0].url and self.is_priced and self.chance(0.5):
+            intro = self.description(tours[0])
+        else:
+            sections += [self.groups(x, tours) for x in _GROUPS if self.chance(0.1)]
+            sections.insert(self.random.randint(0, 1), self.catalogue(tours))
         self.add("", self.pick("slogans"), intro + "".join(sections))
-        for tour in tours:
-            if tour.url:
-                others = [x for x in tours if x is not tour][:3] if self.chance(0.3) else []
-                related = self.section(self.pick("related"), others, self.is_priced)
-                self.add(tour.url.removeprefix(_HOME), tour.name, self.description(tour) + related)
         files = {_HOME + path: self.framed(html).encode() for path, html in self.files.items()}
         document = Document(linked_pages(_HOME, files), _HOME)
         place = PlaceTag("", self.words["country"], 0, 0)
         return LabelledSite(f"written {self.seed}", document, True, (), (place,), tuple(tours))
 
     def tours(self) -> list[TrueTour]:
-        places = self.some(self.words["places"].split("|"), 1, self.random.choice([2, 4, 8]))
-        names = [self.pick("names").format(place) for place in places]
-        if self.is_priced and len(names) > 1 and self.chance(0.08):
-            names = self.some(self.words["tiers"].split("|"), 2, 3)
+        places = self.some(self.words["places"].split("|"), 1, self.random.choice([2, 4, 10]))
         folder = self.random.choice(["", "tours/", None, None, None])
-        return [
-            TrueTour(
-                name,
-                url="" if folder is None else _HOME + folder + self.slug(name, n),
-                price=self.random.randrange(25, 400, 5),
-            )
-            for n, name in enumerate(names)
-        ]
+        with_pages = 0 if folder is None else self.random.choice([1, 1, 0.6])
+        tours = []
+        for number, place in enumerate(places):
+            name, other = (self.pick("names").format(place) for _ in range(2))
+            url = f"{_HOME}{folder}{self.slug(name, number)}" * self.chance(with_pages)
+            price = self.random.randrange(25, 400, 5)
+            tours.append(TrueTour(name, (other,) * (bool(url) and self.chance(0.3)), url, price))
+        if self.is_priced and len(tours) > 1 and folder is None and self.chance(0.12):
+            tiers = self.some(self.words["tiers"].split("|"), 2, 3)
+            return [TrueTour(name, price=90 * n) for n, name in enumerate(tiers, 1)]
+        if self.chance(0.15):  # two that differ only in length, price and page
+            first = tours[0]
+            name = first.name if first.url else f"{first.name} ({self.pick('lengths')})"
+            tours.append(TrueTour(name, url=first.url and f"{first.url}-2", price=425))
+        return tours
+
+    def catalogue(self, tours: Sequence[TrueTour]) -> str:
+        """Write the tours' pages, and return what the home page shows of them."""
+        for tour in tours:
+            if tour.url:
+                others = [x for x in tours if x is not tour][:3] if self.chance(0.3) else []
+                related = self.section(self.pick("related"), others, self.is_priced)
+                named = replace(tour, name=(tour.name, *tour.other_names)[-1])
+                self.add(tour.url.removeprefix(_HOME), named.name, self.description(named) + related)
+        title = self.pick("lists") if self.chance(0.8) else ""
+        if self.chance(0.35):
+            label = self.pick("lists")
+            self.menu[label] = path = self.random.choice(["tours", "page2", "offers"])
+            self.add(path, label, f"<h1>{label}</h1>{self.section('', tours, self.is_priced)}")
+            tours = tours[:3] if self.chance(0.4) else []
+        return self.section(title, tours, self.is_priced)
 
     def slug(self, name: str, number: int) -> str:
         return fold_words(name).replace(" ", "-") if name.isascii() else f"p{number}"
@@ -116,6 +133,7 @@ class _Writer:
         book, more, part, fare = map(self.pick, ("book", "more", "parts", "fares"))
         has_pictures, has_text, has_button = map(self.chance, (0.6, 0.8, 0.6 if is_tours else 0.15))
         columns = self.words["columns"].split("|")
+        tiers = self.words["tiers"].split("|")[-2:]
         entries = []
         for number, thing in enumerate(things, 1):
             label = more if thing.url else book if has_button else ""
@@ -132,7 +150,11 @@ class _Writer:
                     fares=self.fares(thing),
                     length=self.pick("lengths") * (is_tours and self.is_timed),
                     place=self.pick("places") * is_tours,
-                    slogan=self.pick("slogans"),
+                    remark=self.pick("remarks"),
+                    item=self.pick("items"),
+                    other_item=self.pick("items"),
+                    days=self.days("h2") * is_tours,
+                    tiers="".join(f"<div><h3>{x}</h3>{self.price(thing)}</div>" for x in tiers),
                     book=book * is_tours,
                     more=more * is_tours,
                     part=part * is_tours,
@@ -154,53 +176,50 @@ class _Writer:
         for part in self.some(self.words["parts"].split("|"), 0, 3):
             html += f"<h2>{part}</h2><p>{self.pick('texts')}</p>"
         if self.chance(0.3):
-            day = self.pick("day")
-            html += "".join(
-                f"<h3>{day.format(n)}</h3><p>{self.pick('texts')}</p>" for n in (1, 2, 3)
-            )
+            html += self.days("h3")
         if self.chance(0.15):
             trip = json.dumps({"@type": "TouristTrip", "name": tour.name})
             html += f"<script type='application/ld+json'>{trip}</script>"
         return html + f"<a href='#book'>{self.pick('book')}</a>" * self.chance(0.6)
+
+    def days(self, tag: str) -> str:
+        day = self.pick("day")
+        return "".join(f"<{tag}>{day.format(n)}</{tag}><p>{self.pick('texts')}</p>" for n in (1, 2))
 
     def others(self) -> str:
         is_priced = self.chance(0.4)
         listed = self.random.choice(self.words["priced_others" if is_priced else "others"])
         title, *names = listed.split("|")
         things = [TrueTour(name) for name in self.some(names, 2, 4)]
+        return self.section(title * self.chance(0.9), things, is_priced, is_tours=False)
+
+    def pages(self, listed: str, folder: str, body: Callable[[str], str], is_priced: bool = False) -> str:
+        """A page for each of some things that are no tours, and the list that leads to them."""
+        title, *names = listed.split("|")
+        things = []
+        for number, pattern in enumerate(self.some([*names, *names[-1:]], 2, 4)):
+            name = pattern.format(self.pick("places"))
+            path = f"{folder}/{self.slug(name, number)}"
+            self.add(path, name, f"<h1>{name}</h1><p>{self.pick('texts')}</p>{body(name)}")
+            things.append(TrueTour(name, url=_HOME + path))
         return self.section(title, things, is_priced, is_tours=False)
 
     def blog(self) -> str:
-        title, *names = self.words["articles"].split("|")
-        posts = []
-        for number, name in enumerate(self.some(names, 2, 3)):
-            name = name.format(self.pick("places"))
-            path = f"blog/{self.slug(name, number)}"
-            text = "".join(
-                f"<h2>{self.pick('places')}</h2><p>{self.pick('texts')}</p>" for _ in "abc"
-            )
-            is_tourlike = self.chance(0.5)  # a post may well give a price and a length
-            self.add(
-                path,
-                name,
-                self.description(TrueTour(name)) if is_tourlike else f"<h1>{name}</h1>{text}",
-            )
-            posts.append(TrueTour(name, url=_HOME + path))
-        return self.section(title, posts, False, is_tours=False)
+        return self.pages(self.words["articles"], self.random.choice(["blog", "p"]), lambda _: "")
 
-    def categories(self, tours: Sequence[TrueTour]) -> str:
-        title, *names = self.words["categories"].split("|")
-        kinds = []
-        for number, name in enumerate(self.some(names, 2, 3)):
-            name = name.format(self.pick("places"))
-            path = f"kinds/{self.slug(name, number)}"
-            self.add(
-                path,
-                name,
-                f"<h1>{name}</h1>{self.section('', tours[number % 2 :: 2], self.is_priced)}",
-            )
-            kinds.append(TrueTour(name, url=_HOME + path))
-        return self.section(title, kinds, False, is_tours=False)
+    def rentals(self) -> str:
+        listed = self.random.choice(self.words["priced_others"][:3])
+        offer = f"<p>{self.price(TrueTour(''))}</p><a href='#book'>{self.pick('book')}</a>"
+        return self.pages(listed, self.slug(listed.partition("|")[0], 0), lambda _: offer, True)
+
+    def services(self) -> str:
+        return self.pages(self.words["services"], "services", lambda _: "")
+
+    def groups(self, kind: str, tours: Sequence[TrueTour]) -> str:
+        def some_tours(name: str) -> str:
+            return self.section("", self.random.sample(tours, min(len(tours), 3)), self.is_priced)
+
+        return self.pages(self.words[kind], self.random.choice([kind, "tours"]), some_tours)
 
     def add(self, path: str, title: str, html: str) -> None:
         titles = (title, self.brand) if path else (self.brand, title)
