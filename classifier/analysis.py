@@ -43,7 +43,7 @@ def analyse(document: Document, model: Model, known: Known | None = None) -> Ana
     profile = profile_of(document)
     country = known.places[0].country if known.places else _sure_country(tags.places)
     contacts = contacts_of(document, country)
-    tours = extract_tours(document, country)
+    tours = extract_tours(document, country, model.finder)
     _tag_tours(tours, wordings_of(document, profile.name, tours), model, tags, known)
     return Analysis(tags, profile, tours, contacts)
 

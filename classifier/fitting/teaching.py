@@ -21,12 +21,12 @@ from classifier.tags import FoundTour
 from classifier.tours.decisions import Lesson
 from classifier.tours.extract import as_tours, find_tours
 from classifier.tours.fields.values import SiteValues
-from classifier.tours.likeness import words_of
 from classifier.tours.finder import Finder
+from classifier.tours.likeness import words_of
 from classifier.tours.search import Search
 
 # Few and small, so that some sites' habits do not undo what many sites taught.
-_SETTINGS = Settings(rounds=40, depth=4, rate=0.08, least_weight=2, column_share=0.3)
+_SETTINGS = Settings(rounds=40, depth=4, rate=0.08, least_weight=0.3, column_share=0.3)
 
 
 def teach(finder: Finder, lessons: Iterable[Lesson]) -> Finder:
@@ -72,7 +72,9 @@ def _truth(lesson: Lesson, found: Sequence[FoundTour]) -> Truth:
     decided = [TrueTour(x.name, x.other_names, x.url) for x in lesson.decisions]
     tours = [x for x, y in zip(decided, lesson.decisions, strict=True) if y.is_tour]
     matches = match_tours(decided, [x for x in found if not x.is_doubtful])
-    standing = [TrueTour(x.name, (), x.url, is_optional=True) for true, x in matches if x and not true]
+    standing = [
+        TrueTour(x.name, (), x.url, is_optional=True) for true, x in matches if x and not true
+    ]
     false = [name for x in lesson.decisions if not x.is_tour for name in (x.name, *x.other_names)]
     return Truth([*tours, *standing], false)
 

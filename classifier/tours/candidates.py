@@ -106,7 +106,9 @@ def _texts(outline: Outline, amounts: Sequence[Span]) -> Iterator[tuple[Span, El
         if is_short and (is_marked or width(text[start:end]) <= _LONGEST_PLAIN):
             yield Span(start, end), owner, "line"
         inner = [
-            x for x in pieces.get(start, ()) if x.start < end and (is_short or x.tag in _STRESSED or x.start == start)
+            x
+            for x in pieces.get(start, ())
+            if x.start < end and (is_short or x.tag in _STRESSED or x.start == start)
         ]
         yield from ((Span(x.start, x.end), x, "piece") for x in inner)
         if inner and is_marked and is_short and inner[0].start > start:

@@ -41,7 +41,11 @@ def describe_groups(
     claimed: dict[str | None, float] = {}
     ahead, whole = 0.0, sum(group.score for group in groups)
     for group, row in zip(groups, rows, strict=True):
-        mates = ((total - group.score) / (n - 1) for total, n in map(totals.__getitem__, group.lists) if n > 1)
+        mates = (
+            (total - group.score) / (n - 1)
+            for total, n in map(totals.__getitem__, group.lists)
+            if n > 1
+        )
         row["best_list"] = max(mates, default=-1)
         row["subject_claimed"] = max((claimed.get(x, 0) for x in group.subjects), default=-1)
         row["behind_best"], row["share_ahead"] = groups[0].score - group.score, ahead / whole

@@ -15,7 +15,9 @@ def entries(listed: str) -> list[str]:
 class Lexicon:
     """Each table gives one language's entries by kind. "*" stands for the rest of a word."""
 
-    def __init__(self, tables: Iterable[Mapping[str, str]], spellings: Iterable[tuple[str, str]] = ()) -> None:
+    def __init__(
+        self, tables: Iterable[Mapping[str, str]], spellings: Iterable[tuple[str, str]] = ()
+    ) -> None:
         """`spellings` are further entries with their kinds, folded and with their edges spaced."""
         kinds_of = defaultdict(set)
         for spelling, kind in spellings:

@@ -68,19 +68,25 @@ def shortened(name: str) -> str:
 
 
 def standing_alone(name: str, titles: Sequence[str]) -> str:
-    """"Half day" takes the words that say what it is half a day of, from the titles over it."""
+    """ "Half day" takes the words that say what it is half a day of, from the titles over it."""
     if not is_bland(name):
         return name
     most = max(2, 2 * len(name.split()) - 1)  # words, so that it still reads as the site's name
     telling = [x for x in map(shortened, filter(None, map(tidy, titles))) if _is_telling(x)]
     for title in titles:
         words = [word.strip(_EDGES + ".!") for word in title.split()]
-        phrases = [" ".join(words[n : n + size]) for size in range(most, 0, -1) for n in range(len(words))]
-        pursuits = (x for x in phrases if _is_only(_PURSUIT, x) and _is_telling(x) and not _has(x, "filler"))
+        phrases = [
+            " ".join(words[n : n + size]) for size in range(most, 0, -1) for n in range(len(words))
+        ]
+        pursuits = (
+            x for x in phrases if _is_only(_PURSUIT, x) and _is_telling(x) and not _has(x, "filler")
+        )
         is_short = title in telling and len(words) <= most and kinds_in(title) & _PURSUIT
         if found := title if is_short else next(pursuits, ""):
             return f"{found[0].upper()}{found[1:]}: {name}"[:MAX_NAME]
-    return next((f"{x}: {name}"[:MAX_NAME] for x in telling if width(x) <= _LONGEST_QUALIFIER), name)
+    return next(
+        (f"{x}: {name}"[:MAX_NAME] for x in telling if width(x) <= _LONGEST_QUALIFIER), name
+    )
 
 
 def _is_telling(title: str) -> bool:

@@ -16,7 +16,9 @@ from crawler.urls.page_kind import NOT_A_PAGE
 PLAIN = 7  # the rank of text that is no heading
 _RANKS = {f"h{rank}": rank for rank in range(1, PLAIN)}
 _NOT_PHOTO = re.compile(r"logo|icon|\.svg|flag|avatar|placeholder|^data:")
-_LANGUAGE_CLASS = re.compile(r"(?:lang-|t-)?(?:e[ns]|de|fr|it|pt|ru|ja|zh)|lang-\w+|\w{3,4}(?:ish|sian)")
+_LANGUAGE_CLASS = re.compile(
+    r"(?:lang-|t-)?(?:e[ns]|de|fr|it|pt|ru|ja|zh)|lang-\w+|\w{3,4}(?:ish|sian)"
+)
 _SIZE = re.compile(r"[-_]\d+x\d+|\.\w{3,4}$")
 _WHOLE_PAGE = 0.9  # of its text; the classes of such a wrapper say nothing about any part
 

@@ -30,7 +30,9 @@ class Search:
         self.pairs = Pairs([])
         self.groups: list[Group] = []
 
-    def run(self, finder: Finder, readings: Iterable[PageReading] = ()) -> list[tuple[Group, float]]:
+    def run(
+        self, finder: Finder, readings: Iterable[PageReading] = ()
+    ) -> list[tuple[Group, float]]:
         """Each supposed tour, with the chance that it is one."""
         self.sift(readings or self.read(), finder.sieve)
         self.score(finder.mentions, finder.names)

@@ -134,7 +134,11 @@ class _Site:
 
     def describe(self, x: Mention) -> dict[str, float]:
         c = x.candidate
-        row = {"score": x.score, "copies": (x.copies - 1) / len(self.pages), "names_page": x.names_page}
+        row = {
+            "score": x.score,
+            "copies": (x.copies - 1) / len(self.pages),
+            "names_page": x.names_page,
+        }
         for name, key in _GROUPINGS.items():
             row |= self.scores[name][key(x)].of_others(f"same_{name}", x.score)
         row |= self.by_name[x.words]
@@ -181,7 +185,9 @@ class _Site:
         listed = [
             (x, start)
             for x, start in shown
-            if reading.body.start < start < reading.body.end and x.words != main and x.subject != key
+            if reading.body.start < start < reading.body.end
+            and x.words != main
+            and x.subject != key
         ]
         start, end = reading.body.start, min((at for _, at in listed), default=reading.body.end)
         inbound = [x.score for x in self.groups["subject"].get(key, ()) if not x.names_page]

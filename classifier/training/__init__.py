@@ -2,7 +2,13 @@
 
 from classifier.tours.decisions import TourDecision
 from classifier.training.evaluate import compare_methods, find_method, out_of_fold_tags
-from classifier.training.report import TITLES, rivalry_lines, tours_line, version_text, versions_text
+from classifier.training.report import (
+    TITLES,
+    rivalry_lines,
+    tours_line,
+    version_text,
+    versions_text,
+)
 from classifier.training.scores import Figure, MethodScores, Point
 from classifier.training.stored_labels import readable_labels, stored_corpus
 from classifier.training.tours import FEWEST_DECISIONS, decisions_hash, teach_candidate

@@ -55,7 +55,12 @@ def teach_candidate(log: Log, decisions: Decisions) -> NewVersion | None:
         "fields": scores["fields"],
         "changes": {},
     }
-    scores["tours"] = {"decisions": count, "held_out": len(held_out), "gained": gained, "lost": lost}
+    scores["tours"] = {
+        "decisions": count,
+        "held_out": len(held_out),
+        "gained": gained,
+        "lost": lost,
+    }
     return NewVersion(arrays, scores)
 
 

@@ -49,7 +49,9 @@ def train_candidate(log: Log, name: str, known: Background, corpus: Corpus) -> N
     whole = method.train(known, corpus)
     arrays = prefixed(WHOLE, whole) | prefixed(TWIN, twin)
     if (active := active_version(MODEL_KIND)) and "tours" in active.scores:  # its finder stays
-        arrays |= {key: x for key, x in load_arrays(active.pk).items() if key.split(".")[1] == "tours"}
+        arrays |= {
+            key: x for key, x in load_arrays(active.pk).items() if key.split(".")[1] == "tours"
+        }
         scores["tours"] = active.scores["tours"]
     return NewVersion(arrays, scores)
 

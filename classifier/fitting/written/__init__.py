@@ -96,7 +96,9 @@ class _Writer:
                 others = [x for x in tours if x is not tour][:3] if self.chance(0.3) else []
                 related = self.section(self.pick("related"), others, self.is_priced)
                 named = replace(tour, name=(tour.name, *tour.other_names)[-1])
-                self.add(tour.url.removeprefix(_HOME), named.name, self.description(named) + related)
+                self.add(
+                    tour.url.removeprefix(_HOME), named.name, self.description(named) + related
+                )
         title = self.pick("lists") if self.chance(0.8) else ""
         if self.chance(0.35):
             label = self.pick("lists")
@@ -193,7 +195,9 @@ class _Writer:
         things = [TrueTour(name) for name in self.some(names, 2, 4)]
         return self.section(title * self.chance(0.9), things, is_priced, is_tours=False)
 
-    def pages(self, listed: str, folder: str, body: Callable[[str], str], is_priced: bool = False) -> str:
+    def pages(
+        self, listed: str, folder: str, body: Callable[[str], str], is_priced: bool = False
+    ) -> str:
         """A page for each of some things that are no tours, and the list that leads to them."""
         title, *names = listed.split("|")
         things = []

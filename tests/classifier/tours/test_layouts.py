@@ -2,10 +2,13 @@
 
 import pytest
 
-from tests.classifier.tours.test_sites import page, priced, tours_of
-
-OFFERS = [("Misty Lakes", 45), ("Old Harbour and Castle", 60), ("Northern Highlights", 120)]
-TEXT = "Forests, water and wide views, at an easy pace and in good company."
+from tests.classifier.tours.support import (
+    OFFERS,
+    TEXT,
+    page,
+    priced,
+    tours_of,
+)
 
 # Each is filled in with a name that has no word for "tour" in it.
 CARDS = {

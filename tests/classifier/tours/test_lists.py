@@ -2,8 +2,14 @@
 
 import pytest
 
-from tests.classifier.tours.test_layouts import OFFERS, TEXT
-from tests.classifier.tours.test_sites import ABOUT, SITE, TOUR_PAGE, card, page, priced, tours_of
+from tests.classifier.tours.support import (
+    OFFERS,
+    TEXT,
+    card,
+    page,
+    priced,
+    tours_of,
+)
 
 # What opens the list, and one of its entries.
 LISTS = {
@@ -77,12 +83,3 @@ def test_one_tour_under_three_names():
         for path, name in names.items()
     ]
     assert priced(tours_of(*pages)) == {"Tandem jump": 240, "Solo jump": 90}
-
-
-def test_pages_that_can_add_little_are_not_parsed():
-    link = '<a href="/sunset">Details</a>'
-    home = page(f"<div><h3>Sunset kayak tour</h3><img src=a.jpg><p>{ABOUT}</p>$89 {link}</div>")
-    own, other = page(TOUR_PAGE, "sunset"), page(f"<h1>History</h1><p>{TEXT}</p>", "history")
-    [tour] = tours_of(home, own, other)
-    assert (tour.url, tour.price, tour.duration_minutes) == (SITE + "sunset", 89, 180)
-    assert "tree" not in vars(own) | vars(other)

@@ -2,10 +2,15 @@
 
 import pytest
 
-from tests.classifier.tours.test_layouts import OFFERS, TEXT
-from tests.classifier.tours.test_sites import card, page, priced, tours_of
-
-HOME = "<h1>Welcome</h1>"
+from tests.classifier.tours.support import (
+    HOME,
+    OFFERS,
+    TEXT,
+    card,
+    page,
+    priced,
+    tours_of,
+)
 
 # What opens the list, and one of its entries. No title says that they are tours.
 UNTITLED_LISTS = {
@@ -106,13 +111,6 @@ def test_a_rental_page_is_read_only_when_no_other_has_a_price():
     rentals = page(card("Single kayak", 30) + card("Mangrove kayak tour", 59), "rentals")
     assert priced(tours_of(page(HOME), rentals)) == {"Mangrove kayak tour": 59}
     assert priced(tours_of(page(card("Reef trip", 20)), rentals)) == {"Reef trip": 20}
-
-
-def test_after_many_blank_pages_only_priced_ones_are_parsed():
-    blanks = [page(f"<h1>Why tour with us {n}?</h1>", f"tours/{n}") for n in range(8)]
-    found = tours_of(page(HOME), *blanks, page(card("Reef trip", 20), "reef"))
-    assert priced(found) == {"Reef trip": 20}
-    assert ["tree" in vars(x) for x in (blanks[0], blanks[-1])] == [True, False]
 
 
 def test_a_tag_says_that_a_card_with_no_price_is_a_tour():

@@ -1,41 +1,23 @@
 """Whole model-written sites: markup, tour pages, merging and limits."""
 
-import json
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from classifier.documents import Document, DocumentPage
+from classifier.documents import Document
 from classifier.tours.extract import MAX_TOURS, extract_tours
-from crawler.html.parse import parse_page
+from tests.classifier.tours.support import (
+    ABOUT,
+    SITE,
+    TOUR_PAGE,
+    card,
+    json_ld,
+    page,
+    priced,
+    tours_of,
+)
 
-SITE = "https://paddlers.example/"
-ABOUT = "Paddle between the islands as the sun goes down, and land on a beach for supper by a fire."
-TOUR_PAGE = f"""<h1>Sunset kayak tour</h1><img src="/sunset.jpg"><p>{ABOUT}</p>
-    <p>Duration: 3 hours</p><p>$89 per person</p><h2>What's included</h2><p>A kayak</p>"""
 TRIP = {"@type": "TouristTrip", "name": "Blue Morning"}
-
-
-def page(html, path=""):
-    parsed = parse_page(html.encode(), SITE + path)
-    return DocumentPage(SITE + path, parsed.title, parsed.text, list(parsed.links), html.encode())
-
-
-def tours_of(*pages, country="US"):
-    return extract_tours(Document(list(pages), SITE), country)
-
-
-def priced(tours):
-    return {tour.name: tour.price for tour in tours}
-
-
-def json_ld(value):
-    return f'<script type="application/ld+json">{json.dumps(value)}</script>'
-
-
-def card(name, price, link="#"):
-    return f'<div><h3>{name}</h3><p>${price}</p><a href="{link}">Details</a></div>'
 
 
 def test_json_ld_gives_every_field_despite_a_broken_block():

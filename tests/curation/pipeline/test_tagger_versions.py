@@ -16,6 +16,7 @@ from classifier.taggers import active_tagger, tagger_for, versions
 from classifier.training.evaluate import out_of_fold_tags
 from classifier.training.stored_labels import stored_corpus
 from curation.models import Tagging
+from curation.pipeline.staleness import queue_stale_sites
 from curation.pipeline.tagger_versions import (
     activate_version,
     earlier_version,
@@ -58,6 +59,7 @@ def test_a_better_model_is_activated_once_and_can_be_rolled_back(label, tagged_s
     site = tagged_site("fjord")
     label(label_rows(120, CODE_WORDS))
     result = train()
+    queue_stale_sites()
     assert (result["outcome"], Tagging.objects.get().site) == ("activated", site)
     assert first_type(active_tagger(), "Zorvex") == "golf"
     scores = versions().get().scores
