@@ -14,7 +14,7 @@ from classifier.documents import Document, DocumentPage
 from classifier.tags import PlaceTag
 from classifier.tours.likeness import page_key
 from crawler.html.parse import parse_page
-from crawler.html.sitemaps import read_sitemap
+from crawler.html.sitemaps import parse_sitemap
 from crawler.urls.normalize import host_of
 from travelsite.core.errors import InputError
 
@@ -97,9 +97,9 @@ def linked_pages(home: str, files: dict[str, bytes]) -> list[DocumentPage]:
     if page_key(home) not in unread:
         raise ValueError("its folder in the archive has no index.html")
     sitemaps = (
-        read_sitemap(x, url, _LARGEST_SITEMAP) for url, x in files.items() if url.endswith(".xml")
+        parse_sitemap(x, url, _LARGEST_SITEMAP) for url, x in files.items() if url.endswith(".xml")
     )
-    waiting, pages = [home, *(url for urls, _ in sitemaps for url in urls)], []
+    waiting, pages = [home, *(url for sitemap in sitemaps for url in sitemap.entries)], []
     seen = set()
     for link in waiting:
         key = page_key(link).partition("?")[0]

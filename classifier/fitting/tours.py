@@ -21,10 +21,16 @@ from classifier.tours.finder import Finder
 from classifier.tours.search import Search
 from classifier.trees import Trees
 
-_WRITTEN_TRUST = 0.3
+_WRITTEN_TRUST = 0.25
+_FOR = tuple(
+    prefix + name
+    for prefix in ("", "peers.")
+    for name in ("balance", "own_evidence", "own_values", "says_tour", "context", "has_price")
+)
+_AGAINST = ("says_other", "peers.says_other", "card.ahead", "peers.card.ahead", "like_brand")
 SETTINGS = {
-    "sieve": Settings(rounds=110, depth=4, rate=0.15, least_weight=2, column_share=0.15),
-    "mentions": Settings(rounds=220, depth=4, rate=0.06, least_weight=3, column_share=0.1),
+    "sieve": Settings(130, 4, 0.15, 1, 0.2, _FOR, _AGAINST),
+    "mentions": Settings(220, 4, 0.07, 2, 0.12, (*_FOR, "score"), _AGAINST),
     "names": Settings(rounds=40, depth=4, rate=0.15, least_weight=3, column_share=0.3),
     "pairs": Settings(rounds=100, depth=4, rate=0.1, least_weight=2),
     "groups": Settings(
@@ -39,11 +45,30 @@ SETTINGS = {
 }
 
 
+_Result = tuple[Finder, dict[str, list[Found]]]
+_last: list[tuple[Sequence[LabelledSite], _Result]] = []  # so that one run fits the finder once
+
+
 def fit(sites: Sequence[LabelledSite], log: Callable[[str], None]) -> dict[str, Trees]:
+    finder, _ = _fitted(sites, log)
+    return {f"tour_{name}": trees for name, trees in finder.steps.items()}
+
+
+def held_out_tours(
+    sites: Sequence[LabelledSite], log: Callable[[str], None]
+) -> dict[str, list[Found]]:
+    """Each operator's tours as found by models that never saw it, for later steps to learn from."""
+    return _fitted(sites, log)[1]
+
+
+def _fitted(sites: Sequence[LabelledSite], log: Callable[[str], None]) -> _Result:
+    if _last and _last[0][0] is sites:
+        return _last[0][1]
     operators = [site for site in sites if site.is_operator]
     finder, held_out = fit_finder([*operators, *written_sites()], log)
     report(operators, held_out[: len(operators)], log)
-    return {f"tour_{name}": trees for name, trees in finder.steps.items()}
+    _last[:] = [(sites, (finder, {x.name: y for x, y in zip(operators, held_out, strict=False)}))]
+    return _last[0][1]
 
 
 def fit_finder(

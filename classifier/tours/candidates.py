@@ -121,7 +121,7 @@ def _texts(outline: Outline, amounts: Sequence[Span]) -> Iterator[tuple[Span, El
 
 
 def _is_aside(piece: Element, line: int, outline: Outline) -> bool:
-    """Whether the line's own words end before it: it is hidden, or says them in another language."""
+    """Whether the line's own words end before it, since it is hidden or in another language."""
     first = outline.layout.element_at(line)
     language, own = outline.languages.get(piece.index), outline.languages.get(first.index)
     is_translation = bool(language and own and language != own)

@@ -80,7 +80,7 @@ def _titles_over(mention: Mention) -> list[str]:
 
 
 def _own_pages(groups: Sequence[Group]) -> list[str | None]:
-    """A page belongs to the likeliest tour that it names, or else to the only one that leads to it."""
+    """A page belongs to the likeliest tour that it names, or to the only one that leads to it."""
     claims = Counter(subject for group in groups for subject in group.subjects)
     taken: set[str | None] = set()
     pages = []

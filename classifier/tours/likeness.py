@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from urllib.parse import unquote
 
+from crawler.urls.normalize import route_as_path
 from travelsite.core.text import UNSPACED, fold_words
 
 _PAGE_ENDING = re.compile(r"(?:/?index)?\.(?:s?html?|php|aspx?)(?=$|\?)")
@@ -27,7 +28,7 @@ def overlap(a: frozenset[str], b: frozenset[str]) -> float:
 @lru_cache(maxsize=4096)
 def page_key(url: str) -> str:
     """The same for the usual spellings of a page's address, under any of the site's host names."""
-    path = url.partition("://")[2].partition("/")[2].partition("#")[0]
+    path = route_as_path(url).partition("://")[2].partition("/")[2]
     return _PAGE_ENDING.sub("", unquote(path)).replace("/?", "?").rstrip("/")
 
 

@@ -10,7 +10,7 @@ from classifier.documents import DocumentPage
 from classifier.layout import Element
 from classifier.tours.likeness import page_key
 from classifier.tours.styles import styles_of
-from crawler.urls.normalize import MAX_URL_LENGTH, host_of, resolve
+from crawler.urls.normalize import MAX_URL_LENGTH, host_of, resolve, resolve_route
 from crawler.urls.page_kind import NOT_A_PAGE
 
 PLAIN = 7  # the rank of text that is no heading
@@ -90,7 +90,7 @@ class Outline:
         named: dict[str, Element] = {}
         opened: dict[int, str] = {}
         for element in self.layout.elements:
-            if not (attributes := element.node.attributes):
+            if not (attributes := element.attributes):
                 continue
             get = attributes.get
             if name := get("id"):
@@ -100,7 +100,7 @@ class Outline:
             href = get("href") or ""
             if pane := get("aria-controls") or get("data-bs-target") or get("data-target"):
                 opened[element.index] = pane.removeprefix("#")
-            elif href.startswith("#"):
+            elif href.startswith("#") and not href.startswith(("#/", "#!")):
                 opened[element.index] = href[1:]
             elif href and element.tag == "a":
                 self.links[element.index] = Link(element.index, *self._target(href))
@@ -115,7 +115,7 @@ class Outline:
 
     def _target(self, href: str) -> tuple[str, bool]:
         if href not in self._targets:
-            url = resolve(self._base, href) if len(href) <= MAX_URL_LENGTH else None
+            url = resolve_route(self._base, href) if len(href) <= MAX_URL_LENGTH else None
             is_external = bool(url and host_of(url) != host_of(self.page.url))
             is_page = url and not is_external and not NOT_A_PAGE.search(url)
             is_other = url and is_page and page_key(url) != page_key(self.page.url)

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import get_args
 
 import numpy as np
@@ -29,6 +29,7 @@ _READ_OF_LINE = 300  # characters
 _LARGEST_CARD = 2500
 _SHORT_LINE = 40
 _PAGE_KINDS = (PageKind.TOUR, PageKind.OFFER, PageKind.ABOUT, PageKind.SIDE)
+_ABOVE_HEADING = 120  # characters
 _FAR = 30  # lines
 _FURNITURE = styles("menu", "footer")
 _TITLE, _STRESS, _FAINT = styles("title"), styles("bold", "large"), styles("small", "badge")
@@ -37,13 +38,17 @@ _ZONES = [x for x in STYLES if x not in ("paragraph", "option")]
 _OWN_STYLES = STYLES[: STYLES.index("menu")]
 _LABELS = "tour tours facts book more related day_label price_each aside goods wares".split()
 _IN_TEXT = "tour activity time price_each wares goods pursuit selling other_trade".split()
-_ABOVE = "tour tours activity aside facts related goods never pitch price_label day_label group service pursuit".split()
+_ABOVE = """
+    tour tours activity aside facts related goods never pitch price_label day_label group service
+    pursuit
+""".split()
 _OF_PAGE = "tour tours activity time goods never aside pitch group service pursuit".split()
 _OF_LINK = "tour tours goods group service".split()
 _BESIDE = "tour time book more price_each price_from day_label".split()
 _FOR_PEERS = """
-    width words capitals ends_sentence has_question tour activity tours time pitch pronoun part never
-    goods facts aside fare day_label is_bland is_plural card.amounts card.lengths card.pictures
+    width words capitals ends_sentence has_question tour activity tours time pitch pronoun part
+    never goods facts aside fare day_label is_bland is_plural card.amounts card.lengths
+    card.pictures
     card.size card.label_book card.label_more card.text_tour box.amounts box.lengths has_link
     link.likeness link.is_tour pursuit service other_trade card.text_pursuit card.text_wares
     own_evidence own_values balance says_tour says_other card.ahead
@@ -201,6 +206,9 @@ def _main_heading(candidates: Sequence[Candidate], outline: Outline) -> Candidat
 
 def _body(outline: Outline, main: Candidate | None) -> Span:
     start, elements = main.span.start if main else 0, outline.layout.elements
+    for around in islice(elements[main.element].lineage(), 5) if main else ():
+        if main and main.span.start - around.start <= _ABOVE_HEADING and around.tag != "body":
+            start = min(start, around.start)  # facts may stand above the heading
     footers = (x.start for x in elements if x.tag == "footer" and x.depth <= 4 and x.start > start)
     return Span(start, max(footers, default=len(outline.layout.text)))
 
@@ -387,7 +395,9 @@ def _summaries(candidates: Sequence[Candidate], columns: Columns) -> Columns:
     signs = "amounts lengths label_book pictures text_price_each"
     is_small = np.asarray(columns["card.size"]) < _LARGEST_CARD
     says_tour = count("tour activity pursuit time")
-    says_other = count("never goods pitch pronoun part aside facts service is_plural ends_sentence")
+    says_other = count(
+        "never goods pitch pronoun service is_plural ends_sentence starts_day_label"
+    ) + (count("part aside facts") > 0) * (np.asarray(columns["own_width"]) < 3)
     evidence = count(signs, "card.") * is_small
     in_box = count(signs, "box.") * (np.asarray(columns["box.size"]) < _LARGEST_CARD)
     leads, leads_box = (np.asarray(columns[f"{x}.ahead"]) == 0 for x in ("card", "box"))

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from heapq import nlargest
 from statistics import fmean
 from typing import TypeVar
 
@@ -74,7 +75,7 @@ class _Scores:
     """Of a group, such that each member can leave its own out."""
 
     def __init__(self, members: Sequence[Mention]) -> None:
-        self.ranked = sorted((x.score for x in members), reverse=True)[:2] + [0, 0]
+        self.ranked = nlargest(2, [0, 0, *(x.score for x in members)])
         self.total, self.count = sum(x.score for x in members), len(members)
 
     def of_others(self, prefix: str, own: float) -> dict[str, float]:
@@ -182,12 +183,11 @@ class _Site:
         shown = [(x, x.candidate.span.start) for x in group if x.score > LIKELY]
         shown += [(self.printed[x], start) for x, start in reading.copies if x in self.printed]
         main = words_of(reading.main.name if reading.main else "")
+        opening = reading.main.span.start if reading.main else 0
         listed = [
             (x, start)
             for x, start in shown
-            if reading.body.start < start < reading.body.end
-            and x.words != main
-            and x.subject != key
+            if opening < start < reading.body.end and x.words != main and x.subject != key
         ]
         start, end = reading.body.start, min((at for _, at in listed), default=reading.body.end)
         inbound = [x.score for x in self.groups["subject"].get(key, ()) if not x.names_page]

@@ -16,7 +16,7 @@ _PATTERNS = {
     "form": r"<form>|<label>|<select>|filter",
     "title": r"title|titul|titre|titol|\bttl|heading|headline|name\b|nombre|\bh[1-5]\b|display-\d",
     "large": r"text-\d?xl|text-lg|\bfs-[1-4]|large|\bbig|font-(?:serif|display|head)",
-    "small": r"<small>|<em>|<i>|text-(?:xs|sm)|small|muted|meta|subt|sub-|desc|excerpt|eyebrow|kicker",
+    "small": r"<em>|<i>|text-(?:xs|sm)|small|muted|meta|subt|sub-|desc|excerpt|eyebrow|kicker",
     "badge": r"badge|\btags?\b|_tag|label|chip|pill|ribbon|rounded-full|uppercase",
     "menu": r"<nav>|\bnav|_nav|menu",
     "dropdown": r"dropdown|sub-?menu|children|mega",
@@ -34,7 +34,8 @@ _PATTERNS = {
     "opinion": r"testimon|review|<blockquote>|quote|faq|question",
     "step": r"itinerar|timeline|\bday|_day|\bstep|schedule|\bstop",
     "virtue": r"feature|benefit|\bwhy|highlight|includ|\bstats?\b|counter|amenit|icon",
-    "other": r"team|staff|member|about|contact|galler|partner|fleet|vehicle|room|hotel|rental|cookie",
+    "other": r"team|staff|member|about|contact|galler|partner|fleet|vehicle|room|hotel|rental"
+    r"|cookie",
     "brand": r"logo|brand|site-title",
     "dialog": r"<dialog>|modal|popup",
 }

@@ -18,7 +18,8 @@ _LISTS = Path(__file__).parent.parent / "knowledge" / "tours" / "words"
 KINDS = """
     tour activity tours vague filler adjective pitch pronoun part never goods wares aside facts
     group service related book more price_from price_each price_label not_price fee duration_label
-    day_label time joiner badge detail fare wrapping tier pursuit selling other_trade reporting business
+    day_label time joiner badge detail fare wrapping tier
+    pursuit selling other_trade reporting business
 """.split()
 # The topic tagger's phrases are kinds too: those of every type are a "pursuit".
 _ROLES = {

@@ -1,7 +1,9 @@
 """Train a version whose tour finder has learned from curators, and judge it on held-out sites."""
 
 import hashlib
+import math
 from collections.abc import Iterator, Mapping, Sequence
+from heapq import nlargest
 
 from classifier.methods.corpus import HELD_OUT_SHARE, lot
 from classifier.methods.registry import part_of, prefixed
@@ -32,10 +34,13 @@ def decisions_hash(decisions: Decisions) -> str:
 def teach_candidate(log: Log, decisions: Decisions) -> NewVersion | None:
     """The active version with a newly taught finder. None when the decisions are too few."""
     sites = Site.objects.filter(pk__in=decisions, page_count__gt=0).values_list("pk", "key")
-    lots = {pk: lot("split", key) for pk, key in sites}
-    fullest = sorted(lots, key=lambda pk: (-len(decisions[pk]), pk))
-    training = [pk for pk in fullest if lots[pk] >= HELD_OUT_SHARE][:MOST_SITES]
-    held_out = [pk for pk in fullest if lots[pk] < HELD_OUT_SHARE][:MOST_SITES]
+    # The same sites are held out each time, but for a few at the border.
+    drawn = [pk for pk, key in sorted(sites, key=lambda site: lot("split", site[1]))]
+    border = math.ceil(HELD_OUT_SHARE * len(drawn))
+    held_out, training = (
+        nlargest(MOST_SITES, side, key=lambda pk: len(decisions[pk]))
+        for side in (drawn[:border], drawn[border:])
+    )
     count = sum(len(decisions[pk]) for pk in training + held_out)
     if count < FEWEST_DECISIONS or not (training and held_out):
         return None

@@ -41,7 +41,7 @@ class Ending(NamedTuple):
 
 
 def train_and_retag(log: Log, method: str = "default") -> dict[str, Any]:
-    """A job. It learns from the labels, then from the decisions on tours; each may add a version."""
+    """A job. It learns from the labels, then from decisions on tours. Each may add a version."""
     find_method(method)
     labels = readable_labels().count()
     endings = [_learn_labels(log, method)]
@@ -77,7 +77,7 @@ def _learn_tours(log: Log, decisions: dict[int, list[TourDecision]]) -> Ending:
     if not (candidate := teach_candidate(log, decisions)):
         message = (
             f"Too few decisions to teach the tour finder. It takes at least {FEWEST_DECISIONS}, "
-            "on enough sites to hold some out."
+            "on two sites or more."
         )
         return Ending("too_few", None, message)
     tours = candidate.scores["tours"]

@@ -18,7 +18,7 @@ _GROUPS = ("categories", "destinations")
 _LANGUAGES = "en en en en en en en en es es fr de it pt ru ja zh".split()
 
 
-def written_sites(count: int = 500) -> list[LabelledSite]:
+def written_sites(count: int = 700) -> list[LabelledSite]:
     words, layouts = (
         tomllib.loads(Path(__file__).with_name(name).read_text("utf-8"))
         for name in ("words.toml", "layouts.toml")
@@ -37,7 +37,7 @@ class _Writer:
         self.words, self.layouts, self.seed = words, layouts, seed
         self.random = random.Random(seed)
         self.brand, self.money = self.pick("brands"), self.pick("money")
-        self.is_priced, self.is_timed, self.is_bare = map(self.chance, (0.7, 0.6, 0.35))
+        self.is_priced, self.is_timed, self.is_bare = map(self.chance, (0.75, 0.5, 0.4))
         self.files: dict[str, str] = {}
         self.menu: dict[str, str] = {}
 
@@ -52,11 +52,12 @@ class _Writer:
 
     def site(self) -> LabelledSite:
         tours = self.tours()
-        has_none = self.chance(0.08)  # then the best of the rest must not pass for tours
+        has_none = self.chance(0.06)  # then the best of the rest must not pass for tours
         sections = [self.others() for _ in range(self.random.randint(1, 3) * (not self.is_bare))]
         sections += [x() for x in (self.blog, self.rentals, self.services) if self.chance(0.1)]
         heading = self.brand if self.chance(0.5) else self.pick("slogans")
         intro = f"<h1>{heading}</h1><p>{self.pick('texts')}</p>"
+        intro = self.random.choice([intro, f"<h1>{heading}</h1>", ""]) if self.is_bare else intro
         if has_none:
             tours, sections = [], sections or [self.others()]
         elif len(tours) == 1 and not tours[0].url and self.is_priced and self.chance(0.5):
@@ -99,7 +100,14 @@ class _Writer:
                 self.add(
                     tour.url.removeprefix(_HOME), named.name, self.description(named) + related
                 )
-        title = self.pick("lists") if self.chance(0.8) else ""
+        title = (
+            self.pick("lists")
+            if self.chance(0.45 if self.is_bare and self.is_priced else 0.9)
+            else ""
+        )
+        if self.chance(0.04):  # the text is drawn by a script, and only the markup is there
+            trips = [{"@type": "TouristTrip", "name": x.name, "url": x.url} for x in tours]
+            return f"<script type='application/ld+json'>{json.dumps(trips)}</script>"
         if self.chance(0.35):
             label = self.pick("lists")
             self.menu[label] = path = self.random.choice(["tours", "page2", "offers"])
@@ -133,7 +141,9 @@ class _Writer:
         kind = "priced" if is_priced and self.chance(0.35) else "cards"
         opening, entry, closing = self.random.choice(self.layouts[kind])
         book, more, part, fare = map(self.pick, ("book", "more", "parts", "fares"))
-        has_pictures, has_text, has_button = map(self.chance, (0.6, 0.8, 0.6 if is_tours else 0.15))
+        has_pictures, has_text, has_button = map(
+            self.chance, (0.2 if self.is_bare else 0.7, 0.7, 0.5 if is_tours else 0.15)
+        )
         columns = self.words["columns"].split("|")
         tiers = self.words["tiers"].split("|")[-2:]
         entries = []
@@ -167,7 +177,8 @@ class _Writer:
             )
         header = "<tr><th>" + "<th>".join(columns) if is_tours else ""
         heading = f"<h2>{title}</h2>" if title else ""
-        return f"<section>{heading}{opening.format(header=header)}{''.join(entries)}{closing}</section>"
+        listed = opening.format(header=header) + "".join(entries) + closing
+        return f"<section>{heading}{listed}</section>"
 
     def description(self, tour: TrueTour) -> str:
         tag = self.random.choice(["h1", "h1", "h1", "h2"])
@@ -180,7 +191,8 @@ class _Writer:
         if self.chance(0.3):
             html += self.days("h3")
         if self.chance(0.15):
-            trip = json.dumps({"@type": "TouristTrip", "name": tour.name})
+            kind = self.random.choice(["TouristTrip", "Product"])
+            trip = json.dumps({"@type": kind, "name": tour.name})
             html += f"<script type='application/ld+json'>{trip}</script>"
         return html + f"<a href='#book'>{self.pick('book')}</a>" * self.chance(0.6)
 
@@ -193,7 +205,7 @@ class _Writer:
         listed = self.random.choice(self.words["priced_others" if is_priced else "others"])
         title, *names = listed.split("|")
         things = [TrueTour(name) for name in self.some(names, 2, 4)]
-        return self.section(title * self.chance(0.9), things, is_priced, is_tours=False)
+        return self.section(title, things, is_priced, is_tours=False)
 
     def pages(
         self, listed: str, folder: str, body: Callable[[str], str], is_priced: bool = False
@@ -228,7 +240,9 @@ class _Writer:
     def add(self, path: str, title: str, html: str) -> None:
         titles = (title, self.brand) if path else (self.brand, title)
         self.files[path] = (
-            f"<title>{' | '.join(titles)}</title>" * (self.seed % 5 > 0) + "\0" + html
+            f"<title>{' | '.join(titles)}</title>" * (not self.is_bare or self.seed % 2)
+            + "\0"
+            + html
         )
 
     def framed(self, html: str) -> str:

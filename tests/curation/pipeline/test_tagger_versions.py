@@ -107,7 +107,8 @@ def test_the_active_model_gains_nothing_from_having_seen_the_held_out_labels(lab
 
 @pytest.mark.parametrize(("count", "method"), [(0, "default"), (19, "default"), (40, "svm")])
 def test_too_few_labels_leave_the_active_model_alone(label, count, method):
-    label(label_rows(count, KINDS[:1]))
+    if count:
+        label(label_rows(count, KINDS[:1]))
     assert train(method)["outcome"] == "too_few"
     assert not versions().exists()
 

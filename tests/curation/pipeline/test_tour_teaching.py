@@ -22,7 +22,7 @@ from curation.review.label_files import import_label_file
 from tests.catalog.conftest import add_operator
 from tests.catalog.samples import tour
 from tests.classifier.labelled_texts import json_lines, label_rows
-from tests.classifier.tours.support import TEXT, card, page
+from tests.classifier.tours.support import SITE, TEXT, card, page
 
 pytestmark = pytest.mark.django_db
 
@@ -45,9 +45,9 @@ def numbers(site):
 def curate(count, hide_lessons=True):
     for number in range(count):
         tours, lessons, html = catalogue(number)
-        site = add_operator(f"Bay {number}", [*map(tour, tours + lessons)])
+        site = add_operator(f"Bay {number}", [tour(x, url=SITE) for x in tours + lessons])
         Page.objects.filter(site=site).delete()
-        Page.objects.create(site=site, position=0, url=site.url, html=pack(html.encode()))
+        Page.objects.create(site=site, position=0, url=SITE, html=pack(html.encode()))
         set_hidden([numbers(site)[name] for name in lessons], hide_lessons)
 
 
