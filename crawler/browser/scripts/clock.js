@@ -3,9 +3,9 @@
 
 const FRAME = 50;
 const MOST_TIMERS = 600; // in one advance
+const LONGEST_ANIMATION = 3000;
 const real = {
   setTimeout: setTimeout.bind(window),
-  frame: requestAnimationFrame.bind(window),
   now: performance.now.bind(performance),
   date: Date.now,
 };
@@ -40,9 +40,23 @@ for (const [owner, name] of [[window, "fetch"], [XMLHttpRequest.prototype, "send
   };
 }
 
-// Lets what the page has queued run first, such as a framework's drawing.
-const postTask = scheduler.postTask.bind(scheduler);
-const breathe = () => postTask(() => {}, { priority: "background" });
+// React draws in slices, each of which it queues by a message to itself.
+let messages = 0;
+const { port1, port2 } = new MessageChannel();
+const postMessage = MessagePort.prototype.postMessage;
+MessagePort.prototype.postMessage = function (...values) {
+  messages++;
+  return postMessage.apply(this, values);
+};
+
+// Lets what the page has queued run first.
+async function breathe(giveUp) {
+  let counted;
+  do {
+    counted = messages;
+    await new Promise((done) => ((port1.onmessage = done), postMessage.call(port2, 0)));
+  } while (counted !== messages && real.now() < giveUp);
+}
 
 function nextTimer(until) {
   let next;
@@ -64,15 +78,21 @@ function runTimer([id, timer]) {
   }
 }
 
-async function finishAnimations() {
-  const running = document.getAnimations().filter((x) => x.playState === "running");
-  for (const animation of running) {
-    if (animation.effect.getComputedTiming().endTime === Infinity) animation.cancel();
-    else animation.finish();
-  }
-  if (running.length) await new Promise((done) => (real.frame(done), real.setTimeout(done, 100)));
-  return running.length > 0;
-}
+// The browser's own animations would end in real time, and tell of it only with a real frame.
+const animate = Element.prototype.animate;
+Element.prototype.animate = function (...values) {
+  const animation = animate.apply(this, values);
+  animation.addEventListener("finish", (event) => event.isTrusted && event.stopImmediatePropagation());
+  const length = animation.effect.getComputedTiming().endTime;
+  const finish = () => {
+    if (animation.playState === "idle") return;
+    if (length === Infinity) return animation.pause();
+    animation.finish();
+    animation.dispatchEvent(new AnimationPlaybackEvent("finish"));
+  };
+  addTimer(finish, Math.min(length, LONGEST_ANIMATION) + FRAME, [], "frame");
+  return animation;
+};
 
 // Gives the milliseconds that are left if a request interrupted it.
 api.advance = async (milliseconds) => {
@@ -83,12 +103,12 @@ api.advance = async (milliseconds) => {
   const until = now + milliseconds;
   const giveUp = real.now() + 3000;
   hasAsked = false;
-  for (let count = 0, rounds = 0; count < MOST_TIMERS && real.now() < giveUp; count++) {
-    await breathe();
+  for (let count = 0; count < MOST_TIMERS && real.now() < giveUp; count++) {
+    await breathe(giveUp);
     if (hasAsked) return Math.max(1, until - now);
     const next = nextTimer(until);
-    if (next) runTimer(next);
-    else if (++rounds > 4 || !(await finishAnimations())) break;
+    if (!next) break;
+    runTimer(next);
   }
   return 0;
 };
