@@ -73,7 +73,7 @@ def examples_of(site: LabelledSite) -> list[Example]:
     return [
         Example(site.name, true, found, findings[id(found)], weight)
         for true, found in matches
-        if true and found
+        if true and found and not found.is_doubtful
     ]
 
 

@@ -90,6 +90,7 @@ def _wording_features(mention: Mention[Length]) -> dict[str, float]:
     near = cues_in(" ".join(before[-4:] + after[:3]))
     is_other = (
         bool(near & _OTHER_TIMES)
+        or "notice" in cues_in(words.before)
         or ("from" in cues_in(" ".join(after[:1])) and len(after) > 1)
         or (
             length.form == "clock"

@@ -26,7 +26,7 @@ from classifier.tours.fields.surroundings import DEEPEST, Surroundings
 from classifier.tours.sighting import Sighting
 
 _MOST_PICTURES = 4
-_MOST_RIVALS = 30
+_MOST_RIVALS = 50
 _MOST_ELEMENTS = 3000
 _SMALLEST_PHOTO = 100  # pixels
 _PICTURE_SOURCES = ("data-src", "data-lazy-src", "data-original", "data-bg", "src")
@@ -58,16 +58,16 @@ def read_excerpt(
     steps: list[Step],
     marked: MarkedTour | None,
 ) -> Excerpt:
-    """`claims` and `steps` are all those of the page."""
+    """`claims` and `steps` are all those of the page, in its order."""
     seen, layout, page = claim.seen, around.layout, claim.seen.page
     if seen.source == "markup":
         summaries = [marked.description] if marked and is_paragraph(marked.description) else []
         return Excerpt(seen, summaries, [marked.picture] if marked and marked.picture else [])
     start, end = seen.card.start, min(seen.card.end, around.own_end(seen.name_span.start))
-    rivals = (
-        x for x in claims if x.tour != claim.tour and x.strength > 0.5 and x.size < claim.size
-    )
-    others = [x.seen.card for x in islice(rivals, _MOST_RIVALS)] if seen.is_own_page else []
+    first = bisect_left(claims, start, key=lambda x: x.seen.card.start)
+    inside = takewhile(lambda x: x.seen.card.start < end, claims[first : first + _MOST_RIVALS])
+    rivals = (x for x in inside if x.tour != claim.tour and x.strength > 0.5)
+    others = [x.seen.card for x in rivals if x.size < claim.size]
 
     def is_own(element: Element) -> bool:
         is_others = any(card.start <= element.start < card.end for card in others)

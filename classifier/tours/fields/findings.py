@@ -49,7 +49,7 @@ def gather(tours: Sequence[SeenTour], values: SiteValues) -> list[Findings]:
     for claims in sorted(by_page.values(), key=lambda claims: claims[0].seen.page.url):
         page = claims[0].seen.page
         if any(claim.is_read for claim in claims):
-            _read_page(page, claims, values, found)
+            _read_page(page, sorted(claims, key=lambda x: x.seen.card), values, found)
         if len(values.document.pages) > _MOST_PARSED:
             page.forget()
     for (tour, _), findings in zip(tours, found, strict=True):

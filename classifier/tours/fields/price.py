@@ -158,7 +158,7 @@ def _is_ruled_out(mention: Mention[Amount], name: str) -> bool:
     if label == "/" and "concession" in cues_in(words.lead):  # "Adult/child: $45/$25"
         return True
     # "Deposit: $50", but not "Tour with lunch: $50"
-    is_brief = len(label.split()) <= 4 and not cues & {"tour", "covered", "adult", "from"}
+    is_brief = len(label.split()) <= 4 and not cues & {"tour", "covered", "adult"}
     return is_brief and bool(words.before.strip()) and bool(cues & _OTHER_COSTS)
 
 
@@ -179,7 +179,9 @@ def _wording_features(mention: Mention[Amount], name: str) -> dict[str, float]:
     # The line above may be a label, or just the end of a list of what is included.
     is_label = features.get("in_table") or words.above.endswith(":") or words.above.count(" ") < 2
     label = cues_in(f"{words.above} {words.column}" if is_label and len(words.before) < 12 else "")
-    is_other = (cues | label) - cues_in(name) & _OTHER_COSTS and not cues & {"covered", "adult"}
+    is_other = (cues | label) - cues_in(name) & _OTHER_COSTS - {
+        "concession"
+    } and "covered" not in cues
     is_other = is_other or "limit" in cues_in(" ".join(words.before.split()[-2:]))  # "Under $50"
     has_basis = any(_basis(x, is_near=True) for x in (words.after, words.below, words.column))
     named = {x.minutes for x in find_lengths(name)}
