@@ -20,7 +20,7 @@ _NEARER = "in_card in_name in_markup is_first pages name_score name_likeness"
 _FARTHER = """in_smaller_card in_other_cards tours_between in_teaser after_related in_frame distance
     headings_between line_length shared_box"""
 _LIKE_PRICE = """class_price before_from before_price label_from label_price has_basis is_announced
-    markup_agrees is_tours length_agrees is_stressed"""
+    markup_agrees is_only is_tours length_agrees is_stressed"""
 _UNLIKE_PRICE = """other_cost other_heading other_in_line in_passing class_former struck_elsewhere
     is_hidden cheaper_beside over_lowest other_currency announced_rivals is_petty under_usual"""
 _LIKE_DURATION = """is_labelled is_named is_stated class_time class_facts repeats label_agrees
@@ -31,7 +31,7 @@ _UNLIKE_DURATION = "other_time after_step part_of_days rivals is_rough"
 def _settings(like: str, unlike: str) -> Settings:
     rising, falling = f"{_NEARER} {like}".split(), f"{_FARTHER} {unlike}".split()
     return Settings(
-        rounds=150,
+        rounds=220,
         depth=5,
         least_weight=0.5,
         column_share=0.25,

@@ -13,7 +13,7 @@ _NAMES = ("Heron Bay Cruise", "Cedar Canyon Hike", "Old Town Walking Tour", "Lak
 _TEXT = "<p>Our guide leads a small group along quiet paths, with time for photographs.</p>"
 
 
-def fact_sheets(count: int = 250) -> list[LabelledSite]:
+def fact_sheets(count: int = 400) -> list[LabelledSite]:
     facts = tomllib.loads(Path(__file__).with_name("facts.toml").read_text("utf-8"))
     return [_site(facts, seed) for seed in range(count)]
 

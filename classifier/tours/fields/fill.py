@@ -11,9 +11,7 @@ from classifier.tours.fields.price import price_per
 from classifier.tours.fields.values import SiteValues
 from classifier.trees import Features, Trees, shipped
 
-# Below these chances a field is left out: no fact rather than a wrong one.
-LEAST_PRICE_CHANCE = 0.5
-LEAST_DURATION_CHANCE = 0.6
+LEAST_CHANCE = 0.6  # below it a field is left out: no fact rather than a wrong one
 
 
 def fill_fields(tours: Sequence[SeenTour], values: SiteValues) -> None:
@@ -29,13 +27,13 @@ def choose_values(
     of_fares = _chances(price, [[fare.mention.features for fare in x.fares] for x in findings])
     of_lengths = _chances(duration, [[length.features for length in x.lengths] for x in findings])
     for tour, own, chances in zip(tours, findings, of_fares, strict=True):
-        if (chance := max(chances, default=0)) >= LEAST_PRICE_CHANCE:
+        if (chance := max(chances, default=0)) >= LEAST_CHANCE:
             fare = own.fares[chances.index(chance)]
             tour.price, tour.currency = fare.price
             tour.price_per = price_per(fare, own.fares)
             tour.support["price"] = Support(chance, fare.mention.evidence)
     for tour, own, chances in zip(tours, findings, of_lengths, strict=True):
-        if (chance := max(chances, default=0)) >= LEAST_DURATION_CHANCE:
+        if (chance := max(chances, default=0)) >= LEAST_CHANCE:
             length, chance = most_exact(own.lengths, chances)
             tour.duration_minutes = length.value.minutes
             tour.support["duration_minutes"] = Support(chance, length.evidence)

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from classifier.documents import DocumentPage
 from classifier.tags import FoundTour
@@ -18,7 +18,7 @@ from classifier.tours.fields.price import Fare, compare_fares, fares_of
 from classifier.tours.fields.surroundings import Surroundings
 from classifier.tours.fields.values import SiteValues
 from classifier.tours.likeness import overlap, words_of
-from classifier.tours.sighting import Sighting
+from classifier.tours.sighting import Sighting, Span
 
 SeenTour = tuple[FoundTour, Sequence[Sighting]]
 
@@ -71,6 +71,10 @@ def _best_first(sightings: Sequence[Sighting]) -> list[Sighting]:
     ranked = sorted(
         sightings, key=lambda x: (not x.is_own_page, not x.element, -x.score, x.page.url)
     )
+    for best in ranked[:1]:
+        # On its own page, a tour's facts need not stand beside its name.
+        if best.is_own_page and best.card.end - best.card.start < len(best.page.text) / 3:
+            ranked[0] = replace(best, card=Span(best.card.start, len(best.page.layout.text)))
     distinct: dict[object, Sighting] = {}
     for seen in ranked:
         distinct.setdefault((id(seen.page), seen.card, seen.source == "markup"), seen)

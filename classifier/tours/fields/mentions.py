@@ -29,7 +29,7 @@ _QUOTE = 100  # characters on each side
 _CLAUSE_END = re.compile(r"[|;(),•·。、（）]|[.!?] | [-–—/] |(?<!\d)\+ ?(?=\w)|\bplus ")
 _REMARK = re.compile(r"[(（][^()（）]*[)）]")  # as in "Children (5-12): $25"
 _PARTY = frozenset({"adult", "concession", "former", "current"})
-_FOLLOWING = frozenset({"adult", "concession", "payment"})  # cues that may come after their amount
+_FOLLOWING = frozenset({"adult", "concession", "off"})  # cues that may come after their amount
 _STRESSED = HEADINGS | {"b", "strong"}
 
 

@@ -23,6 +23,7 @@ _PARTY = re.compile(r"(\d\d?)(?: ?(?:[-–~]|to|a) ?(\d\d?))?\+? ?([^\W\d_]+)")
 _OTHER_COSTS = frozenset({"extra", "fee", "goods", "payment", "concession"})
 _CUES = _OTHER_COSTS | {"from", "price", "current", "adult", "covered", "people", "book"}
 _PART = re.compile(r"(?:(?<!\d)\+|\d ?x) ?$")  # "+$15", "12x R$ 99"
+_IN_PASSING = ("in_passing", "other_in_line", "other_heading")
 _LONGEST_JOINT = 8  # characters
 _SENTENCE = 70  # characters
 _SIGNS_OF_PRICE = ("class_price", "before_from", "before_price", "label_from", "label_price")
@@ -58,6 +59,8 @@ def fares_of(mentions: list[Mention[Amount]], name: str, values: SiteValues) -> 
         fare.mention.features |= fare.mention.cue_features(_CUES)
         fare.mention.features |= _wording_features(fare.mention, name)
     likely = [x for x in fares if x.mention.is_own and not x.mention.features["other_cost"]]
+    # An amount that a sentence drops in passing is no measure for one that stands out.
+    likely = [x for x in likely if not any(map(x.mention.features.get, _IN_PASSING))] or likely
     by_sighting, pages = defaultdict(list), defaultdict(set)
     for fare in likely:
         by_sighting[id(fare.mention.sighting)].append(fare)
@@ -71,6 +74,7 @@ def fares_of(mentions: list[Mention[Amount]], name: str, values: SiteValues) -> 
         beside = by_sighting[id(fare.mention.sighting)]
         amounts = {x.amount for x in beside if x.currency == fare.currency}
         fare.mention.features |= {
+            "is_only": bool(beside) and {x.price for x in beside} == {fare.price},
             "is_petty": not is_usual(fare.amount, fare.currency),
             "is_first": bool(beside) and beside[0].price == fare.price,
             "other_currency": bool(likely) and likely[0].currency != fare.currency,

@@ -41,6 +41,7 @@ from tests.classifier.tours.fields.pages import (
         ("<p>Regular price $99 Sale price $79</p>", 79),
         ("<p>Up to 6 people: $600</p>", 600),
         ("<p>12x R$ 99,00 ou R$ 990,00 à vista</p>", 990),
+        ("<p>$405 <span>Save $49</span></p>", 405),
         ("<p>Deposit: $50</p>", None),
         ("<p>Entrance fee $12</p>", None),
         ("<p>Photos +$15</p>", None),
