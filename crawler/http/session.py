@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Mapping
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -18,6 +19,9 @@ from crawler.urls.normalize import absolute, host_of, resolve, split
 _REDIRECTS = (301, 302, 303, 307, 308)
 _ROBOTS_REDIRECTS = 5  # RFC 9309: past these the file counts as missing
 _TRIES = 3
+_HEAVY_PAGE = 250_000  # bytes
+_HEAVY_PAGES_AT_ONCE = 48
+_ANY_ROOM = nullcontext()
 _WAIT_WHEN_NOT_TOLD = 5  # seconds, after a 429 without Retry-After
 _PAUSE_WHEN_STILL_BUSY = 900
 _FAILURES_IN_A_ROW = 4
@@ -44,6 +48,15 @@ class CrawlContext:
     client: Client
     politeness: Politeness
     blocklist: Blocklist = field(default_factory=Blocklist)
+    usual_page_bytes: float = 0  # a running mean
+    heavy_pages: asyncio.Semaphore = field(
+        default_factory=lambda: asyncio.Semaphore(_HEAVY_PAGES_AT_ONCE)
+    )
+
+    def room_for(self, kind: Kind) -> AbstractAsyncContextManager[None]:
+        """Each answer on its way fills buffers, so while pages are heavy few are asked for."""
+        is_heavy = kind is Kind.PAGE and self.usual_page_bytes > _HEAVY_PAGE
+        return self.heavy_pages if is_heavy else _ANY_ROOM
 
 
 class SiteSession:
@@ -186,7 +199,8 @@ class SiteSession:
         self._check_budget()
         left = self._limits.site_seconds - self.seconds
         deadline = Deadline(min(self._limits.request_seconds, left))
-        async with self._context.politeness.turn(turns, self._keeps_delay):
+        context = self._context
+        async with context.politeness.turn(turns, self._keeps_delay), context.room_for(kind):
             self.requests += 1
             self._failures += 1
             try:
@@ -194,6 +208,8 @@ class SiteSession:
             finally:
                 self.seconds += deadline.spent
             self._failures, self.was_answered = 0, True
+            if kind is Kind.PAGE:
+                context.usual_page_bytes += (len(reply.unread) - context.usual_page_bytes) / 10
             # Still in turn, so that no other visit to the host slips in before the wait is set.
             if (wait := self._wait_asked(reply, kind, attempt)) is not None:
                 turns.not_before = time.time() + wait
