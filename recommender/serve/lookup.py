@@ -15,6 +15,7 @@ from recommender.models import Destination, Suggestion
 from recommender.names import destination_title, is_name
 from recommender.places import SAME_AREA_KM, KnownPlace, is_notable, likely
 from recommender.serve.versions import SERVED, served_version
+from travelsite.core.models import StoredModel
 from travelsite.core.text import fold_words
 
 _SAME_PLACE_KM = 10
@@ -50,7 +51,7 @@ def get_destination(text: str) -> StayDestination | None:
     """By its key or its whole name: in another language, with its country, or a little misspelt."""
     if not (key := as_key(text)):
         return None
-    directory = _Directory()
+    directory = _Directory(served_version())
     if found := directory.with_keys([key]):
         return found[0]
     return next(directory.called(key), None) if is_name(key) else None
@@ -71,7 +72,7 @@ def find_destinations(text: str, limit: int = 10) -> list[StayDestination]:
     """The one that the text means, then those whose name contains it, ignoring case and accents."""
     if not (folded := fold_words(text[:LONGEST_ID])):
         return []
-    directory, meant = _Directory(), get_destination(text)
+    directory, meant = _Directory(served_version()), get_destination(text)
     starts = Case(When(folded_name__startswith=folded, then=0), default=1)
     order = (starts, Length("folded_name"), "folded_name")
     found = directory.where(Q(folded_name__contains=folded), order, limit)
@@ -86,7 +87,7 @@ def find_destinations(text: str, limit: int = 10) -> list[StayDestination]:
 
 def popular_destinations(limit: int = 10) -> list[StayDestination]:
     """The most booked, for a page on which nothing is chosen yet."""
-    directory = _Directory()
+    directory = _Directory(served_version())
     busiest = directory.booked.order_by("-travellers", "key")
     return directory.with_keys(busiest.values_list("key", flat=True)[:limit])
 
@@ -95,14 +96,14 @@ def nearest_destination(
     latitude: float, longitude: float, within_km: float = 200
 ) -> StayDestination | None:
     """The nearest destination that has coordinates, if there is one within reach."""
-    return _Directory().nearest(latitude, longitude, within_km)
+    version = served_version()
+    return version and _Directory(version).nearest(latitude, longitude, within_km)
 
 
 class _Directory:
     """What a file says of a destination goes before what was worked out from the log."""
 
-    def __init__(self) -> None:
-        version = served_version()
+    def __init__(self, version: StoredModel | None) -> None:
         booked = Suggestion.objects.filter(version=version, travellers__gt=0)
         self.booked = booked.annotate(key=F("destination"))
         # The demo's destinations go with the demo's model, and real ones with a real one.
@@ -158,19 +159,20 @@ class _Directory:
     def nearest(self, latitude: float, longitude: float, reach_km: float) -> StayDestination | None:
         from travelsite.core.geo import KM_A_DEGREE, km
 
-        band = Q(
-            latitude__range=(latitude - reach_km / KM_A_DEGREE, latitude + reach_km / KM_A_DEGREE)
+        def distance(lat: float | None, lon: float | None) -> float:
+            return math.inf if lat is None or lon is None else km(latitude, longitude, lat, lon)
+
+        degrees = reach_km / KM_A_DEGREE
+        band = Q(latitude__range=(latitude - degrees, latitude + degrees))
+        points = sorted(
+            (distance(lat, lon), key)
+            for rows in (self.described, self.booked)
+            for lat, lon, key in rows.filter(band).values_list("latitude", "longitude", "key")
         )
-        placed = self.described.exclude(latitude=None).values("key")
-        shown = Q(travellers__gt=0) | Q(destination__in=self.described.values("key"))
-        worked_out = self._all.filter(band, shown).exclude(destination__in=placed)
-        points = [
-            *self.described.filter(band).values_list("latitude", "longitude", "key"),
-            *worked_out.values_list("latitude", "longitude", "destination"),
-        ]
-        distances = ((km(latitude, longitude, lat or 0, lon or 0), key) for lat, lon, key in points)
-        distance, key = min(distances, default=(math.inf, ""))
-        return next(iter(self.with_keys([key])), None) if distance <= reach_km else None
+        # A file may have moved a destination away from where the gazetteer put it.
+        found = self.with_keys([key for x, key in points[:_MOST_NAMESAKES] if x <= reach_km])
+        near = {x: away for x in found if (away := distance(x.latitude, x.longitude)) <= reach_km}
+        return min(near, key=near.__getitem__, default=None)
 
     def _named(self, text: str) -> list[StayDestination]:
         folded = fold_words(text)

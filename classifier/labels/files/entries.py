@@ -173,10 +173,13 @@ class LabelFile:
 
     def _define_type(self, given: object) -> None:
         match given:
-            case {"slug": str(slug), "name": str(name), "description": str(description)} if (
-                _SLUG.fullmatch(slug) and 0 < len(name) <= 80
-            ):
-                formerly = tuple(map(str, items_of(given.get("formerly"), ";")))
+            case {
+                "slug": str(slug),
+                "name": str(name),
+                "description": str(description),
+                **rest,
+            } if _SLUG.fullmatch(slug) and 0 < len(name) <= 80:
+                formerly = tuple(map(str, items_of(rest.get("formerly"), ";")))
                 if not all(map(_SLUG.fullmatch, formerly)):
                     raise ValueError("a type's former names must be slugs")
                 name, description = clean_text(name), clean_text(description)

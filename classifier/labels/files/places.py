@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -179,7 +180,7 @@ def _text(fields: Mapping[str, Any], key: str) -> str:
 def _degrees(fields: Mapping[str, Any], key: str, limit: int) -> float:
     value = fields.get(key)
     try:  # degrees have no thousands, so a comma is a decimal mark
-        degrees = float(str(value).replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+        degrees = float(normalize("NFKC", str(value)).replace(",", ".").replace("−", "-"))
     except ValueError:
         degrees = float("nan")
     if not abs(degrees) <= limit:

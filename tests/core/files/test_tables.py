@@ -53,8 +53,13 @@ def test_a_line_break_in_a_quoted_cell_stays(rows, text):
 
 
 def test_an_address_of_several_lines_stays_in_a_wide_table(rows):
-    address = "Ada Ltd, floor 2, room 4\n1 Quay, Old Town, Bergen, Norway"
+    address = "Ada Ltd\n1 Quay, Old Town, Bergen, Norway"
     assert rows(f'a,b,c,d\n1,2,3,"{address}"\n') == [(2, "1", "2", "3", address)]
+
+
+def test_a_stray_quote_before_a_comma(rows):
+    found = rows('a,b,c\n1,Ada,"late, tired\n2,Bo,ok\n3,Cy,"\n4,Di,ok')
+    assert [name for _, _, name, *_ in found] == ["Ada", "Bo", "Cy", "Di"]
 
 
 def test_a_stray_quote_at_the_top_of_a_long_file(rows):

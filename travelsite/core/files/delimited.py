@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 _LINE_ENDS = "\r\n"
-_KINDS = re.compile(r"(\W?\d)|(https?://|www\.)|(\S+@\S+$)")  # a number or date, address, e-mail
+# A number or date, a code such as R-4001, a web address, an e-mail address.
+_KINDS = re.compile(r"(\W?\d[\d\W]*)|([a-zA-Z]+-?\d+)|((?:https?://|www\.)\S+)|([^\s@]+@\S+)")
+_WIDE = 6  # cells; prose hardly ever has just so many delimiters on most of its lines
 
 csv.field_size_limit(16 << 20)
 
@@ -26,13 +28,15 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list
         taken.append("")
 
     number = 1
+    cells_above: list[str] = []
     while True:
         try:
             for cells in csv.reader(feed(), delimiter=delimiter, skipinitialspace=True):
-                if len(taken) > 1 and quotes.has_stray(taken):
+                if len(taken) > 1 and quotes.has_stray(taken, len(cells_above)):
                     break
                 yield number, cells
                 number += len(taken)
+                cells_above = cells or cells_above
                 taken.clear()
             else:
                 return
@@ -58,24 +62,27 @@ class _Quotes:
         found = self._cell.findall(line.rstrip(_LINE_ENDS) + self._delimiter)
         return [quoted.replace('""', '"') or plain for quoted, plain in found]
 
-    def has_stray(self, lines: list[str]) -> bool:
+    def has_stray(self, lines: list[str], width: int) -> bool:
         """Whether these lines are several rows, not one with a line break in a quoted cell.
 
         Two stray quotes, such as ditto marks, make valid CSV. They are told by what lies between
-        them: lines as wide as the first, with the same kind of value in one of the columns.
+        them: lines as wide as the table, with the same kind of value in one of the columns.
         """
         if not (lines[-1] and self._row.fullmatch("".join(lines))):
             return True
         first, *others = (self.cells_of(line) for line in lines if line.strip())
-        fitting = [cells for cells in others if len(cells) == len(first) > 1]
-        if 2 * len(fitting) <= len(others):
+        fitting = [cells for cells in others if len(cells) in (width, len(first)) and cells[1:]]
+        if 2 * len(fitting) <= len(others) or len(first) < len(fitting[0]):
             return False
-        if lines[-1].rstrip(_LINE_ENDS).endswith(f'{self._delimiter}"') or len(first) > 3:
-            return all(sum(map(bool, map(str.strip, cells))) > 1 for cells in fitting[-1:])
-        columns = zip(first, *fitting, strict=True)
-        return any(len(kinds := set(map(_kind, x))) == 1 and None not in kinds for x in columns)
+        if lines[-1].rstrip(_LINE_ENDS).endswith(f'{self._delimiter}"') or len(fitting[0]) >= _WIDE:
+            return sum(map(bool, map(str.strip, fitting[-1]))) > 1
+        columns = zip(first, *fitting, strict=False)
+        return any(
+            (kind := _kind(own)) and 2 * list(map(_kind, cells)).count(kind) > len(cells)
+            for own, *cells in columns
+        )
 
 
 def _kind(cell: str) -> int | None:
-    found = _KINDS.match(cell)
+    found = _KINDS.fullmatch(cell.strip())
     return found.lastindex if found else None
