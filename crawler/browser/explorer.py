@@ -36,6 +36,7 @@ _EDITION = re.compile(
     r"|[а-я]{2}|\w*中文|日本語|한국어|ไทย|العربية|عربي)\b ?){1,3}"
 )
 _FORWARD = re.compile(r"next|right|forward|more|siguiente|suivant|weiter|proxim")
+_UNFOLDING = re.compile(r"menu|bars|down|expand")
 
 
 @dataclass
@@ -44,6 +45,7 @@ class Findings:
 
     address_by_control: dict[str, str] = field(default_factory=dict)
     barren: set[str] = field(default_factory=set)
+    submenus: str | None = None  # their links, as HTML
     unexplored: int = 0
 
 
@@ -84,6 +86,10 @@ class Explorer:
         self._has_left = False  # whether the window shows another view than the one being explored
         self._places = [_Place(Draft(url, first.html, set(first.texts)), 0)]
         self._offer(self._places[0], first, ())
+        if (
+            first.is_thin and not self._places[0].waiting
+        ):  # a gate that asks for a language or consent
+            self._places[0].waiting.extend(_Step(control, ()) for control in first.controls[:1])
 
     def views(self) -> list[View]:
         return [place.draft.finish(self._address_by_control) for place in self._places]
@@ -93,7 +99,12 @@ class Explorer:
         return sum(len(place.waiting) for place in self._places)
 
     async def run(self) -> None:
-        await self._scroll(self._places[0])
+        home = self._places[0]
+        await self._scroll(home)
+        if self._findings.submenus is None:
+            self._findings.submenus = str(await self._window.call("submenus"))
+        if self._findings.submenus:
+            home.draft.additions.append(f"<nav>{self._findings.submenus}</nav>")
         for place in self._places:  # grows as screens are found
             barren: Counter[tuple[str, str]] = Counter()
             while place.waiting and self._tries < MOST_CLICKS and len(self._places) < MOST_VIEWS:
@@ -202,7 +213,7 @@ class Explorer:
 def _is_worth_a_click(control: Control) -> bool:
     words = fold_words(control.label)
     if not control.has_text:
-        return bool(_FORWARD.search(words))
+        return bool(_FORWARD.search(words) or _UNFOLDING.search(words))
     if len(words) > 40 or speaks_of_tours(words):
         return True
     is_aside = page_kind(words) in (PageKind.SMALL_PRINT, PageKind.OPINIONS)

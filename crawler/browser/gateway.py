@@ -18,6 +18,7 @@ _TRACKERS = re.compile(
     r"|clarity|tiktok|tawk|crisp|intercom|hs-scripts|sentry|cloudflareinsights|youtube"
     r"|mc\.yandex|maps\.googleapis|translate\.google)\.\w+$"
 )
+_FRAMEWORK = re.compile(r"[/@](?:vue|p?react|angular|alpine|babel)", re.IGNORECASE)
 # A stand-in would fail this check.
 _INTEGRITY = re.compile(rb"""\sintegrity=(?=["']?sha)""")
 _EMPTY_STYLE = Resource(200, "text/css", b"")  # bundlers stop if a style sheet fails
@@ -27,6 +28,7 @@ class Gateway:
     def __init__(self, resources: Resources) -> None:
         self.stand_ins = StandIns()
         self.lost = ""  # an address of the site's own that failed for now
+        self.lost_framework = ""  # another host's script, without which a page may stay empty
         self.stopped_by: Exception | None = None  # what the crawler raised, such as a pause
         self._resources = resources
         self._url = ""
@@ -65,6 +67,7 @@ class Gateway:
         is_own = authority_of(url) == authority_of(self._url)
         found = await self._fetch(url, request, is_own)
         if kind == "script" and not is_own and (isinstance(found, Missing) or not found.body):
+            self.lost_framework = url if _FRAMEWORK.search(url) else self.lost_framework
             return Resource(200, "text/javascript", self.stand_ins.script_for(url))
         if isinstance(found, Missing):
             self.lost = url if is_own and found.may_pass else self.lost

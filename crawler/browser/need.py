@@ -14,16 +14,18 @@ from crawler.urls.typed import registered_domain
 
 _MOST_SCRIPTS = 8
 _FEW_LINKS = 4
+_FEWEST_ITEMS = 3
+_LONGEST_DATA = 400_000  # characters; more is a site builder's own state
 _FALLBACK_TEXT = 1500  # what an app's page may say for crawlers before the app replaces it
 
 _FRAMEWORK = re.compile(r"/_(?:next|nuxt|app|astro)/|(?:^|/)(?:app|main|index)[-.][\w-]{8,}\.m?js")
 _LIBRARY = re.compile(
     r"jquery|bootstrap|popper|modernizr|polyfill|swiper|slick|owl|carousel|slider|lightbox|fancybox"
     r"|magnific|isotope|masonry|waypoint|easing|parallax|gsap|aos\b|wow\b|leaflet|moment|picker"
-    r"|fontawesome|lazy|cookie|consent|analytics|captcha|tailwind|i18n|translat|wp-includes/"
-    r"|/vendors?/|/libs?/|plugins?[/.]|cdn-cgi/",
+    r"|fontawesome|lazy|cookie|consent|analytics|captcha|tailwind|i18n|translat|plugins?\.",
     re.IGNORECASE,
 )
+_LIBRARY_FOLDER = re.compile(r"/(?:vendors?|libs?|plugins?|wp-includes|cdn-cgi)/")
 # Scripts fill these on most sites, and never with tours.
 _TRIMMINGS = re.compile(
     r"modal|popup|dialog|overlay|backdrop|toast|alert|message|msg|error|success|status|feedback"
@@ -35,6 +37,11 @@ _TRIMMINGS = re.compile(
 _LIST = re.compile(r"list|grid|cards|results|items|catalog|products|offers|services")
 _SKELETON = re.compile(r"skeleton|shimmer|animate-(?:pulse|spin)|spinner")
 _CAPTION = re.compile(rf"\n(?:{LOADING})\w*( \w[^\n]{{0,40}})?[.…]*$", re.MULTILINE)
+_DATA_FILE = re.compile(r"(?<![a-z])(?:data|dados|datos|content|catalog\w*|products?)(?![a-z])")
+_PRICE_KEY = re.compile(r"""pr(?:ice|ecio|e[cç]o|ix|ezzo|eis)\w{0,10}["']?\s?:""")
+_TITLE = re.compile(
+    r"""(?:title|name|titulo|nombre|nome?)["']?\s?:\s?(["'`])([^"'`\\\n]{8,90})\1"""
+)
 _WRITES = re.compile(
     r"innerHTML|insertAdjacentHTML|appendChild|replaceChildren|createRoot|\.(?:html|append|load)\("
 )
@@ -44,30 +51,65 @@ _IMPORT = re.compile(r"""(?:from|import)\s?\(?["'](\.{0,2}/[^"']{1,200}\.m?js)["
 
 
 async def needs_browser(url: str, page: ParsedPage, resources: Resources) -> bool:
-    """True for an empty shell, and for a page whose scripts fill a gap that may hold tours."""
+    """True for an empty shell, and for a page to which its scripts may add tours."""
     scripts = page.scripts
     if not scripts:
         return False
     says_little = len(page.text) < _FALLBACK_TEXT and len(page.links) < _FEW_LINKS
     has_templates = scripts.has_templates or ("{{" in page.text and "}}" in page.text)
-    if has_templates or (says_little and (scripts.has_app_root or is_script_shell(page))):
+    if has_templates or (says_little and (scripts.app_root or is_script_shell(page))):
         return True
     gaps = [gap for gap in scripts.gaps if not _is_trimming(gap)]
-    caption = _CAPTION.search(f"\n{page.text}")
     bundle = next(filter(_FRAMEWORK.search, scripts.sources), None)
-    if bundle and (len(page.text) < THIN_TEXT or caption or any(map(_awaits_content, gaps))):
+    if bundle and _is_unfinished(page, gaps):
         # A framework's code does not name the elements that it fills, so it need only exist.
         return bool(await _script(resolve(scripts.base, bundle), resources))
+    return await _is_filled_by_own_code(url, page, gaps, resources)
+
+
+def _is_unfinished(page: ParsedPage, gaps: list[Gap]) -> bool:
+    """Next.js and its like send whole pages. Other apps send a stand-in for search engines."""
+    if page.scripts.app_root in ("root", "app") or len(page.text) < THIN_TEXT:
+        return True
+    is_left_to_browser = "BAILOUT_TO_CLIENT_SIDE_RENDERING" in page.scripts.inline
+    return is_left_to_browser or bool(_caption(page)) or any(map(_awaits_content, gaps))
+
+
+async def _is_filled_by_own_code(
+    url: str, page: ParsedPage, gaps: list[Gap], resources: Resources
+) -> bool:
     names = {name for gap in gaps for name in _names(gap)}
     parameters = [name for name, _ in parse_qsl(url.partition("?")[2])]
-    awaits_tours = bool(caption and speaks_of_tours(caption[0]))  # else it may be a preloader's
-    if not (names or parameters or awaits_tours):
-        return False
-    code = await _own_code(url, page, resources)
+    awaits_tours = speaks_of_tours(_caption(page))  # a bare "Loading" is a preloader's
+    has_data = any(map(_is_data_file, page.scripts.sources))
+    code = page.scripts.inline
+    if names or parameters or awaits_tours or has_data:
+        code = await _own_code(url, page, resources)
     if any(_is_quoted(name, code) for name in parameters) and _READS_QUERY.search(code):
         return True  # one file for many pages, as in tour.html?id=3
-    is_named = awaits_tours or any(_is_quoted(name, code) for name in names)
-    return is_named and bool(_WRITES.search(code) and _REPEATS_OR_ASKS.search(code))
+    has_content = (
+        awaits_tours or any(_is_quoted(name, code) for name in names) or _has_unshown(code, page)
+    )
+    return has_content and bool(_WRITES.search(code) and _REPEATS_OR_ASKS.search(code))
+
+
+def _caption(page: ParsedPage) -> str:
+    found = _CAPTION.search(f"\n{page.text}")
+    return found[0] if found else ""
+
+
+@lru_cache(maxsize=4096)
+def _is_data_file(source: str) -> bool:
+    name = source.partition("?")[0].rpartition("/")[2][:100]
+    return bool(_DATA_FILE.search(name)) or speaks_of_tours(name)
+
+
+def _has_unshown(code: str, page: ParsedPage) -> bool:
+    """Whether the code lists things with prices that the page does not show."""
+    if len(code) > _LONGEST_DATA or len(_PRICE_KEY.findall(code)) < _FEWEST_ITEMS:
+        return False
+    titles = {title for _, title in _TITLE.findall(code)}
+    return sum(title not in page.text for title in titles) >= _FEWEST_ITEMS
 
 
 @lru_cache(maxsize=4096)
@@ -78,8 +120,7 @@ def _is_trimming(gap: Gap) -> bool:
 def _awaits_content(gap: Gap) -> bool:
     is_list = any(word in ("grid", "row") or _is_list(word) for word in gap.marks.split()[:3])
     is_drawing = "absolute" in gap.marks or "inset-" in gap.marks
-    is_root = gap.id in ("root", "app")
-    return gap.is_waiting or is_root or (not is_drawing and (is_list or _is_skeleton(gap)))
+    return gap.is_waiting or (not is_drawing and (is_list or _is_skeleton(gap)))
 
 
 def _is_skeleton(gap: Gap) -> bool:
@@ -124,7 +165,8 @@ async def _own_code(url: str, page: ParsedPage, resources: Resources) -> str:
 
 
 def _is_own(script: str, page: str) -> bool:
-    if _LIBRARY.search(path_of(script)):
+    path = path_of(script)
+    if _LIBRARY_FOLDER.search(path) or _LIBRARY.search(path.rpartition("/")[2]):
         return False
     ours, theirs = host_of(page), host_of(script)
     return ours == theirs or theirs.endswith("." + registered_domain(ours))

@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 
 from crawler.browser.errors import BrowserError
 from crawler.html.bounds import markup_excess
+from crawler.html.parse import THIN_TEXT
 
 MOST_CHARACTERS = 8 << 20
 
@@ -36,6 +37,10 @@ class Screen(BaseModel):
     is_about_card: bool = False  # whether the clicked card has that heading too
     texts: list[str] = []
     controls: list[Control] = []
+
+    @property
+    def is_thin(self) -> bool:
+        return sum(map(len, self.texts)) < THIN_TEXT
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,8 +14,7 @@ from crawler.browser.gateway import Gateway
 from crawler.browser.resources import Resources
 from crawler.browser.screens import Screen, View
 from crawler.browser.window import Window
-from crawler.html.parse import THIN_TEXT
-from crawler.urls.normalize import path_of, split
+from crawler.urls.normalize import split
 
 if TYPE_CHECKING:
     from crawler.browser.chromium import Browser
@@ -56,10 +55,11 @@ class Tab:
             self._failures.append(_in_plain_words(error))
             raise self._failures[-1] from error
         self._failures.clear()
-        if lost := self._gateway.lost:
+        is_undrawn = not first.texts or any("{{" in text for text in first.texts)
+        if lost := self._gateway.lost or (is_undrawn and self._gateway.lost_framework):
             self._loaded = ("", b"")
-            raise BrowserError(f"The page needs {path_of(lost)[:100]}, which could not be read.")
-        if first.destination and sum(map(len, first.texts)) < THIN_TEXT:
+            raise BrowserError(f"The page needs {lost[:150]}, which could not be read.")
+        if first.destination and first.is_thin:
             first.html += f'<meta http-equiv="refresh" content="0;{escape(first.destination)}">'
         return await self._explore(window, url, html, first)
 

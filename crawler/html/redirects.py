@@ -8,6 +8,7 @@ from crawler.outcomes import Reply
 from crawler.urls.normalize import resolve
 from crawler.urls.scope import Scope
 
+_SHORT_SCRIPT = 2000
 _WAY_IN = re.compile(
     r"\b(?:enter|entrar?|entrez|weiter|continue|here|aquí|ici|hier|new (?:web)?site)\b", re.I
 )
@@ -22,7 +23,9 @@ def onward_address(page: ParsedPage, reply: Reply, url: str, scope: Scope) -> st
         return None
     if page.is_frameset and page.frames:  # a domain that only frames the real site
         return page.frames[0]
-    if page.scripts and (move := SCRIPTED_MOVE.search(reply.body().decode())):
+    # An app has such moves among its click handlers, and is no signpost.
+    is_app = page.scripts.app_root or len(page.scripts.inline) > _SHORT_SCRIPT
+    if page.scripts and not is_app and (move := SCRIPTED_MOVE.search(reply.body().decode())):
         return resolve(url, move[2])
     ways_in = [link for link, anchor in page.links.items() if _WAY_IN.search(anchor)]
     return ways_in[0] if len(ways_in) == len(page.links) == 1 else None

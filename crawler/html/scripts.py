@@ -37,7 +37,7 @@ class PageScripts:
     sources: list[str] = field(default_factory=list)  # as written
     inline: str = ""
     gaps: list[Gap] = field(default_factory=list)
-    has_app_root: bool = False  # an element that frameworks draw a whole site into
+    app_root: str = ""  # the id of an element that frameworks draw a whole site into
     has_templates: bool = False  # markup that a script is to repeat for each item of a list
     base: str = ""  # what the sources are relative to
 
@@ -57,7 +57,7 @@ def read_scripts(tree: LexborHTMLParser, html: bytes, base: str) -> PageScripts:
     scripts = PageScripts(sources, "\n".join(inline).strip(), base=base)
     if scripts and tree.body:
         nodes = tree.body.css(_CANDIDATES)
-        scripts.has_app_root = any(node.id in _APP_ROOTS for node in nodes[:10])
+        scripts.app_root = next((x.id or "" for x in nodes[:10] if x.id in _APP_ROOTS), "")
         scripts.has_templates = b' v-for="' in html or b' x-for="' in html
         candidates = (node for node in nodes if node.tag in _CONTAINERS)
         gaps = map(_gap, islice(candidates, _MOST_CANDIDATES))

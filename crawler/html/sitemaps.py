@@ -12,7 +12,7 @@ from itertools import islice
 
 from w3lib.encoding import read_bom
 
-from crawler.urls.normalize import resolve
+from crawler.urls.normalize import host_of, resolve, split
 
 MAX_ADDRESSES = 50_000  # the protocol's own limit
 
@@ -53,12 +53,11 @@ def parse_sitemap(body: bytes, url: str, max_bytes: int) -> Sitemap:
         for written, date in islice(found, MAX_ADDRESSES)
         if (address := resolve(url, _unescape(written)))
     }
+    origin, host = split(url)[0], host_of(url)
+    if all(host_of(address) != host for address in entries):
+        # Generators often still name an earlier domain, localhost or their own example.
+        entries = {origin + split(address)[1]: date for address, date in entries.items()}
     return Sitemap(entries, is_index=root is not None and root[2].lower() == "sitemapindex")
-
-
-def read_sitemap(body: bytes, url: str, max_bytes: int) -> tuple[list[str], bool]:
-    sitemap = parse_sitemap(body, url, max_bytes)
-    return list(sitemap.entries), sitemap.is_index
 
 
 def _entries(text: str, prefix: str) -> Iterator[tuple[str, str]]:

@@ -79,8 +79,10 @@ function runTimer([id, timer]) {
 }
 
 // The browser's own animations would end in real time, and tell of it only with a real frame.
+// Motion, which many React sites use, animates by this clock if Element itself has no `animate`.
 const animate = Element.prototype.animate;
-Element.prototype.animate = function (...values) {
+delete Element.prototype.animate;
+Node.prototype.animate = function (...values) {
   const animation = animate.apply(this, values);
   animation.addEventListener("finish", (event) => event.isTrusted && event.stopImmediatePropagation());
   const length = animation.effect.getComputedTiming().endTime;

@@ -121,12 +121,33 @@ function begin() {
 
 api.screen = () => ({ ...describe(), address: location.href, destination });
 
+function hover(element) {
+  element.dispatchEvent(new MouseEvent("mouseover", { bubbles: true }));
+  for (let box = element; box; box = box.parentElement) box.dispatchEvent(new MouseEvent("mouseenter"));
+}
+
+// The links of submenus that are there only under the pointer, as HTML.
+api.submenus = async () => {
+  const links = () => [...document.querySelectorAll(`:is(${MENUS}) a[href]`)];
+  const known = new Set(links().map((link) => link.href));
+  let html = "";
+  for (const item of [...document.querySelectorAll(":is(nav,header) :is(a,button)")].slice(0, 40)) {
+    hover(item);
+    await breathe(real.now() + 500);
+    for (const link of links().filter(({ href }) => !known.has(href) && known.add(href))) {
+      html += copyOf(link, new Map()).outerHTML;
+    }
+  }
+  return html.toWellFormed();
+};
+
 api.click = (key) => {
   const [element, found] = [...findControls()].find(([, { control }]) => control.key === key) ?? [];
   if (!element) return false;
   begin();
   clicked = { element, cardText: tidy(found.card?.textContent ?? "") };
   isClicking = true;
+  hover(element);
   if (element.role === "tab") element.dispatchEvent(new MouseEvent("mousedown", { bubbles: true }));
   element.click();
   return true;

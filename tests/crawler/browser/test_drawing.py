@@ -147,6 +147,22 @@ def test_a_script_that_leaves_for_another_page_is_followed(draw, website):
     assert "/start" in texts(site)
 
 
+def test_a_submenu_under_the_pointer_and_a_gate_are_passed(draw, crawl, website):
+    menu = """root.innerHTML = `<nav><div id=item><a href=/>Trips</a></div></nav>${ABOUT}`;
+    item.onmouseenter = () => item.innerHTML += "<a href=/kayak>Kayak</a>";
+    function chat() { location.href = "https://chat.example/"; }"""
+    gate = f"root.innerHTML = '<button id=go>English</button>'; go.onclick = () => {{ {SHOW_ALL} }}"
+    hovering = website({"/": shell(menu), "/kayak": page("Kayak", ABOUT)})
+    first, second = crawl(hovering.url, website({"/": shell(gate)}).url)
+    assert "/kayak" in texts(first)
+    assert names_in("".join(texts(second).values())) == NAMES
+
+
+def test_a_framework_that_cannot_be_had_is_named(draw, website, names):
+    home = shell("Vue.createApp({}).mount('#root')", "<script src=//cdn.example/vue.js></script>")
+    assert "cdn.example/vue.js" in draw(website({"/": home}).url).reason
+
+
 def test_the_demo_has_a_site_that_scripts_draw(draw):
     with SampleWeb() as web:
         sites = dict(zip(web.truth, sample_sites(), strict=True))

@@ -12,6 +12,7 @@ from tests.web import page
 HOME = "http://fjord.example/"
 NORMAL = page("Fjord", ABOUT, ["/a", "/b", "/c", "/d"])
 FILLS = "document.querySelector('{}').innerHTML = tours.map(card).join('')"
+LISTED = "".join(f"add({{title: 'Kayak trip {n}', price: 20}});" for n in range(3))
 OWN = "<script src=/site.js></script>"
 NEXT = "<script src=/_next/static/site.js></script>"
 
@@ -50,6 +51,8 @@ def judge(html, code="", path=""):
         (NORMAL + "<div class='grid gap-4'></div>" + NEXT, "app()"),
         (NORMAL + "<div class='h-48 animate-pulse'></div>" + NEXT, "app()"),
         (NORMAL + "<p>Loading tours...</p>" + NEXT, "app()"),
+        (f"<div id=root>{NORMAL}</div><script src=/assets/index-B7x_k2Qa.js></script>", "app()"),
+        (NORMAL + "<script src=/wow-trips/data.js></script>", LISTED + FILLS.format("main")),
     ],
 )
 def test_a_shell_or_a_gap_that_scripts_fill_needs_a_browser(html, code):

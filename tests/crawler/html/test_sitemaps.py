@@ -50,3 +50,9 @@ def test_an_index_with_a_day_and_a_date_that_is_none():
 
 def test_a_page_in_place_of_a_sitemap_has_no_entries():
     assert parse(f"<!doctype html><link href=/a.css><p>\n{URL}\n".encode()).entries == {}
+
+
+def test_a_sitemap_that_names_only_another_host_means_its_own():
+    stale = PLAIN.replace("http://fjord.example", "https://localhost:4000")
+    assert list(parse(stale.encode()).entries) == [URL]
+    assert len(parse((stale + PLAIN).encode()).entries) == 2
