@@ -8,6 +8,7 @@ from playwright.async_api import Error, Request, Route
 from crawler.browser.resources import Missing, Resource, Resources
 from crawler.browser.stand_ins import StandIns
 from crawler.urls.normalize import absolute, authority_of, host_of, split
+from crawler.urls.page_kind import speaks_of_tours
 
 _MOST_REQUESTS_A_PAGE = 300
 _PASSED_HEADERS = re.compile(
@@ -19,6 +20,7 @@ _TRACKERS = re.compile(
     r"|mc\.yandex|maps\.googleapis|translate\.google)\.\w+$"
 )
 _FRAMEWORK = re.compile(r"[/@](?:vue|p?react|angular|alpine|babel)", re.IGNORECASE)
+_DATA = re.compile(r"\.json|\.csv|graphql|data|content|product|catalog|items")
 # A stand-in would fail this check.
 _INTEGRITY = re.compile(rb"""\sintegrity=(?=["']?sha)""")
 _EMPTY_STYLE = Resource(200, "text/css", b"")  # bundlers stop if a style sheet fails
@@ -28,7 +30,7 @@ class Gateway:
     def __init__(self, resources: Resources) -> None:
         self.stand_ins = StandIns()
         self.lost = ""  # an address of the site's own that failed for now
-        self.lost_framework = ""  # another host's script, without which a page may stay empty
+        self.lost_script = ""  # one that can explain why the page stays empty
         self.stopped_by: Exception | None = None  # what the crawler raised, such as a pause
         self._resources = resources
         self._url = ""
@@ -67,10 +69,13 @@ class Gateway:
         is_own = authority_of(url) == authority_of(self._url)
         found = await self._fetch(url, request, is_own)
         if kind == "script" and not is_own and (isinstance(found, Missing) or not found.body):
-            self.lost_framework = url if _FRAMEWORK.search(url) else self.lost_framework
+            self.lost_script = url if _FRAMEWORK.search(url) else self.lost_script
             return Resource(200, "text/javascript", self.stand_ins.script_for(url))
         if isinstance(found, Missing):
-            self.lost = url if is_own and found.may_pass else self.lost
+            if is_own and kind == "script":
+                self.lost_script = url
+            if is_own and found.may_pass and (kind == "script" or _may_hold_tours(url)):
+                self.lost = url
             return None
         return found
 
@@ -84,3 +89,9 @@ class Gateway:
         if request.resource_type != "script":
             headers["Origin"] = split(self._url)[0]  # so the client checks who may read the answer
         return await self._resources.get(url, headers)
+
+
+def _may_hold_tours(url: str) -> bool:
+    """A broken counter or weather box must not keep a page from ever being read."""
+    target = split(url)[1]
+    return bool(_DATA.search(target.lower())) or speaks_of_tours(target)
