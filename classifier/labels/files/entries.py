@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import Any, TypeGuard, cast
 
 from classifier.labels.files.cells import items_of, quoted, says_nothing
-from classifier.labels.files.places import PlaceReader, place_items
+from classifier.labels.files.places import MisplacedError, PlaceReader, place_items
 from classifier.labels.store import FIELDS, MOST_PLACES
 from classifier.models import Statement
 from classifier.records import (
@@ -28,6 +28,7 @@ from travelsite.core.files.tables import column_name
 
 LONGEST_TEXT = 100_000
 MOST_PROBLEMS = 10  # that one message lists
+_MOST_MISPLACED = 0.01  # of the rows
 _OTHER_NAMES = {
     "url": "website site link",
     "text": "description",
@@ -108,15 +109,21 @@ class LabelFile:
         self._slugs |= {column_name(old): x.slug for x in types for old in x.formerly}
         self._slugs |= {column_name(x.slug): x.slug for x in types}
 
-        problems = []
+        problems, misplaced = [], []
         for record in read_records(source, COLUMNS):
             self.rows += 1
             try:
                 self._read(record)
+            except MisplacedError as error:
+                misplaced.append((record.where, error))
             except ValueError as error:
                 problems.append(f"{record.where}: {error}")
                 if len(problems) == MOST_PROBLEMS:
                     break
+        # A long file may well have a disputed border or a slip in it; many such rows are a fault.
+        if problems or len(misplaced) > _MOST_MISPLACED * self.rows:
+            problems += [f"{where}: {error}" for where, error in misplaced[:MOST_PROBLEMS]]
+        self.places.guesses[:0] = [f"{where} is left out: {error}." for where, error in misplaced]
         if not self.rows:
             problems.append(f"{source.name}: the file has no labels")
         elif not (self.entries or problems):

@@ -38,6 +38,10 @@ _DEPENDENCIES = {
 }
 
 
+class MisplacedError(ValueError):
+    """A position that contradicts its row's country or name."""
+
+
 def place_text(place: Mapping[str, Any]) -> str:
     """As a cell gives it: "Bergen, NO (60.39, 5.32, town)"."""
     return "{name}, {country} ({lat}, {lon}, {level})".format_map(place)
@@ -145,9 +149,9 @@ class PlaceReader:
             return
         problem = f"the position ({lat:g}, {lon:g}) is far from {country_name(country) or name}"
         if abs(lon) <= 90 and fits(lon, lat):
-            raise ValueError(f"{problem}; latitude and longitude seem to be swapped")
+            raise MisplacedError(f"{problem}; latitude and longitude seem to be swapped")
         if country and not only_swaps:
-            raise ValueError(
+            raise MisplacedError(
                 f"{problem}; it is near {_described(self._gazetteer.nearest(lat, lon))}"
             )
 

@@ -54,6 +54,16 @@ def test_a_doubtful_place_is_refused(places, header, cells, message):
         places(header, cells)
 
 
+def test_a_rare_misplaced_row_of_a_long_file_is_left_out_and_named(tmp_path):
+    rows = [f"Tour {n},60.39,5.32,NO" for n in range(120)]
+    (path := tmp_path / "a.csv").write_text(
+        "\n".join(["text,lat,lon,country", "Odd,38.7,-9.1,NO", *rows])
+    )
+    [note] = import_label_file(path)["notes"]
+    assert "line 2 is left out: the position (38.7, -9.1) is far from Norway" in note
+    assert Label.objects.count() == 120
+
+
 def test_a_position_at_sea_or_in_a_dependency_is_kept(places):
     assert places("lat,lon,country", "78.22,15.63,NO") == [("NO", 78.22, 15.63)]
     assert places("lat,lon,country", "60.4,3.5,NO") == [("NO", 60.4, 3.5)]

@@ -43,8 +43,14 @@ def test_a_booking_with_a_reference_may_change_its_dates(write):
 
 @pytest.mark.parametrize(
     ("numbers", "repeated"),
-    [(range(20, 50), 10), (range(-10, 12), 12), (range(5, 8), 3), (range(40), 30)]
-    + [(range(29, -1, -1), 30), (range(0, 30, 2), 0)],
+    [
+        (range(20, 50), 10),
+        (range(-10, 12), 12),
+        (range(5, 8), 3),
+        (range(40), 30),
+        (range(29, -1, -1), 30),
+        (range(0, 30, 2), 0),
+    ],
 )
 def test_rows_without_guest_or_date_repeat_only_as_a_run(write, numbers, repeated):
     """Two months' bookings of the same hotels are not the same bookings."""
