@@ -46,12 +46,13 @@ BUILDING = [
     "backup backup.zip",
 ]
 _APART = {"migrate", "restore", "serve", "worker", "demo"}  # see the functions below
+_SKIPPED = {"fit_models"}  # for developers; it needs a set of sites with all their tours labelled
 
 
 def untimed_commands() -> list[str]:
     """Of the product's own. Django's and those of its plug-ins are not its to time."""
     own = ("travelsite", "crawler", "classifier", "recommender", "catalog", "curation")
-    known = {line.split()[0] for line in BUILDING} | _APART
+    known = {line.split()[0] for line in BUILDING} | _APART | _SKIPPED
     return [
         name for name, app in get_commands().items() if app.startswith(own) and name not in known
     ]

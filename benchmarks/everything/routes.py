@@ -69,7 +69,7 @@ _ADMIN = [
         auth/user/{auth_user}/password/ catalog/tour/?q=kayak recommender/bookingimport/train/
         recommender/bookingimport/{recommender_bookingimport}/undo/
         recommender/destination/?q={town} recommender/destination/upload/
-        recommender/hotelcluster/upload/""",
+        recommender/hotelcluster/upload/ failures/""",
     ),
     *_get(
         "/admin/tours/",
@@ -98,6 +98,7 @@ _ADMIN = [
     _post("suggested/", suggestion="{suggestion}", status="accepted"),
     _post("duplicates/", site="{copy}", is_copy="false"),
     _post("audits/new/", scope="published", size="100"),
+    _post("audits/{audit}/check-again/{site}/"),
     _post("audits/threshold/", threshold="0.8"),
     _post("bulk-changes/{curation_bulkchange}/undo/"),
     _post("retry/"),

@@ -6,8 +6,9 @@ from typing import Any, NotRequired, TypedDict
 from urllib.parse import quote
 
 from django.conf import settings
-from django.db.models import QuerySet
-from django.urls import reverse
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
+from pydantic_core import from_json
 
 from catalog.curated import State, tours_of
 from catalog.feeds.times import timestamp
@@ -24,7 +25,7 @@ from travelsite.core.errors import InputError
 
 _BRIEF = ("name", "url", "price", "currency", "price_per", "duration_minutes")
 _TOUR_COLUMNS = (
-    *("pk", *_BRIEF, "listing", "types", "tags", "language", "summary", "picture", "texts"),
+    *("pk", *_BRIEF, "listing", "types", "language", "summary", "picture"),
     *("booking_url", "booking_provider", "meeting_point", "group_size", "changed_at"),
 )
 
@@ -148,15 +149,15 @@ def site_rows() -> Iterator[SiteRow]:
 def tour_rows(tours: QuerySet[Tour] | None = None) -> Iterator[TourRow]:
     """Every published tour, or these."""
     chosen = Tour.objects.all() if tours is None else tours
-    # Reversing each tour's address would take as long as all the rest.
-    folder = settings.PUBLIC_URL + reverse("catalog:tour", args=[0]).removesuffix("0/")
-    for page in pages_by_key(chosen.values(*_TOUR_COLUMNS), 1000):
+    # As text: pydantic's parser reads JSON several times faster than the one that Django uses.
+    unparsed = {f"{name}_json": Cast(name, TextField()) for name in ("tags", "texts")}
+    for page in pages_by_key(chosen.values(*_TOUR_COLUMNS, **unparsed), 2000):
         listings = Listing.objects.filter(pk__in={tour["listing"] for tour in page})
         columns = ("pk", "name", "site__url", "site__crawled_at")
         operators = {pk: rest for pk, *rest in listings.values_list(*columns)}
         for tour in page:
             if operator := operators.get(tour["listing"]):  # or it was withdrawn a moment ago
-                yield _tour_row(tour, folder, *operator)
+                yield _tour_row(tour, *operator)
 
 
 def changed_rows(since: datetime, site_ids: list[int]) -> Iterator[TourRow | WithdrawnRow]:
@@ -190,16 +191,16 @@ def _tours_by_site(listed: Iterable[int], operators: list[int]) -> dict[int, lis
 
 
 def _tour_row(
-    tour: Mapping[str, Any], folder: str, operator: str, site: str, checked_at: datetime | None
+    tour: Mapping[str, Any], operator: str, site: str, checked_at: datetime | None
 ) -> TourRow:
-    texts = tour["texts"]
+    texts, slug = from_json(tour["texts_json"]), quote(address_slug(tour["name"]))
     return {
         **_brief(tour["pk"], tour),
         "operator": operator,
         "operator_id": tour["listing"],
         "site": site,
         "types": tour["types"].split(),
-        "places": _places(tour["tags"]["places"]),
+        "places": _places(from_json(tour["tags_json"])["places"]),
         "language": tour["language"] or None,
         "summary": tour["summary"],
         "picture": tour["picture"] or None,
@@ -210,7 +211,8 @@ def _tour_row(
         "description": texts.get("description"),
         "itinerary": texts.get("itinerary", []),
         "inclusions": texts.get("inclusions", []),
-        "page": f"{folder}{tour['pk']}/{quote(address_slug(tour['name']))}/",
+        # Django's `reverse` would take longer than all the rest.
+        "page": f"{settings.PUBLIC_URL}/tours/{tour['pk']}/{slug}/",
         "checked_at": timestamp(checked_at) if checked_at else None,
         "changed_at": timestamp(tour["changed_at"]),
     }

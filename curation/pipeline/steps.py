@@ -18,7 +18,6 @@ from curation.pipeline.depth import guide_crawler
 from curation.pipeline.digests import after_tagging
 from curation.pipeline.staleness import (
     queue_crawled_sites,
-    queue_stale_sites,
     queue_tagging,
     record_outcomes,
 )
@@ -42,10 +41,6 @@ def crawl_due_sites(queue: QuerySet[Crawl] | None = None) -> None:
     from crawler.crawl.runner import run_crawls  # only the crawl worker loads the HTTP client
 
     run_crawls(queue_crawled_sites, queue)
-
-
-def retag_everything() -> None:
-    queue_stale_sites()
 
 
 def tag_due_sites(queue: QuerySet[Tagging] | None = None) -> None:

@@ -60,7 +60,7 @@ def curate():
     Guidance.objects.create(text="A rental shop is no operator.", author=curator)
     Block.objects.create(pattern="spam.example", note="Asked not to be listed.")
     SuggestedSite.objects.create(url="https://suggested.example/", note="Walks in the hills.")
-    ApiToken(name="Shop").issue()  # the secret is thrown away
+    ApiToken(name="Shop", scopes=["submit", "tag", "stays"]).issue()  # the secret is thrown away
 
 
 def train():

@@ -9,6 +9,12 @@ import pytest
 from django.conf import settings
 from django.core.management import call_command
 
+from catalog.models import ApiToken, ExtractedTour, Tour, TourCorrection
+from classifier.labels import changed_hands
+from crawler.models import Site
+from curation.models import Tagging
+from curation.pipeline.staleness import queue_stale_sites
+from curation.pipeline.steps import tag_due_sites
 from tests.releases.observing import CODE_WORDS, observe
 from travelsite.core.files.backups import load_backup, write_backup
 from travelsite.core.text import fold_words
@@ -79,3 +85,19 @@ def test_its_backup_restores_row_for_row(release, live_db, tmp_path):
             assert any(row.items() <= kept.items() for kept in now[table]), (table, row)
     call_command("rebuild_directory")
     check_is_whole(observe(), release)
+
+
+def test_its_tours_keep_their_addresses_and_corrections_when_it_is_retagged(release, live_db):
+    load_backup(release / "backup.zip")
+    decided = set(TourCorrection.objects.values_list("pk", flat=True))
+    before = list(Tour.objects.order_by("pk").values_list("pk", "name", "price"))
+    queue_stale_sites()
+    assert Tagging.objects.count() == Site.objects.exclude(page_count=0).count()
+    tag_due_sites()
+    assert list(Tour.objects.order_by("pk").values_list("pk", "name", "price")) == before
+    assert ExtractedTour.objects.filter(pk__in=decided, lost_at=None).count() == len(decided) > 0
+    assert not changed_hands()
+    assert {"submit", "tag", "stays"} == set(ApiToken.objects.get().scopes)
+
+    load_backup(release / "backup.zip")  # which first migrates these tables back
+    assert list(Tour.objects.order_by("pk").values_list("pk", "name", "price")) == before
