@@ -38,7 +38,7 @@ def invented_catalogues(gazetteer: Gazetteer, count: int) -> Iterator[Catalogue]
     is_town, is_region = places["level"] == TOWN, places["level"] == REGION
     towns = np.flatnonzero(is_town & (places["fame"] > 3.4))
     known = np.append(towns, np.flatnonzero(is_region & (places["radius"] < 90)))
-    famous = np.flatnonzero(is_town & (places["fame"] > 4.2))
+    famous = np.flatnonzero(places["fame"] > np.where(is_town, 4.6, 4))  # with states and countries
     for number in range(count):
         base = gazetteer.place(row := lot.choice(towns))
         apart = distances_km(places[[row]], places[known])[0]
@@ -46,14 +46,16 @@ def invented_catalogues(gazetteer: Gazetteer, count: int) -> Iterator[Catalogue]
             (apart > 110) & (apart < 500) & (places["country"][known] == places[row]["country"])
         ]
         is_agency = number % 2 == 0 or not len(nearby)
-        pool = np.append(famous, lot.choices(known, k=len(famous))) if is_agency else nearby
+        pool = np.append(famous, lot.choices(known, k=len(famous) // 2)) if is_agency else nearby
         goals = [gazetteer.place(x) for x in lot.choices(pool, k=lot.randint(1, 8))]
         tours = [_trip_to(lot, goal, base) for goal in goals]
         for _ in range(lot.randint(0, 2) if is_agency else lot.randint(2, 5)):
             far = gazetteer.place(lot.choice(known)).name
             name, text = (lot.choice(_BLAND), "") if is_agency else lot.choice(_ASIDES)
             tours.append(_tour(name.format(far), "", text.format(far)))
-        labels: list[TrueTour | None] = [TrueTour("", place=goal) for goal in goals]
+        labels: list[TrueTour | None] = [
+            TrueTour("", place=goal, is_wide=goal.level == "country") for goal in goals
+        ]
         labels += [TrueTour("", place=None if is_agency else base)] * (len(tours) - len(goals))
         listed = lot.choice([[base], [base, *goals[:2]], goals[:3] if is_agency else [base]])
         yield Catalogue(f"invented {number}", Tags(_OPERATOR, [], listed), tours, labels, True)

@@ -18,8 +18,8 @@ RIGHT_KM, RIGHT_KM_IF_WIDE = 100, 500
 SETTINGS = Settings(
     rounds=140,
     depth=5,
-    rate=0.05,
-    column_share=0.35,
+    rate=0.06,
+    column_share=0.5,
     rising=(
         *("lead", "own_votes", "inside_named", "holds_named", "wider_share", "chance", "bare_odds"),
         *(

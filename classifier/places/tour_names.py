@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,8 +23,19 @@ ANCHORS_VOICE = 0.5  # of a name that one tour uses; the operator's own places h
 LEAST_ROAMING, ROAMING_NAMES = 0.3, 3  # this many far names show an operator that goes anywhere
 OBSCURE = 0.02
 DEPARTURE = 0.35  # a factor on the weight of the place that a tour starts from
+MOST_NAMED = 24  # meanings that are kept for one tour
+PART_WEIGHTS = np.array([1.0, 0.5, 0.3, 0.4, 0.25])  # for a first guess; the model weighs anew
 LEAST_CHANCE = 0.02
 LABELLED_KM, LABELLED = 100, 1000  # a namesake this near a curator's place gains this factor
+
+
+class Named(NamedTuple):
+    """The places that one tour's words may mean."""
+
+    meanings: Indexes
+    chances: Floats
+    votes: Floats  # by meaning and part
+    offsets: Indexes  # of the clearest mention of each
 
 
 @dataclass
@@ -35,9 +46,28 @@ class TourNames:
     meanings: Meanings  # the plausible ones
     backing: Floats  # a factor on the odds of each, from the rest of the site
 
-    def of_tour(self, tour: int) -> slice:
-        """Its mentions."""
-        return slice(*self.mentions.passages.searchsorted(np.array([tour, tour + 1]) * len(PARTS)))
+    def of_tour(self, tour: int) -> Named:
+        """Its own names settle each other once more."""
+        mentions, meanings = self.mentions, self.meanings
+        span = slice(*mentions.passages.searchsorted(np.array([tour, tour + 1]) * len(PARTS)))
+        picked = np.flatnonzero(np.isin(meanings.owners, self.names[span]))
+        owners, places = meanings.owners[picked], meanings.places[picked]
+        odds, backing = meanings.odds[picked], self.backing[picked]
+        factors = support(places, places, distances_km(places, places)) * (
+            owners[:, None] != owners
+        )
+        company = (np.maximum(factors - 1, 0) * chances(owners, odds * backing) ** 2).max(
+            axis=1, initial=0
+        )
+        likely = chances(owners, odds * (backing + company))
+
+        uses = (owners[:, None] == self.names[span]) * mentions.weights[span]
+        parts = mentions.passages[span] % len(PARTS)
+        counts = uses @ np.eye(len(PARTS))[parts]
+        votes = likely[:, None] * np.minimum(counts, np.sqrt(counts))
+        best = np.argsort(-votes @ PART_WEIGHTS, kind="stable")[:MOST_NAMED]
+        clearest = (uses[best] * PART_WEIGHTS[parts]).argmax(axis=1) if len(best) else best
+        return Named(picked[best], likely[best], votes[best], mentions.offsets[span][clearest])
 
 
 def tour_names(

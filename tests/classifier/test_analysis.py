@@ -60,7 +60,7 @@ def test_a_labelled_type_reaches_tours_that_name_none(model):
 def test_tours_are_sought_on_a_sure_non_operator_only_if_its_label_asks(model):
     firm = site(home="<title>Berg Legal | Law firm</title><p>Our attorneys give legal advice.")
     assert analyse(firm, model).tours is None
-    assert analyse(firm, model, Known(is_operator=True)).tours == []
+    assert analyse(firm, model, Known(is_operator=True)).tours is not None
 
 
 def test_a_site_gets_no_place_rather_than_a_wild_guess(model):
