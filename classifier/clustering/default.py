@@ -53,7 +53,13 @@ def cluster(
     else:
         assignments = _assignments(texts, words, topics, most, is_exact=bool(count))
     voices = _in_main_language(texts, assignments, gazetteer)
-    return named(assignments, name_vectors, name_words, LEAST_SUPPORT * (most > 1), voices)
+    found = named(assignments, name_vectors, name_words, LEAST_SUPPORT * (most > 1), voices)
+    for number, telling in enumerate(found.terms):
+        # A stem that languages share is shown by its commonest word, which may be another's.
+        own = np.flatnonzero(voices & (np.array(found.assignments) == number))
+        said = "\n".join(texts[n] for n in own).lower()
+        telling[:] = [word for word in telling if word in said]
+    return found
 
 
 def _assignments(

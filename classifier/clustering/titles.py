@@ -15,6 +15,7 @@ _MAIN = 0.5  # a text is about what it names at least half as often as what it n
 _ALONE = 0.55  # the share of a cluster's texts that must be about what names it
 _IN_A_PAIR = 0.25  # or about each of two things, if together they reach `_TOGETHER`
 _TOGETHER = 0.65
+_FEWEST = 3  # texts about the second of a pair
 _LIFT = 1.5  # times their share among the other texts
 
 Table = NDArray[np.bool_]  # a row for each text, and a column for each thing that it may be about
@@ -52,6 +53,6 @@ def _title(members: NDArray[np.bool_], tables: list[tuple[Table, list[str]]]) ->
         if shares[first] >= _ALONE:
             return names[first]
         covered = about[members][:, [first, second]].any(axis=1).mean()
-        if shares[second] >= _IN_A_PAIR and covered >= _TOGETHER:
+        if shares[second] >= max(_IN_A_PAIR, _FEWEST / members.sum()) and covered >= _TOGETHER:
             pairs.append(f"{names[first]}, {names[second].lower()}")
     return next(iter(pairs), "")
