@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -56,7 +56,10 @@ class Atlas:
     def __init__(self, spots: Sequence[Spot], records: Numbers) -> None:
         self.spots, self.records = spots, records
         self.countries, self.country_codes = np.unique(records["country"], return_inverse=True)
-        self.distances = lru_cache(maxsize=64)(self._distances)
+        points = to_points(records["lat"], records["lon"])
+        points[records["level"] == COUNTRY] = np.nan  # a country's centre is near nothing
+        # Not a cached method: that cycle would keep every old atlas until a full collection.
+        self.distances = lru_cache(maxsize=32)(partial(_distances, points))
 
     def extended(self, spots: Sequence[Spot], gazetteer: Gazetteer) -> "Atlas":
         return Atlas([*self.spots, *spots], np.append(self.records, records_of(spots, gazetteer)))
@@ -67,18 +70,6 @@ class Atlas:
     @cached_property
     def codes(self) -> dict[str, int]:
         return {spot.path: code for code, spot in enumerate(self.spots) if spot.path}
-
-    @cached_property
-    def _points(self) -> Numbers:
-        """A country's centre is no position: nothing is near it."""
-        points = to_points(self.records["lat"], self.records["lon"])
-        points[self.records["level"] == COUNTRY] = np.nan
-        return points
-
-    def _distances(self, lat: float, lon: float) -> Numbers:
-        """Kilometres to each place; infinite where it has no position."""
-        halves = np.sqrt(np.abs(1 - self._points @ to_points(lat, lon)) / 2)
-        return np.asarray(np.fmin(2 * EARTH_RADIUS_KM * np.arcsin(halves.clip(max=1)), np.inf))
 
     def in_countries(self, codes: Iterable[bytes]) -> Mask:
         wanted = set(codes) - {b""}
@@ -131,6 +122,12 @@ def _bare_record(spot: Spot) -> tuple[Any, ...]:
     level = LEVELS.index(spot.level if spot.level in LEVELS else "town")
     radius = _UNKNOWN_REGION_KM if level >= REGION else 0
     return spot.lat, spot.lon, radius, 0, spot.country.encode("ascii", "replace"), level, 0
+
+
+def _distances(points: Numbers, lat: float, lon: float) -> Numbers:
+    """Kilometres to each place; infinite where it has no position."""
+    halves = np.sqrt(np.abs(1 - points @ to_points(lat, lon)) / 2)
+    return np.asarray(np.fmin(2 * EARTH_RADIUS_KM * np.arcsin(halves.clip(max=1)), np.inf))
 
 
 def _km(a: Numbers, b: Numbers) -> Numbers:

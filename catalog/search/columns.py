@@ -15,7 +15,7 @@ Numbers = NDArray[Any]
 
 CODED = ("types", "place", "language", "currency")  # stored as positions in a list of labels
 _NUMERIC = {"key": "i8", "operator": "i8", "price": "f8", "minutes": "f4", "quality": "f4"}
-_SHUFFLE = 0.05  # of appeal: it decides only between entries that are described equally well
+_SHUFFLE = 0.02  # of appeal: it decides only between entries that are described equally well
 
 
 class Columns:

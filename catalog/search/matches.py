@@ -81,7 +81,9 @@ def _place(wish: PlaceWish, snapshot: Snapshot) -> Match:
     is_vague[0] = True  # no place at all
     reach = area.records["radius"][0] + _NAMESAKE_KM
     said &= columns.spread("place", is_vague | (distances < reach)) | inside
-    match.fits = said if spot.level == "sight" else inside | said
+    # A description often names a place in passing, so alone it counts only for want of better.
+    surely = said & (named | columns.spread("place", is_vague) | ~columns.is_tour)
+    match.fits = said if spot.level == "sight" else inside | surely
     # Or its operator works there, though the tour itself was put elsewhere.
     by_operator = inside | said | snapshot.saying_all(as_typed + _core_words(wish.qualifiers))
     match.close = inside | said | columns.of_operators(by_operator)

@@ -94,7 +94,8 @@ def countries(search: Search) -> list[Choice]:
 
 def paths_in_use(search: Search, rows: Mask) -> list[str]:
     """Of the rows' main places and their countries."""
-    spots = [search.atlas.spots[x] for x in np.flatnonzero(search.columns.tally("place", rows))]
+    codes = np.flatnonzero(search.columns.tally("place", rows)).tolist()
+    spots = [search.atlas.spots[code] for code in codes]
     return sorted({path for spot in spots for path in (spot.country.lower(), spot.path) if path})
 
 

@@ -15,8 +15,8 @@ from classifier.tour_types import TourTypes
 
 _MISSING = 1e15  # sorts what lacks a value after everything else
 _CLOSE = 1e16  # and close matches after that
-_APPEAL = 0.8  # against the merits of matches, where a word in the name is worth about 2
-_LEAD = 0.25  # what an operator's best tour gains over its others
+_APPEAL = 2.0  # against the merits of matches, where a word in the name is worth about 2
+_LEAD = 0.15  # what an operator's best tour gains over its others
 _MOST_LEADERS = 12
 _LEADERS_AMONG = 300
 

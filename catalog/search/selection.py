@@ -44,7 +44,8 @@ class Selection:
             return kept
         if not place.typed:  # chosen from a list or given as a position, so meant exactly
             return Kept(self._columns.nothing()) if place in kept.relaxed else kept
-        main = next((x.wish for x in self._needed if isinstance(x.wish, ActivityWish)), None)
+        subjects = (x.wish for x in self._needed if not _is_extra(x.wish))
+        main = next((wish for wish in subjects if isinstance(wish, ActivityWish)), None)
         is_lost = place in kept.relaxed and (kept.relaxed[place] == "dropped" or not self._is_sight)
         if is_lost or main in kept.relaxed:
             wider = _kept(self._others, self._further & self._columns.is_tour, has_subject=True)

@@ -170,14 +170,15 @@ def _changed_rows(since: Q) -> Iterator[list[Any]]:
     def share(weight: float, **condition: Any) -> Case:
         return Case(When(then=Value(weight), **condition), default=Value(0.0))
 
-    described = share(0.2, thumbnail__isnull=False) + share(0.15, summary__gt="")
-    described += share(0.25, price__isnull=False) + share(0.05, place__isnull=False)
+    described = share(0.3, thumbnail__isnull=False) + share(0.15, summary__gt="")
+    described += share(0.2, price__isnull=False) + share(0.1, place__path__contains="/")
     certainty = Coalesce("score", Value(_UNKNOWN_SCORE))
-    tour_quality = (described + share(0.35, duration_minutes__isnull=False) + certainty) / 2
+    tour_quality = 0.3 * (described + share(0.25, duration_minutes__isnull=False))
+    tour_quality += 0.7 * certainty
     tour = (F("pk"), -F("listing"), tour_quality)
     # A price for a group, an hour or a day cannot be compared with one for a person.
     price = Case(When(price_per__in=("", "person"), then="price"))
-    operator = (-F("pk"), -F("site"), described + share(0.35, tour_count__gt=0))
+    operator = (-F("pk"), -F("site"), described + share(0.25, tour_count__gt=0))
     for entries, (key, owner, quality) in ((Tour.objects, tour), (Listing.objects, operator)):
         numeric = (key, owner, price, "duration_minutes", quality)
         coded = ("types", "place", "language", "currency")

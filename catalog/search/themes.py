@@ -27,7 +27,7 @@ _SAMPLE = 200
 _FEWEST_FOR_ACTIVITY, _FEWEST_FOR_PHRASE = 2, 3  # tours
 _MOST_CANDIDATES = 14
 _MOST_THEMES = 7
-_WIDEST = 0.85  # of the results; a wider theme would not narrow them
+_NARROWEST, _WIDEST = 0.015, 0.85  # of the results; a wider theme would not narrow them
 _MOST_OVERLAP = 0.8  # of two themes' results together; with more they say the same
 _EVERYDAY_WORD = 4.6  # on the Zipf scale; a phrase of only such words is seldom a name
 
@@ -40,14 +40,15 @@ class Theme(NamedTuple):
 
 def themes(search: Search) -> list[Choice]:
     results = search.passing(but="theme") & search.of_kind
-    if (total := count(results)) < FEWEST_RESULTS:
+    if (total := count(results)) - len(search.close_matches) < FEWEST_RESULTS:
         return []
-    asked = {x.activity.slug for x in search.query.wishes if isinstance(x, ActivityWish)}
+    asked = {wish.activity.slug for wish in _asked(search)}
     found: list[Theme] = []
     for value in [x for x in _candidates(search, results) if x not in asked][:_MOST_CANDIDATES]:
         rows = theme_rows(value, search.snapshot) & results
         theme = Theme(value, rows, count(rows))
-        if 1 < theme.size <= total * _WIDEST and not any(_is_like(theme, x) for x in found):
+        is_useful = max(2, total * _NARROWEST) <= theme.size <= total * _WIDEST
+        if is_useful and not any(_is_like(theme, x) for x in found):
             found.append(theme)
     chosen = search.criteria.theme
     return [
@@ -67,10 +68,11 @@ def _candidates(search: Search, results: Mask) -> list[str]:
     tours = results if search.kind == "tours" else columns.of_operators(results) & columns.is_tour
     rows = np.flatnonzero(tours)
     keys = columns.keys[rows[lowest(rows * 0.6180339887498949 % 1, _SAMPLE)]].tolist()
-    sample = set(Tour.objects.filter(pk__in=keys).values_list("name", "language"))
+    sample = set(Tour.objects.filter(pk__in=keys).values_list("name", "language", "types"))
 
-    named = Counter(slug for name, _ in sample for slug in activities_in(name))
+    named = Counter(x for name, _, types in sample for x in _subjects(name, types, search))
     own_types = set(search.types.current(search.criteria.type))
+    own_types.update(x.types[0] for x in _asked(search) if x.types)
     merits = {}
     for slug, uses in named.items():
         activity = activities()[slug]
@@ -78,9 +80,21 @@ def _candidates(search: Search, results: Mask) -> list[str]:
         if uses >= _FEWEST_FOR_ACTIVITY and not is_asked:
             merits[slug] = uses * (0.4 if activity.is_extra else 1)
     # The pages are in English, and a row of themes does not mix languages.
-    phrases = _phrases([name for name, language in sample if language == "en"], search)
+    phrases = _phrases([name for name, language, _ in sample if language == "en"], search)
     merits |= {phrase: uses * 0.6 for phrase, uses in phrases.items()}
     return sorted(merits, key=lambda value: (-merits[value], value))
+
+
+def _asked(search: Search) -> list[ActivityWish]:
+    return [wish for wish in search.query.wishes if isinstance(wish, ActivityWish)]
+
+
+def _subjects(name: str, types: str, search: Search) -> Iterator[str]:
+    """The activities in a name that the tour's types bear out: a dive safari is no safari."""
+    for slug in activities_in(name):
+        fitting = search.types.current(activities()[slug].types)
+        if not fitting or not set(fitting).isdisjoint(types.split()):
+            yield slug
 
 
 def _phrases(names: list[str], search: Search) -> dict[str, int]:

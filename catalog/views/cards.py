@@ -76,7 +76,7 @@ def cards(
     close_matches: Collection[int] = (),
 ) -> list[Card]:
     """In the order of the keys. One that was withdrawn a moment ago is left out."""
-    found = {}
+    found: dict[int, Sequence[Any]] = {}
     for sign, rows in _rows().items():
         if numbers := [abs(key) for key in keys if key * sign > 0]:
             found |= {sign * row[0]: row for row in rows.filter(pk__in=numbers)}

@@ -13,7 +13,7 @@ from catalog.search.overview import countries, styles, top_places
 from catalog.search.related import varied_keys
 from catalog.search.results import Search
 from catalog.search.themes import FEWEST_RESULTS, themes
-from catalog.views.results import Tile, result_cards
+from catalog.views.results import Outcome, Tile, result_cards
 from catalog.views.stays import stays_near
 from classifier.tour_types import TourTypes
 
@@ -28,7 +28,11 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_safe
 def places(request: HttpRequest) -> HttpResponse:
     search = Search(Criteria(), TourTypes())
-    context = {"search": search, "countries": countries(search), "places": _tiles(search, 16)}
+    context = {
+        "search": Outcome.of(search),
+        "countries": countries(search),
+        "places": _tiles(search, 16),
+    }
     return render(request, "catalog/places.html", context)
 
 
@@ -61,7 +65,7 @@ def _overview(search: Search, request: HttpRequest | None = None) -> dict[str, A
     columns, query = search.columns, query_string(search.criteria)
     shown = result_cards(search, search.snapshot.remembered(("picks", query), picks))
     context = {
-        "search": search,
+        "search": Outcome.of(search),
         "criteria": search.criteria,
         "route": "search",
         "query": query,

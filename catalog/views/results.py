@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from pydantic import ValidationError
 
 from catalog.addresses import query_string, search_url
-from catalog.search.areas import Spot
+from catalog.search.areas import Area, Spot
 from catalog.search.criteria import SORTS, Criteria
 from catalog.search.facets import Choice, facets
 from catalog.search.overview import top_points
@@ -46,6 +46,26 @@ class Filter:
 
 
 @dataclass
+class Outcome:
+    """What templates know of a search.
+
+    Their contexts live until a garbage collection, and a `Search` would keep an outdated snapshot.
+    """
+
+    kind: str
+    noun: str
+    total: int
+    totals: dict[str, int]
+    area: Area | None
+    has_several_conditions: bool
+
+    @classmethod
+    def of(cls, search: Search) -> "Outcome":
+        several = len(search.conditions) > 1 or len(search.query.wishes) > 1
+        return cls(search.kind, search.noun, search.total, search.totals, search.area, several)
+
+
+@dataclass
 class Tile:
     spot: Spot
     href: str
@@ -64,7 +84,7 @@ def results(request: HttpRequest, route: str = "search") -> HttpResponse:
     # Links and filters keep to operators, even if the search chose them only for want of tours.
     kind = "operators" if search.kind == "operators" else criteria.kind
     context: dict[str, Any] = {
-        "search": search,
+        "search": Outcome.of(search),
         "criteria": criteria.model_copy(update={"kind": kind}),
         "shown": _shown(criteria) if kind or criteria.place or criteria.box or criteria.km else "",
         "ignored": ignored,
@@ -78,7 +98,7 @@ def results(request: HttpRequest, route: str = "search") -> HttpResponse:
         "applied": applied_filters(search, choices, route),
         "sorts": _sorts(search),
         "query": query_string(criteria, kind=search.kind),
-        "has_themes": search.total >= FEWEST_RESULTS or criteria.theme,
+        "has_themes": search.total - len(search.close_matches) >= FEWEST_RESULTS or criteria.theme,
     }
     if "themes" in request.GET:
         context["themes"] = themes(search)

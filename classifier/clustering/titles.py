@@ -49,9 +49,9 @@ def _title(members: NDArray[np.bool_], tables: list[tuple[Table, list[str]]]) ->
         inside = about[members].mean(axis=0)
         outside = about[~members].sum(axis=0) / max(1, (~members).sum())
         shares = inside * (inside >= _LIFT * outside)
-        first, second = np.argsort(-shares, kind="stable")[:2]
+        first, second = np.argsort(-shares, kind="stable")[:2].tolist()
         if shares[first] >= _ALONE:
-            return names[first]
+            return str(names[first])
         covered = about[members][:, [first, second]].any(axis=1).mean()
         if shares[second] >= max(_IN_A_PAIR, _FEWEST / members.sum()) and covered >= _TOGETHER:
             pairs.append(f"{names[first]}, {names[second].lower()}")
