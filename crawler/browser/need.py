@@ -4,18 +4,18 @@ import re
 from functools import lru_cache
 from urllib.parse import parse_qsl
 
+from crawler.browser.code import Code
 from crawler.browser.resources import Resource, Resources
 from crawler.html.parse import THIN_TEXT, ParsedPage
 from crawler.html.placeholders import is_script_shell
 from crawler.html.scripts import LOADING, Gap
-from crawler.urls.normalize import host_of, path_of, resolve
+from crawler.urls.normalize import host_of, path_of, resolve, resolve_all
 from crawler.urls.page_kind import speaks_of_tours
-from crawler.urls.typed import registered_domain
 
 _MOST_SCRIPTS = 8
+_MOST_MISSING = 2
 _FEW_LINKS = 4
 _FEWEST_ITEMS = 3
-_LONGEST_DATA = 400_000  # characters; more is a site builder's own state
 _FALLBACK_TEXT = 1500  # what an app's page may say for crawlers before the app replaces it
 
 _FRAMEWORK = re.compile(r"/_(?:next|nuxt|app|astro)/|(?:^|/)(?:app|main|index)[-.][\w-]{8,}\.m?js")
@@ -38,16 +38,6 @@ _LIST = re.compile(r"list|grid|cards|results|items|catalog|products|offers|servi
 _SKELETON = re.compile(r"skeleton|shimmer|animate-(?:pulse|spin)|spinner")
 _CAPTION = re.compile(rf"\n(?:{LOADING})\w*( \w[^\n]{{0,40}})?[.…]*$", re.MULTILINE)
 _DATA_FILE = re.compile(r"(?<![a-z])(?:data|dados|datos|content|catalog\w*|products?)(?![a-z])")
-_PRICE_KEY = re.compile(r"""pr(?:ice|ecio|e[cç]o|ix|ezzo|eis)\w{0,10}["']?\s?:""")
-_TITLE = re.compile(
-    r"""(?:title|name|titulo|nombre|nome?)["']?\s?:\s?(["'`])([^"'`\\\n]{8,90})\1"""
-)
-_WRITES = re.compile(
-    r"innerHTML|insertAdjacentHTML|appendChild|replaceChildren|createRoot|\.(?:html|append|load)\("
-)
-_REPEATS_OR_ASKS = re.compile(r"\.(?:map|forEach|each|find|load)\(|for ?\(|fetch\(|ajax|getJSON")
-_READS_QUERY = re.compile(r"URLSearchParams|searchParams|location\.search")
-_IMPORT = re.compile(r"""(?:from|import)\s?\(?["'](\.{0,2}/[^"']{1,200}\.m?js)["']""")
 
 
 async def needs_browser(url: str, page: ParsedPage, resources: Resources) -> bool:
@@ -79,18 +69,24 @@ async def _is_filled_by_own_code(
     url: str, page: ParsedPage, gaps: list[Gap], resources: Resources
 ) -> bool:
     names = {name for gap in gaps for name in _names(gap)}
-    parameters = [name for name, _ in parse_qsl(url.partition("?")[2])]
-    awaits_tours = speaks_of_tours(_caption(page))  # a bare "Loading" is a preloader's
+    parameters = [name for name, _ in parse_qsl(url.partition("?")[2])] if "?" in url else []
+    caption = _caption(page)
+    awaits_tours = bool(caption) and speaks_of_tours(caption)  # a bare "Loading" is a preloader's
     has_data = any(map(_is_data_file, page.scripts.sources))
-    code = page.scripts.inline
+    codes = [Code(page.scripts.inline)]
     if names or parameters or awaits_tours or has_data:
-        code = await _own_code(url, page, resources)
-    if any(_is_quoted(name, code) for name in parameters) and _READS_QUERY.search(code):
+        codes += await _own_files(url, page, codes[0], resources)
+    if any(code.quotes(name) for name in parameters for code in codes) and any(
+        code.reads_query for code in codes
+    ):
         return True  # one file for many pages, as in tour.html?id=3
-    has_content = (
-        awaits_tours or any(_is_quoted(name, code) for name in names) or _has_unshown(code, page)
+    unshown = [title for code in codes for title in code.priced_titles if title not in page.text]
+    is_named = any(code.quotes(name) for name in names for code in codes)
+    return (
+        (is_named or awaits_tours or len(unshown) >= _FEWEST_ITEMS)
+        and any(code.writes_markup for code in codes)
+        and any(code.repeats_or_asks for code in codes)
     )
-    return has_content and bool(_WRITES.search(code) and _REPEATS_OR_ASKS.search(code))
 
 
 def _caption(page: ParsedPage) -> str:
@@ -102,14 +98,6 @@ def _caption(page: ParsedPage) -> str:
 def _is_data_file(source: str) -> bool:
     name = source.partition("?")[0].rpartition("/")[2][:100]
     return bool(_DATA_FILE.search(name)) or speaks_of_tours(name)
-
-
-def _has_unshown(code: str, page: ParsedPage) -> bool:
-    """Whether the code lists things with prices that the page does not show."""
-    if len(code) > _LONGEST_DATA or len(_PRICE_KEY.findall(code)) < _FEWEST_ITEMS:
-        return False
-    titles = {title for _, title in _TITLE.findall(code)}
-    return sum(title not in page.text for title in titles) >= _FEWEST_ITEMS
 
 
 @lru_cache(maxsize=4096)
@@ -142,38 +130,28 @@ def _is_list(name: str) -> bool:
     return bool(_LIST.search(last_word)) or ((is_box or is_plural) and speaks_of_tours(name))
 
 
-def _is_quoted(name: str, code: str) -> bool:
-    before, after = "\"'`#.[", "\"'`] ="
-    return name in code and any(
-        code[found.start() - 1] in before and code[found.end() : found.end() + 1] in after
-        for found in re.finditer(re.escape(name), code)
-    )
+async def _own_files(url: str, page: ParsedPage, inline: Code, resources: Resources) -> list[Code]:
+    """The site's scripts that are no well-known library, and those that they import."""
+    waiting = resolve_all(page.scripts.base, page.scripts.sources + inline.imports)
+    files: dict[str, Code | None] = {}
+    host, missing = host_of(url), 0
+    while waiting and len(files) < _MOST_SCRIPTS and missing < _MOST_MISSING:
+        address = waiting.pop()  # a site's own scripts come last
+        if address and address not in files and _is_own(address, host):
+            code = files[address] = await _script(address, resources)
+            waiting += resolve_all(address, code.imports) if code else []
+            missing += code is None
+    return [code for code in files.values() if code]
 
 
-async def _own_code(url: str, page: ParsedPage, resources: Resources) -> str:
-    """The page's inline scripts, and those of the site's files that are no well-known library."""
-    code = [page.scripts.inline]
-    waiting = [(page.scripts.base, x) for x in page.scripts.sources + _IMPORT.findall(code[0])]
-    read: set[str] = set()
-    while waiting and len(read) < _MOST_SCRIPTS:
-        address = resolve(*waiting.pop())  # a site's own scripts come last
-        if address and address not in read and _is_own(address, url):
-            read.add(address)
-            code.append(await _script(address, resources))
-            waiting += [(address, imported) for imported in _IMPORT.findall(code[-1])]
-    return "\n".join(code)
-
-
-def _is_own(script: str, page: str) -> bool:
+@lru_cache(maxsize=4096)
+def _is_own(script: str, host: str) -> bool:
     path = path_of(script)
     if _LIBRARY_FOLDER.search(path) or _LIBRARY.search(path.rpartition("/")[2]):
         return False
-    ours, theirs = host_of(page), host_of(script)
-    return ours == theirs or theirs.endswith("." + registered_domain(ours))
+    return host_of(script) == host or host_of(script).endswith(f".{host}")
 
 
-async def _script(address: str | None, resources: Resources) -> str:
+async def _script(address: str | None, resources: Resources) -> Code | None:
     found = await resources.get(address) if address else None
-    if isinstance(found, Resource) and not found.body.lstrip().startswith(b"<"):
-        return found.body.decode(errors="replace")
-    return ""
+    return found.code if isinstance(found, Resource) else None

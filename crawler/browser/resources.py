@@ -4,7 +4,9 @@ import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
+from crawler.browser.code import Code
 from crawler.outcomes import CrawlError, Reply, Status
 from crawler.urls.normalize import authority_of
 
@@ -16,11 +18,17 @@ MOST_BYTES = 32 << 20
 _FAILURES_A_HOST = 2
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Resource:
     status: int
     content_type: str
     body: bytes
+
+    @cached_property
+    def code(self) -> Code | None:
+        """None if the server has no such script, and says so or sends a page in its place."""
+        is_script = self.body and not self.body.lstrip().startswith(b"<")
+        return Code(self.body.decode(errors="replace")) if is_script else None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,17 +1,15 @@
 """A page's links: anchors, image maps, and elements that a click handler sends to an address."""
 
 import re
-from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from crawler.html.decoding import served_charset
 from crawler.html.text import text_of
-from crawler.urls.normalize import VIEW_MARK, resolve, resolve_route, with_encoded_query
+from crawler.urls.normalize import VIEW_MARK, resolve_all, resolve_route, with_encoded_query
 
 MAX_LINKS = 2000
 MAX_ANCHOR_TEXT = 120
-_LONGEST_REMEMBERED = 200
 
 # The address must be whole: in 'tour.html?id=' + id, only a browser can tell where it leads.
 _ADDRESS = r"""\s?(["'`])([^"'`\s$]{1,500})\1(?!\s*\+)"""
@@ -40,7 +38,7 @@ def read_links(
                 hrefs.append(href)
     if charset := served_charset(html):
         hrefs = [with_encoded_query(href, charset) for href in hrefs]
-    targets = [resolve_route(base, x) or "" for x in hrefs] if routes else _targets(base, hrefs)
+    targets = [resolve_route(base, x) or "" for x in hrefs] if routes else resolve_all(base, hrefs)
     if len(anchors) > MAX_LINKS:
         anchors.clear()
     if new := set(targets).difference(anchors, [""]):
@@ -48,23 +46,6 @@ def read_links(
             if target in new and not anchors.get(target):
                 anchors[target] = text_of(node, 1000)[:MAX_ANCHOR_TEXT]
     return {target: anchors[target] for target in targets if target and VIEW_MARK not in target}
-
-
-def _targets(base: str, hrefs: list[str]) -> list[str]:
-    """A site's pages repeat most links, and these depend on the page's folder at most."""
-    folder = base.partition("?")[0].rpartition("/")[0] + "/"
-    root = folder[: folder.index("/", 8) + 1]
-    return [
-        _resolve_again(root if href.startswith(("/", "http://", "https://")) else folder, href)
-        if len(href) < _LONGEST_REMEMBERED and href[:1] not in " \t\r\n\f?#"
-        else resolve(base, href) or ""
-        for href in hrefs
-    ]
-
-
-@lru_cache(maxsize=1 << 15)
-def _resolve_again(base: str, href: str) -> str:
-    return resolve(base, href) or ""
 
 
 def _handler_target(node: LexborNode) -> str:

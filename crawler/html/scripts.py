@@ -48,7 +48,7 @@ class PageScripts:
 def read_scripts(tree: LexborHTMLParser, html: bytes, base: str) -> PageScripts:
     sources, inline = [], []
     for node in tree.tags("script"):
-        attributes = node.attributes
+        attributes = node.attrs
         if (attributes.get("type") or "").lower() in _CODE_TYPES:
             if source := attributes.get("src"):
                 sources.append(source)
@@ -58,7 +58,7 @@ def read_scripts(tree: LexborHTMLParser, html: bytes, base: str) -> PageScripts:
     if scripts and tree.body:
         nodes = tree.body.css(_CANDIDATES)
         scripts.app_root = next((x.id or "" for x in nodes[:10] if x.id in _APP_ROOTS), "")
-        scripts.has_templates = b' v-for="' in html or b' x-for="' in html
+        scripts.has_templates = b'-for="' in html and (b" v-for=" in html or b" x-for=" in html)
         candidates = (node for node in nodes if node.tag in _CONTAINERS)
         gaps = map(_gap, islice(candidates, _MOST_CANDIDATES))
         scripts.gaps = list(dict.fromkeys(filter(None, gaps)))
@@ -67,13 +67,15 @@ def read_scripts(tree: LexborHTMLParser, html: bytes, base: str) -> PageScripts:
 
 def _gap(node: LexborNode) -> Gap | None:
     text = ""
-    for count, inner in enumerate(node.traverse(include_text=True, skip_empty=True)):
+    inside = node.traverse(include_text=True, skip_empty=True) if node.first_child else ()
+    for count, inner in enumerate(inside):
         if count > _MOST_NODES or inner.tag in ("a", "input", "iframe", "script"):
             return None
         if inner.is_text_node:
             text += inner.text_content or ""
             if len(text.strip()) > _LONGEST_CAPTION or not _NO_CONTENT_YET.match(text.lstrip()):
                 return None
-    attributes = node.attributes
+    if not (attributes := node.attributes):
+        return None
     marks = [attributes.get("class") or "", *(x for x in attributes if x.startswith("data-"))]
     return Gap((node.id or "")[:100], " ".join(marks)[:300], is_waiting=bool(text))

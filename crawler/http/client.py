@@ -43,6 +43,8 @@ _LONGEST_RETRY_AFTER = 7 * 86400
 _BROKEN = "The server sent a broken answer."
 _UnpackError = cast(type[Exception], isal_zlib.error)  # its stub calls it an instance
 
+aiohttp.set_zlib_backend(cast(Any, isal_zlib))  # unpacks much faster than zlib
+
 
 class Kind(Enum):
     PAGE = "page"

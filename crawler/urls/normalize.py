@@ -2,6 +2,7 @@
 
 import re
 import string
+from functools import lru_cache
 from urllib.parse import quote
 
 from ada_url import join_url
@@ -10,6 +11,7 @@ MAX_URL_LENGTH = 2000
 # Begins the fragment of a view that only a click opens. Browsers hide such a fragment from routers.
 VIEW_MARK = ":~:text="
 
+_LONGEST_REMEMBERED = 200
 _PARTS = re.compile(r"(https?)://((\[[^\]]*\]|[^/:]*)[^/]*)([^?]*)\??(.*)")
 _LOGIN = re.compile(r"^(https?://)[^/]*@")
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/?]*", re.IGNORECASE)
@@ -50,6 +52,26 @@ def resolve(base: str, href: str) -> str | None:
         if kept := [x for x in query.split("&") if x and not _VISITOR_PARAMETER.match(x)]:
             url += "?" + "&".join(kept)
     return url
+
+
+def resolve_all(base: str, hrefs: list[str]) -> list[str]:
+    """Empty for a bad link. Pages repeat most links, and these depend on the folder at most."""
+    folder = base.partition("?")[0].rpartition("/")[0] + "/"
+    root = folder[: folder.index("/", 8) + 1]
+    targets = {
+        href: _resolve_again(
+            root if href.startswith(("/", "http://", "https://")) else folder, href
+        )
+        if len(href) < _LONGEST_REMEMBERED and href[:1] not in " \t\r\n\f?#"
+        else resolve(base, href) or ""
+        for href in set(hrefs)
+    }
+    return list(map(targets.__getitem__, hrefs))
+
+
+@lru_cache(maxsize=1 << 15)
+def _resolve_again(base: str, href: str) -> str:
+    return resolve(base, href) or ""
 
 
 def resolve_route(base: str, href: str) -> str | None:
