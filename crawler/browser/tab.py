@@ -56,7 +56,7 @@ class Tab:
             raise self._failures[-1] from error
         self._failures.clear()
         is_undrawn = not first.texts or any("{{" in text for text in first.texts)
-        if lost := self._gateway.lost or (is_undrawn and self._gateway.lost_framework):
+        if lost := self._gateway.lost or (is_undrawn and self._gateway.lost_script):
             self._loaded = ("", b"")
             raise BrowserError(f"The page needs {lost[:150]}, which could not be read.")
         if first.destination and first.is_thin:

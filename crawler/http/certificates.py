@@ -12,6 +12,7 @@ import aiohttp
 from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding, pkcs7
 from cryptography.x509 import verification
+from cryptography.x509.oid import AuthorityInformationAccessOID
 
 from travelsite.core.networks import Networks
 from travelsite.core.tls import tls_context
@@ -69,7 +70,7 @@ async def _issuers(
     addresses = [
         str(way.access_location.value)
         for way in access
-        if way.access_method == x509.AuthorityInformationAccessOID.CA_ISSUERS
+        if way.access_method == AuthorityInformationAccessOID.CA_ISSUERS
     ]
     address = next((x for x in addresses if x.startswith("http")), "")
     body = b""
