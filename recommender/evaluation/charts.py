@@ -12,7 +12,7 @@ from recommender.ingest.fields import LOG_FIELDS
 
 # Okabe and Ito's colours, which most colour-blind people can tell apart, and two more.
 _COLOURS = "#0072b2 #d55e00 #009e73 #e69f00 #56b4e9 #cc79a7 #999999 #8c6d31 #7c3aed".split()
-_LEFT, _RIGHT, _TOP, _BOTTOM = 60, 470, 15, 300
+_LEFT, _RIGHT, _TOP, _BOTTOM = 60, 580, 15, 300
 _LETTER_WIDTH = 7.2  # a little above the mean, at the template's font size
 _LONGEST_NAME = 50
 _BAR_LENGTH = 240
@@ -98,7 +98,8 @@ def _map_against_k(results: list[MethodResult]) -> LogChart:
     for result, colour in zip(results, _COLOURS, strict=False):
         points = list(zip(xs, map(scale, result["map_by_k"]), strict=True))
         chart.line(points, stroke=colour, stroke_width=2, tip=result["method"])
-    chart.legend([result["method"] for result in results], _RIGHT + 20, _TOP + 10)
+    chart.legend([result["method"] for result in results], 20, chart.height + 10)
+    chart.height += 20 * len(results)
     return chart
 
 

@@ -20,6 +20,7 @@ _SETTING_PHRASES = {
     "in the centre": "centre,center,central,city centre,city center,town centre,downtown,centro",
     "by the beach": "beach,beachfront,seafront,praia,playa,plage,strand",
     "by the sea": "seaside,coast,sea",
+    "on the waterfront": "waterfront,harbour,harbor,riverside,lakeside",
     "near the airport": "airport",
     "near the station": "station",
     "in the old town": "old town",

@@ -56,7 +56,8 @@ def recognise(
             matches = (
                 x for form in _forms(f"{name},{field.headings}") for x in free if form in free[x]
             )
-            if column := next((x for x in matches if _fits(field.clean, samples[x])), None):
+            fitting = [x for x in matches if _fits(field.clean, samples[x])]
+            if column := max(fitting, key=lambda x: any(samples[x]), default=None):
                 found[name] = [column]
                 del free[column]
     guessed = {name: x[0] for name, x in found.items() if name not in given and x != [name]}

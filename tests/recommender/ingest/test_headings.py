@@ -53,6 +53,11 @@ def test_a_country_that_varies_within_a_town_is_the_guests(write, countries, exp
     assert stored("hotel_country", "user_location_country")[0] == expected
 
 
+def test_an_empty_column_gives_way_to_a_filled_one(write):
+    import_bookings(write("City,Hotel,Guest ID,E-mail", "Porto,Ada,,ana@example.com"))
+    assert stored("user_id") == [("ana@example.com",)]
+
+
 def test_a_heading_over_other_values_is_ignored_as_is_one_on_request(write):
     path = write("City,Hotel,Guests,Customer", "Porto,Ada,Ana and Bo,c1")
     command("import_bookings", path, "--ignore", "customer")
