@@ -30,7 +30,8 @@ class Logged(Paging):
 
 @router.get("/changes", response=schemas.ChangeLog, auth=Token(Scope.CHANGES), summary="Changes")
 def changes(request: HttpRequest, asked: Query[Logged]) -> schemas.ChangeLog:
-    """Oldest first, with old and new values, and the reason for each withdrawal."""
+    """Oldest first, with old and new values, and the reason for each withdrawal. Its scope is
+    `changes`."""
     wanted = asked.model_dump(include={"kind", "operator", "tour"}, exclude_none=True)
     log = Change.objects.filter(**wanted).order_by("pk")
     if since := asked.changed_since:

@@ -46,7 +46,8 @@ class Tagged(BaseModel):
 
 @router.post("/sites", response={202: Receipt}, auth=Token(Scope.SUBMIT), summary="Submit sites")
 def submit_sites(request: HttpRequest, body: Submission) -> Status[Receipt]:
-    """They are crawled and tagged in the background, and published if they are operators."""
+    """They are crawled and tagged in the background, and published if they are operators. Its
+    scope is `submit`."""
     urls, refused = [], []
     for given in body.urls:
         try:
@@ -59,7 +60,8 @@ def submit_sites(request: HttpRequest, body: Submission) -> Status[Receipt]:
 
 @router.post("/tag", response=Tagged, auth=Token(Scope.TAG), summary="Tag a text")
 def tag_text(request: HttpRequest, body: Text) -> Tagged:
-    """Says whether an operator wrote it, and of which types and places. Nothing is stored."""
+    """Says whether an operator wrote it, and of which types and places. Nothing is stored. Its
+    scope is `tag`."""
     [tags] = active_tagger().tag([Document.from_text(body.text)])
     names = {kind.slug: kind.name for kind in TourTypes().definitions}
     return Tagged(

@@ -11,17 +11,17 @@ Scope = ApiToken.Scope
 
 
 class Token(HttpBearer):
-    def __init__(self, scope: Scope | None = Scope.STAYS) -> None:
+    def __init__(self, scope: Scope | None) -> None:
         super().__init__()
-        self._scope = scope
+        self.scope = scope
 
     def authenticate(self, request: HttpRequest, token: str) -> ApiToken | None:
         matching = ApiToken.objects.filter(digest=ApiToken.digest_of(token), is_active=True)
         found, today = matching.first(), timezone.now().date()
         if found and found.used_on != today:  # one write a day, not one a request
             matching.update(used_on=today)
-        if found and self._scope and self._scope not in found.scopes:
-            raise HttpError(403, f"This token lacks the scope “{self._scope}”.")
+        if found and self.scope and self.scope not in found.scopes:
+            raise HttpError(403, f"This token lacks the scope “{self.scope}”.")
         return found
 
 

@@ -1,12 +1,14 @@
 """Read a tour's values from cells, and tell an edit from what a spreadsheet did to a value."""
 
 import re
-from typing import Any
+from typing import Any, get_args
+from unicodedata import normalize
 
 from django.core.exceptions import ValidationError
 
 from catalog.tour_form import TourForm
 from classifier.labels.files.cells import items_of, quoted, says_nothing
+from classifier.tags import PricePer
 from classifier.text_files import clean_text
 from classifier.tour_types import TourTypes
 from travelsite.core.files.formulas import unguarded
@@ -45,7 +47,7 @@ def read_value(field: str, given: Any, types: TourTypes) -> Any:
     if says_nothing(given):
         given = ""
     elif field in _NUMBERS:
-        given = read_number(given)
+        given = _number(given, is_whole=field != "price")
     elif isinstance(given, list) and field in ("itinerary", "inclusions"):
         given = clean_text("\n".join(map(str, given)))
     elif isinstance(given, list | dict | bool):
@@ -53,9 +55,11 @@ def read_value(field: str, given: Any, types: TourTypes) -> Any:
     else:
         given = clean_text(unguarded(str(given)))
     if field == "price_per":
-        given = given.lower().removeprefix("per ")
+        given = fold_words(given).removeprefix("per ")
+        if given and given not in (units := get_args(PricePer)):
+            raise ValueError(f"{quoted(given)} is none of {', '.join(units)}")
     elif field == "currency":
-        given = _SIGNS.get(given, given)
+        given = _SIGNS.get(given) or fold_words(given) or given
     try:
         return TourForm.base_fields[field].clean(given)
     except ValidationError as error:
@@ -70,8 +74,9 @@ def read_flag(given: Any) -> bool | None:
     return word in _YES
 
 
-def read_number(given: Any) -> float:
-    match sorted(numbers_in(given)):
+def _number(given: Any, is_whole: bool) -> float:
+    readings = numbers_in(given)
+    match sorted({x for x in readings if is_whole and x == int(x)} or readings):
         case [number]:
             return number
         case [small, large]:
@@ -84,7 +89,7 @@ def numbers_in(given: Any) -> set[float]:
     if not isinstance(given, str):
         is_number = isinstance(given, int | float) and not isinstance(given, bool)
         return {given} if is_number and abs(given) < 1e18 else set()
-    text, readings = re.sub(_GROUPING, "", given).replace("−", "-"), set()
+    text, readings = re.sub(_GROUPING, "", normalize("NFKC", given)).replace("−", "-"), set()
     for point, comma in (".,", ",."):
         whole = rf"\d{{1,18}}|[1-9]\d{{0,2}}(?:\{comma}\d{{2,3}})*\{comma}\d{{3}}"
         if re.fullmatch(rf"[+-]?(?:{whole})(?:\{point}\d+)?(?:[eE]\+?\d\d?)?", text):

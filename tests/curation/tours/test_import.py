@@ -67,6 +67,7 @@ def test_an_edited_export_corrects_hides_and_adds_and_a_repeat_does_nothing(site
     kayak |= {"price": "990", "place": "Tromsø", "types": "Fishing", "duration_minutes": ""}
     odd["hidden"] = "TRUE"
     new = {"site": site.url, "name": "Glacier hike", "price": "1 450", "currency": "nok"}
+    new |= {"duration_minutes": "1,440", "price_per": "Per person"}
     rows.append(dict.fromkeys(temples, "") | new)
     assert load(as_csv(rows)) == {"corrected": 1, "hidden": 1, "added": 1, "unchanged": 1}
     corrected = Tour.objects.get(name="Sunset kayak")
@@ -74,6 +75,7 @@ def test_an_edited_export_corrects_hides_and_adds_and_a_repeat_does_nothing(site
     assert (corrected.place.name, corrected.tags["types"][0]["by"]) == ("Tromsø", "import")
     added = Tour.objects.get(name="Glacier hike")
     assert (added.price, added.currency, added.place.name) == (1450, "NOK", "Bergen")
+    assert (added.duration_minutes, added.price_per) == (1440, "person")
     assert load(as_csv(rows)) == {"unchanged": 4}
     corrections.undo(Act.objects.get(), None)
     assert list(published()) == [x["name"] for x in TOURS]
