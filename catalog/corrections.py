@@ -39,7 +39,7 @@ class ConflictError(InputError):
 class Decision:
     number: int
     verdict: Verdict | None = None  # None leaves it as it is
-    changes: TourRecord = field(default_factory=TourRecord)  # type: ignore[arg-type]
+    changes: TourRecord = field(default_factory=TourRecord)
     released: Collection[str] = ()  # fields that are to follow the website again
     merged_into: int | None = None
     seen_revision: int | None = None  # of the correction that the curator had before them
@@ -164,7 +164,8 @@ class _Tours:
 
     def values(self, number: int) -> TourRecord:
         found: TourRecord = self.found[number].facts if number in self.found else {}
-        return found | self.corrections[number].changes
+        changes: TourRecord = self.corrections[number].changes
+        return found | changes
 
     def is_found(self, number: int) -> bool:
         return number in self.found and not self.found[number].lost_at
@@ -286,7 +287,8 @@ def _title(decisions: Sequence[Decision], tours: _Tours) -> str:
 
 
 def _portrait(site_id: int) -> Portrait:
-    return Prediction.objects.filter(pk=site_id).values_list("portrait", flat=True).first() or {}
+    stored = Prediction.objects.filter(pk=site_id).values_list("portrait", flat=True)
+    return stored.first() or Portrait()
 
 
 def _who(decision: TourCorrection | OperatorCorrection) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import cast
 
 from django.db.models import Q
 
@@ -30,7 +31,7 @@ class CuratedTour:
     number: int
     found: ExtractedTour | None  # None for one that only a curator knows
     correction: TourCorrection | None = None
-    values: TourRecord = field(default_factory=TourRecord)  # type: ignore[arg-type]
+    values: TourRecord = field(default_factory=TourRecord)
     state: State = State.PUBLISHED
     successor: int | None = None  # the tour that it is merged into
     is_missing: bool = False  # it was found once, and no longer is
@@ -57,12 +58,17 @@ def site_tours(site_id: int) -> list[CuratedTour]:
     return tours_of([site_id])[site_id]
 
 
-def tours_of(site_ids: Collection[int]) -> dict[int, list[CuratedTour]]:
-    """By site, in the order of their numbers: all that are found now or have been decided on."""
+def tours_of(
+    site_ids: Collection[int], among: Collection[int] | None = None
+) -> dict[int, list[CuratedTour]]:
+    """By site, in the order of their numbers: all that are found now or have been decided on.
+
+    With `among`, undecided tours that have other numbers may be left out.
+    """
     corrections = TourCorrection.objects.filter(number__site__in=site_ids)
     revised = {x.pk: x for x in corrections.select_related("number")}
     decided = [x for x in revised.values() if x.verdict or x.changes]
-    wanted = Q(lost_at=None)
+    wanted = Q(lost_at=None) if among is None else Q(lost_at=None, pk__in=among)
     if decided:
         corrections = corrections.exclude(SAYS_NOTHING)
         wanted |= Q(pk__in=corrections.values("pk")) | Q(pk__in=corrections.values("merged_into"))
@@ -144,4 +150,5 @@ def _combined(records: list[TourRecord]) -> TourRecord:
         return records[0] if records else {}
     combined = {name: x for record in records[::-1] for name, x in record.items() if x}
     priced = next((x for x in records if x.get("price")), records[0])
-    return records[0] | combined | {name: priced.get(name) for name in PRICE_FIELDS}  # type: ignore[operator,no-any-return]
+    price = {name: priced.get(name) for name in PRICE_FIELDS}
+    return cast(TourRecord, {**records[0], **combined, **price})

@@ -51,16 +51,20 @@ def changes(request: HttpRequest, asked: Query[Logged]) -> schemas.ChangeLog:
 
 def _record(change: Change, withheld: set[str]) -> schemas.Change:
     """A withheld field is named, without its values."""
-    return schemas.Change(
-        id=change.pk,
-        changed_at=timestamp(change.changed_at),
-        kind=change.kind,
-        operator_id=change.operator,
-        tour_id=change.tour,
-        name=change.name,
-        differences={
-            name: {"old": None, "new": None} if name in withheld else {"old": old, "new": new}
-            for name, (old, new) in change.differences.items()
-        },
-        reason=change.reason or None,
+    differences = {
+        name: schemas.Difference(old=old, new=new)
+        for name, values in change.differences.items()
+        for old, new in [(None, None) if name in withheld else values]
+    }
+    return schemas.Change.model_validate(
+        {
+            "id": change.pk,
+            "changed_at": timestamp(change.changed_at),
+            "kind": change.kind,
+            "operator_id": change.operator,
+            "tour_id": change.tour,
+            "name": change.name,
+            "differences": differences,
+            "reason": change.reason or None,
+        }
     )

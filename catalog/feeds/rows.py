@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
-from typing import Any, NotRequired, TypedDict
+from typing import Any, TypedDict
 from urllib.parse import quote
 
 from django.conf import settings
@@ -66,7 +66,10 @@ class TourRow(BriefTour):
     page: str
     checked_at: str | None
     changed_at: str
-    withdrawn: NotRequired[bool]  # only among changes
+
+
+class ChangedRow(TourRow):
+    withdrawn: bool
 
 
 class WithdrawnRow(TypedDict):
@@ -160,13 +163,13 @@ def tour_rows(tours: QuerySet[Tour] | None = None) -> Iterator[TourRow]:
                 yield _tour_row(tour, *operator)
 
 
-def changed_rows(since: datetime, site_ids: list[int]) -> Iterator[TourRow | WithdrawnRow]:
+def changed_rows(since: datetime, site_ids: list[int]) -> Iterator[ChangedRow | WithdrawnRow]:
     """The tours that have changed after that time, then those withdrawn. No ids means any site."""
     tours = Tour.objects.filter(changed_at__gt=since)
     gone = Withdrawal.objects.filter(changed_at__gt=since, pk__gt=0)
     if site_ids:
         tours, gone = tours.filter(listing__in=site_ids), gone.filter(operator__in=site_ids)
-    yield from (row | {"withdrawn": False} for row in tour_rows(tours))
+    yield from (ChangedRow(**row, withdrawn=False) for row in tour_rows(tours))
     for page in pages_by_key(gone):
         for x in page:
             yield WithdrawnRow(

@@ -9,7 +9,7 @@ from django.utils import timezone
 from travelsite.core.batches import pages_by_key
 
 ALL_SCOPES_THEN = ["submit", "tag", "stays"]
-FIELDS_THEN = {
+FIELDS_THEN: dict[str, Any] = {
     **{"name": "", "url": "", "summary": "", "picture": "", "types": [], "place": None},
     **{"price": None, "currency": None, "duration_minutes": None},
 }

@@ -23,13 +23,15 @@ _COLUMNS = (
 
 
 def store_tours(
-    found: Mapping[int, Sequence[FoundTour]], same_tagger: Collection[int] = ()
+    found: Mapping[int, Sequence[FoundTour]], same_tagger: Mapping[int, datetime] | None = None
 ) -> None:
     """Make these all the tours of their sites. Call it in a transaction that has locked them.
 
-    On a site that the `same_tagger` read before, a tour that it was sure of is not held back:
-    a score near the threshold would otherwise withdraw it at each small change of the page.
+    `same_tagger` has the sites that this tagger has read before, and when their present crawl
+    began. A tour that it published in an earlier crawl is not held back: a score near the
+    threshold would otherwise withdraw it at each small change of the page.
     """
+    same_tagger = same_tagger or {}
     stored = {x.pk: x for x in ExtractedTour.objects.filter(site__in=found).order_by("pk")}
     earlier, now = _earlier_tours(found, stored), timezone.now()
     changed: list[ExtractedTour] = []
@@ -40,7 +42,8 @@ def store_tours(
         for row in rows:
             if old := stored.pop(row.pk, None):
                 row.found_at = old.found_at
-                row.is_doubtful &= old.is_doubtful or site not in same_tagger
+                is_settled = site in same_tagger and old.found_at < same_tagger[site]
+                row.is_doubtful &= old.is_doubtful or not is_settled
             if not (old and all(getattr(old, x) == getattr(row, x) for x in _COLUMNS)):
                 changed.append(row)
     new = [row for row in changed if row.pk is None]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from catalog.curated import CuratedTour
 from classifier.labels import Decided
@@ -40,7 +40,8 @@ def tour_types(tour: CuratedTour, context: Context, types: TourTypes) -> list[Ty
 def tour_places(tour: CuratedTour, context: Context) -> list[PlaceRecord]:
     own, operators = tour.values.get("place"), context.decided.places
     if "place" in tour.changes or "place" not in tour.values:
-        return [own | _corrector(tour, "place")] if own else _inherited(operators)  # type: ignore[operator]
+        corrected = own and cast(PlaceRecord, {**own, **_corrector(tour, "place")})
+        return [corrected] if corrected else _inherited(operators)
     if not own:
         return []
     is_labelled = operators and operators[0]["by"] != "model"
@@ -60,7 +61,7 @@ def without_quotes(tags: list[Tag], hidden_names: Sequence[str]) -> list[Tag]:
         sentence = evidence["sentence"].casefold() if (evidence := tag.get("evidence")) else ""
         return tag | {"evidence": None} if any(x in sentence for x in hidden_names) else tag
 
-    return [*map(cleared, tags)]
+    return [cleared(tag) for tag in tags]
 
 
 def _corrector(tour: CuratedTour, field: str) -> Attribution:
@@ -77,7 +78,7 @@ def _attributed(own: Tag, decided: list[Tag], predicted: list[Tag]) -> Tag:
     def is_origin(tag: Tag) -> bool:
         return name(tag) == name(own) and tag.get("evidence") == own.get("evidence")
 
-    if decided and any(map(is_origin, [*decided, *predicted])):
+    if decided and any(is_origin(tag) for tag in decided + predicted):
         return _inherited([x for x in decided if name(x) == name(own)] or decided)[0]
     return own | {"by": "model"}
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from catalog.publishing import publish, store_tours
@@ -99,10 +100,11 @@ def _commit_tagging(
     held = {row.pk for row in lease.locked(Tagging, site_ids)}
     done = held - failed
     results = {pk: result for pk, result in results.items() if pk in done}
-    same_tagger = Prediction.objects.filter(pk__in=results, **vars(stamp))
+    alike = Prediction.objects.filter(pk__in=results, **vars(stamp))
+    began = Coalesce("site__reading__started_at", "made_at")
     store_tours(
         {pk: results[pk].tours if pk in results else [] for pk in done},
-        same_tagger=set(same_tagger.values_list("pk", flat=True)),
+        same_tagger=dict(alike.values_list("pk", began)),
     )
     store_predictions(done, [result.prediction for result in results.values()])
     changed = done | flag_copies(done)
@@ -156,7 +158,8 @@ def _read_tours_again(site_ids: Collection[int]) -> None:
 
     list(lock_sites(site_ids).values("pk"))
     results, _ = _predict_each(site_ids, active_tagger(), current_stamp())
-    store_tours({pk: result.tours for pk, result in results.items()}, same_tagger=results.keys())
+    tours = {pk: result.tours for pk, result in results.items()}
+    store_tours(tours, same_tagger=dict.fromkeys(tours, timezone.now()))
     for pk, result in results.items():
         read = ("looked_for_tours", "contacts", "label_revision")
         Prediction.objects.filter(pk=pk).update(**{x: getattr(result.prediction, x) for x in read})

@@ -59,7 +59,7 @@ def lines_of(numbers: Sequence[int]) -> list[Line]:
     sites: set[int] = set()
     for batch in batches(numbers):
         sites.update(TourNumber.objects.filter(pk__in=batch).values_list("site", flat=True))
-    by_number = {x.tour.number: x for x in _lines(tours_of(sites), set(numbers))}
+    by_number = {x.tour.number: x for x in _lines(tours_of(sites, numbers), set(numbers))}
     return [by_number[number] for number in numbers if number in by_number]
 
 

@@ -42,7 +42,9 @@ def operator_tours(request: HttpRequest, site_id: int) -> HttpResponse:
     guess, listing = getattr(site, "prediction", None), Listing.objects.filter(site=site).first()
     is_corrected = OperatorCorrection.objects.filter(site=site).exists()
     holds = operator_corrections({site.pk: guess.portrait if guess else {}})
-    own = Act.objects.filter(author=request.user.pk, undone_by=None, revisions__number__site=site)
+    own = Act.objects.filter(
+        author=request.user.pk, undone_by=None, origin="", revisions__number__site=site
+    )
     undoable = own.exclude(pk__in=Act.objects.filter(undone_by__isnull=False).values("undone_by"))
     return show_screen(
         request,
@@ -81,7 +83,7 @@ def tour_page_text(request: HttpRequest, site_id: int) -> HttpResponse:
     pages = Page.objects.filter(site=site_id).defer("html", "links")
     url = asked["url"]
     shown = pages.filter(url__in=[url, url.partition("#")[0]]).first() if url else pages.first()
-    found = ExtractedTour.objects.filter(pk=asked["tour"] or 0, site=site_id).first()
+    found = ExtractedTour.objects.filter(pk=int(asked["tour"] or 0), site=site_id).first()
     support = found.clues.get("support", {}) if found else {}
     name = fold_words(asked["name"])
     paragraphs = re.split("\n+", shown.text, maxsplit=_MOST_PARAGRAPHS) if shown else []

@@ -31,7 +31,7 @@ def is_same(field: str, given: Any, present: Any) -> bool:
     elif field in _NUMBERS:
         return present is not None and present in numbers_in(given)
     if field == "types":
-        return items_of(given, ";,|") == present
+        return bool(items_of(given, ";,|") == present)
     ours, theirs = _plain(present), _plain(given)
     if ours == theirs or ours == _plain(unguarded(theirs)):
         return True

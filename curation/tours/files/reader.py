@@ -115,8 +115,8 @@ class Reader:
             verdict = Verdict.HIDDEN
         if changes or verdict:
             self.decisions.append(Decision(number, verdict, cast(TourRecord, changes)))
-        done = {Verdict.HIDDEN: ["hidden"], Verdict.ACCEPTED: ["shown"]}.get(verdict or "", [])  # type: ignore[call-overload]
-        return [*done, "corrected"] if changes else list(done)
+        done = ["hidden" if is_hidden else "shown"] if verdict else []
+        return [*done, "corrected"] if changes else done
 
     def _changes(
         self, row: TextRow, present: Row, may_clear: bool, then: Row | None = None

@@ -1,4 +1,5 @@
 import pytest
+from django.utils import timezone
 
 from catalog import corrections
 from catalog.models import Tour, Withdrawal
@@ -98,10 +99,12 @@ def test_of_two_that_a_new_extractor_finds_to_be_one_the_right_number_lives_on(o
     assert Withdrawal.objects.get().successor == (None if decision == "hidden" else numbers()[0])
 
 
-def test_a_published_tour_is_held_back_only_by_another_tagger(operator):
+@pytest.mark.parametrize(("crawl", "count"), [("later", 1), ("same", 0), ("another tagger's", 0)])
+def test_a_tour_published_in_an_earlier_crawl_is_not_held_back_again(operator, crawl, count):
+    before = timezone.now()
     site = operator("Paseos", ONE_PAGE[:1])
-    unsure = {site.pk: [FoundTour(ONE_PAGE[0]["name"], HOME, is_doubtful=True)]}
-    for same_tagger, count in (([site.pk], 1), ([], 0)):
-        store_tours(unsure, same_tagger)
-        publish([site.pk])
-        assert Tour.objects.count() == count
+    began = {"later": {site.pk: timezone.now()}, "same": {site.pk: before}}
+    unsure = FoundTour(ONE_PAGE[0]["name"], HOME, is_doubtful=True)
+    store_tours({site.pk: [unsure]}, began.get(crawl))
+    publish([site.pk])
+    assert Tour.objects.count() == count

@@ -61,6 +61,7 @@ def test_a_site_that_could_not_be_tagged_is_tried_again(run, website, sweep, mon
     with monkeypatch.context() as broken:
         broken.setattr(predictions, "analyse", None)
         run(server.url)
+    Site.objects.update(asked_at=None)  # as for a site that was discovered
     assert (listed(), sweep()) == ([], [])
     if cure == "time":
         FailedPrediction.objects.update(retry_at=timezone.now())
