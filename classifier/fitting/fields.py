@@ -6,9 +6,10 @@ from typing import NamedTuple
 from classifier.fitting.boosting import Fit, Settings, calibration, fit_trees, fold_of
 from classifier.fitting.labelled_sites import LabelledSite, TrueTour
 from classifier.fitting.matching import MOST_WEIGHT, match_tours, share_by_site
+from classifier.fitting.tours import held_out_tours
 from classifier.fitting.written.facts import fact_sheets
 from classifier.tags import FoundTour
-from classifier.tours.extract import find_tours
+from classifier.tours.extract import Found, find_tours
 from classifier.tours.fields.fill import choose_values
 from classifier.tours.fields.findings import Findings, gather
 from classifier.tours.fields.values import SiteValues
@@ -31,7 +32,7 @@ _UNLIKE_DURATION = "other_time after_step part_of_days rivals is_rough"
 def _settings(like: str, unlike: str) -> Settings:
     rising, falling = f"{_NEARER} {like}".split(), f"{_FARTHER} {unlike}".split()
     return Settings(
-        rounds=220,
+        rounds=150,
         depth=5,
         least_weight=0.5,
         column_share=0.25,
@@ -52,8 +53,15 @@ class Example(NamedTuple):
     weight: float
 
 
-def fit(sites: Sequence[LabelledSite], log: Callable[[str], object]) -> dict[str, Trees]:
-    examples = [example for site in sites if site.tours for example in examples_of(site)]
+def fit(sites: Sequence[LabelledSite], log: Callable[[str], None]) -> dict[str, Trees]:
+    # The shipped finder has seen these sites, and makes fewer slips on them than on new ones.
+    found = held_out_tours(sites, log)
+    examples = [
+        x
+        for site in sites
+        if site.name in found and site.tours
+        for x in examples_of(site, found[site.name])
+    ]
     price, duration = fit_examples([*examples, *written_examples()])
     for example in examples:
         fold = fold_of(example.site)
@@ -63,10 +71,9 @@ def fit(sites: Sequence[LabelledSite], log: Callable[[str], object]) -> dict[str
     return {"price": price.trees, "duration": duration.trees}
 
 
-def examples_of(site: LabelledSite) -> list[Example]:
-    """The true tours as the finder sees them."""
+def examples_of(site: LabelledSite, tours: Sequence[Found]) -> list[Example]:
+    """The true ones among a site's published tours."""
     values = SiteValues(site.document, site.country)
-    tours = find_tours(values)
     findings = {id(tour): x for (tour, _), x in zip(tours, gather(tours, values), strict=True)}
     matches = match_tours(site.tours, [tour for tour, _ in tours])
     weight = min(1.0, MOST_WEIGHT / len(site.tours))
@@ -79,7 +86,8 @@ def examples_of(site: LabelledSite) -> list[Example]:
 
 def written_examples() -> list[Example]:
     """They show the trees the wordings that the labelled sites are too few to show."""
-    examples = (example for site in fact_sheets() for example in examples_of(site))
+    found = ((site, find_tours(SiteValues(site.document, None))) for site in fact_sheets())
+    examples = (example for site, tours in found for example in examples_of(site, tours))
     return [example._replace(weight=_WRITTEN_TRUST) for example in examples]
 
 

@@ -7,6 +7,7 @@ from itertools import product
 
 from classifier.prose import shortened
 from classifier.tags import Evidence, FoundTour, Support
+from classifier.tours.fields.amounts import find_amounts
 from classifier.tours.fields.excerpt import Excerpt
 from classifier.tours.likeness import page_key
 
@@ -43,15 +44,23 @@ def fill_details(
 
 def _fill_card(tour: FoundTour, excerpts: list[Excerpt], is_own: IsOwn) -> None:
     for excerpt in excerpts:
-        text = next((x for x in excerpt.summaries if is_own(excerpt, x)), "")
+        text = next(
+            (x for x in excerpt.summaries if is_own(excerpt, x) and x not in excerpt.seen.name), ""
+        )
         if text and not tour.summary:
-            tour.summary = shortened(text.partition("\n")[0], MAX_SUMMARY)
+            tour.summary = shortened(_without_tail(text.partition("\n")[0]), MAX_SUMMARY)
             tour.support["summary"] = _support(excerpt, tour.summary)
         url = next(
             (x for x in excerpt.pictures if is_own(excerpt, x) or not excerpt.seen.is_own_page), ""
         )
         if url and not tour.picture:
             tour.picture, tour.support["picture"] = url, _support(excerpt, url)
+
+
+def _without_tail(text: str) -> str:
+    """A card made of inline elements runs on: "... by boat. From $60 Explore tour"."""
+    sentences, _, tail = text.rpartition(". ")
+    return f"{sentences}." if sentences and tail[-1:].isalnum() and find_amounts(tail) else text
 
 
 def _fill_sections(tour: FoundTour, excerpts: list[Excerpt], is_own: IsOwn) -> None:

@@ -13,6 +13,7 @@ _STEP = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _LONGEST_STAY = 3  # days that an itinerary may pass over
+_BADGE = re.compile(r"\W*(\d+) ")
 _PLURALS = ("s", "S")
 
 
@@ -28,10 +29,20 @@ def find_steps(text: str) -> list[Step]:
     for found in _STEP.finditer(text):
         before, first, last, ordinal, after, *unspaced = found.groups()
         word = before or after
+        if _is_count(found[0], first, text[found.end() : found.end() + 1]):
+            continue
         if not word or ("step" in cues_in(word) and not (after or "").endswith(_PLURALS)):
             number = int(first or ordinal or unspaced[0] or unspaced[1])
             steps.append(Step(*found.span(), number, max(number, int(last or 0))))
     return steps
+
+
+def _is_count(written: str, number: str | None, following: str) -> bool:
+    """Not "2 Day 1 Night", nor "Day" above "4 persons"; but a badge may repeat the number."""
+    badge = _BADGE.match(written)
+    if number and badge and int(badge[1]) != int(number):
+        return True
+    return "\n" in written.strip() and following == " "
 
 
 def first_run(steps: list[Step]) -> list[Step]:

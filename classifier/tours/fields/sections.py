@@ -61,7 +61,7 @@ def is_paragraph(text: str) -> bool:
     if width < _SHORTEST_PROSE or len(_DIVIDER.findall(text, 0, 300)) > 1:
         return False
     label = _LABEL.match(text)
-    is_fact = label and label[1].count(" ") < 3 and (cues_in(label[1]) or _kinds(label[1]))
+    is_fact = label and label[1].count(" ") < 3 and (text[-1] not in ".!?。" or cues_in(label[1]))
     return not is_fact and sum(map(str.isdigit, text[:100])) < 15 and is_prose(text)
 
 
@@ -159,6 +159,7 @@ def _items(lines: list[Line], layout: Layout, least: int) -> list[str]:
         if is_alike and is_opening and not (is_crossed or has_cross) and is_prose(line.text):
             items.append(shortened(_BULLET.sub("", line.text), MAX_ITEM))
     are_serials = all(item[-1].isdigit() for item in items)  # "Hour 1", "Hour 2"
+    items = list(dict.fromkeys(items))
     return items if len(items) >= least and not are_serials else []
 
 

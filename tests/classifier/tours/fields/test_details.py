@@ -85,6 +85,8 @@ def test_booking_systems(body, provider):
         '<a href="/">Book a tour</a><a href="/booking-terms">Booking terms</a>',
         '<a href="https://www.viator.com/tours/7">What others think</a>',
         "<h2>Itinerary</h2><ul><li>Hour 1<li>Hour 2<li>Hour 3</ul>",
+        "<p>2 Day 1 Night</p><p>Day</p><p>2 persons</p>",
+        "<p>Activities: game drives, guided hiking, kayaking, boat trips, village visits</p>",
         "<p>1-2 guests</p><p>3-4 guests</p>",
         "<p>$500 for up to 4 people</p>",
         "<h3>Photos included</h3><p>Sharp</p><p>Bright</p>",
@@ -106,6 +108,10 @@ def test_what_is_no_detail(body):
 )
 def test_ways_to_list_inclusions(items):
     assert on_own_page(f"<h2>Included</h2>{items}").details.inclusions == ["Guide", "Lunch"]
+
+
+def test_a_summary_ends_before_a_price_that_runs_into_it():
+    assert on_card(f"<span>{TEXT}</span> <span>From $60</span>").summary == TEXT
 
 
 def test_a_name_that_the_page_lacks_gets_no_fields():
