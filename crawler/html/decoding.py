@@ -11,14 +11,13 @@ from html import escape
 from w3lib.encoding import html_to_unicode
 
 _CHARSET_NOTE = re.compile(rb"<!--served as ([\w-]{1,30})-->\Z")
-_WIDE_QUERY = re.compile(r"""\?[^"'<>\s]{0,300}[^\0-\x7f]|\?[^"'<>\s]{0,300}&#?\w{2,8}(?<!&amp);""")
 
 
 def decode_page(content: bytes, content_type: str, refresh: str, url: str) -> bytes:
     charset, html = html_to_unicode(content_type, content, url=url)
     if refresh:
         html += f'<meta http-equiv="refresh" content="{escape(refresh)}">'
-    if not charset.startswith("utf") and _WIDE_QUERY.search(html):
+    if not charset.startswith("utf") and "?" in html:
         html += f"<!--served as {charset}-->"
     return html.replace("\0", "").encode(errors="replace")
 
