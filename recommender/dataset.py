@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from recommender import columns as c
-from recommender.destinations import Position, merge_destinations
+from recommender.destinations import DestinationPoint, merge_destinations
 from recommender.hotels.clusters import clusters_of
 from recommender.hotels.prices import Prices, prices_of
 from recommender.hotels.table import Hotels, hotels_of
@@ -24,7 +24,7 @@ class Described:
 @dataclass(frozen=True)
 class PreparedLog:
     data: Dataset
-    positions: Mapping[str, Position]
+    positions: Mapping[str, DestinationPoint]
     hotels: Hotels | None
     prices: Prices | None
 

@@ -14,14 +14,14 @@ from recommender import columns as c
 from recommender.methods.counts import medians, pair
 from recommender.methods.events import Codebook, Events, narrow
 from recommender.names import destination_name, is_name
-from recommender.places import SAME_AREA_KM, KnownPlace, PlaceLookup, Surroundings
+from recommender.places import SAME_AREA_KM, KnownPlace, LogArea, PlaceLookup
 from travelsite.core.text import fold_words
 
 _SHORTEST_MISSPELT = 5  # letters
 _TIMES_COMMONER = 5  # than a misspelling, the right spelling is at least
 
 
-class Position(NamedTuple):
+class DestinationPoint(NamedTuple):
     latitude: float
     longitude: float
     is_centre: bool  # of a town, or of its hotels; a region's middle is no centre
@@ -30,7 +30,7 @@ class Position(NamedTuple):
 class Destinations(NamedTuple):
     log: Events
     codebook: Codebook
-    positions: dict[str, Position]  # by key
+    positions: dict[str, DestinationPoint]  # by key
 
 
 @dataclass
@@ -39,7 +39,7 @@ class _Spelling:
     name: str  # empty for a mere id
     country: str
     rows: int
-    hotels_at: Position | None
+    hotels_at: DestinationPoint | None
     place: KnownPlace | None = None
     is_unheard_of: bool = False
 
@@ -89,9 +89,9 @@ def merge_destinations(
     return Destinations(Events(columns, codebook.sizes), codebook, positions)
 
 
-def _position(latitude: float, longitude: float) -> Position | None:
+def _position(latitude: float, longitude: float) -> DestinationPoint | None:
     is_known = not math.isnan(latitude + longitude) and (latitude, longitude) != (0, 0)
-    return Position(latitude, longitude, True) if is_known else None
+    return DestinationPoint(latitude, longitude, True) if is_known else None
 
 
 def _locate(spellings: list[_Spelling], look_up: PlaceLookup) -> None:
@@ -106,14 +106,14 @@ def _locate(spellings: list[_Spelling], look_up: PlaceLookup) -> None:
         return found or (look_up(spelling.name) if len(country) == 3 else [])
 
     meanings = list(map(namesakes, spellings))
-    surroundings = Surroundings(meanings)
+    log_area = LogArea(meanings)
     for spelling, places in zip(spellings, meanings, strict=True):
         spelling.is_unheard_of = not places
         if at := spelling.hotels_at:
             near = (x for x in places if x.km_to(at.latitude, at.longitude) < SAME_AREA_KM)
             spelling.place = next(near, None)
         elif places:
-            spelling.place = surroundings.choose(places)
+            spelling.place = log_area.choose(places)
 
 
 def _grouped(spellings: list[_Spelling]) -> list[list[_Spelling]]:
@@ -168,8 +168,8 @@ def _keyed(
     return keyed
 
 
-def _position_of(group: list[_Spelling]) -> Position | None:
+def _position_of(group: list[_Spelling]) -> DestinationPoint | None:
     place = next((x.place for x in group if x.place and x.place.level != "country"), None)
     if place:
-        return Position(place.latitude, place.longitude, place.level != "region")
+        return DestinationPoint(place.latitude, place.longitude, place.level != "region")
     return next((x.hotels_at for x in group if x.hotels_at), None)

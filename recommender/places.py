@@ -39,7 +39,7 @@ def is_notable(place: KnownPlace) -> bool:
     return place.fame >= _LEAST_SCORE
 
 
-class Surroundings:
+class LogArea:
     """Where a log's destinations lie, which tells what its ambiguous names mean."""
 
     def __init__(self, meanings: Sequence[Sequence[KnownPlace]]) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender import columns as c
-from recommender.destinations import Position
+from recommender.destinations import DestinationPoint
 from recommender.hotels.prices import Prices
 from recommender.methods.counts import medians, pair, usual
 from recommender.methods.events import UNKNOWN, Array, Codebook, Events
@@ -34,7 +34,10 @@ class Hotels:
 
 
 def hotels_of(
-    log: Events, codebook: Codebook, prices: Prices | None, positions: Mapping[str, Position]
+    log: Events,
+    codebook: Codebook,
+    prices: Prices | None,
+    positions: Mapping[str, DestinationPoint],
 ) -> Hotels | None:
     if c.HOTEL not in log.columns:
         return None
@@ -76,7 +79,9 @@ def _named_settings(
     return [texts[code] if len(found_in[code]) > 1 else "" for code in own]
 
 
-def _centre_distances(log: Events, numbers: Array, centres: list[Position | None]) -> list[float]:
+def _centre_distances(
+    log: Events, numbers: Array, centres: list[DestinationPoint | None]
+) -> list[float]:
     given, *degrees = (
         medians(numbers, log.numbers(name), len(centres)).tolist()
         for name in (c.CENTRE_KM, c.LATITUDE, c.LONGITUDE)

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from recommender import columns as c
 from recommender.ingest.fields import CLUSTER_FIELDS, DESTINATION_FIELDS, HOTELS, NAME
-from recommender.ingest.layout import FileOptions, Layout, find_layout
+from recommender.ingest.layout import FileLayout, FileOptions, find_layout
 from recommender.ingest.values import LONGEST_NAME, clean_id, clean_number, complaint, is_missing
 from travelsite.core.errors import InputError
 from travelsite.core.files.sources import Source
@@ -86,7 +86,7 @@ def in_order(feature_names: Iterable[str]) -> tuple[str, ...]:
 
 
 class _Row:
-    def __init__(self, layout: Layout, line: int, cells: dict[str, str]) -> None:
+    def __init__(self, layout: FileLayout, line: int, cells: dict[str, str]) -> None:
         self._layout, self._line, self._cells = layout, line, cells
 
     def read(self, name: str, clean: Callable[[str], T]) -> T:
@@ -104,7 +104,7 @@ class _Row:
         return InputError(f"{self._layout.table.name}, line {self._line}: {problem}")
 
 
-def _rows(layout: Layout) -> Iterator[_Row]:
+def _rows(layout: FileLayout) -> Iterator[_Row]:
     header, is_empty = Row(layout.header.line, layout.names), True
     for line, cells in layout.table.records_below(header):
         if list(cells.values()) != layout.header.cells:  # files that were joined repeat it

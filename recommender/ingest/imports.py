@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 
 from recommender import columns as c
 from recommender.ingest.booking_table import delete_bookings, write_bookings
-from recommender.ingest.layout import FileOptions, Layout
+from recommender.ingest.layout import FileLayout, FileOptions
 from recommender.ingest.logs import MAX_BYTES, Chunk, log_layout, read_log
 from recommender.models import BookingImport, RejectedRow
 from travelsite.core.errors import InputError
@@ -39,7 +39,7 @@ def import_bookings(
     options: FileOptions | None = None,
     name: str = "",
     progress: Progress = lambda done, total: None,
-    on_layout: Callable[[Layout], None] = lambda layout: None,
+    on_layout: Callable[[FileLayout], None] = lambda layout: None,
     invented: bool = False,
 ) -> ImportResult:
     options = options or FileOptions()

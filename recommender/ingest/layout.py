@@ -29,7 +29,7 @@ class FileOptions:
 
 
 @dataclass(frozen=True)
-class Layout:
+class FileLayout:
     table: Table
     header: Row  # as the file spells it
     names: list[str]  # of its columns, each different
@@ -74,7 +74,7 @@ def parse_mapping(pairs: Iterable[str], allowed: Collection[str]) -> dict[str, l
     return mapping
 
 
-def find_layout(source: Source, fields: Fields, options: FileOptions) -> Layout:
+def find_layout(source: Source, fields: Fields, options: FileOptions) -> FileLayout:
     """Of a text file, or of the sheet of a workbook that holds the most fields."""
     layouts, errors = [], []
     for table in read_tables(source):
@@ -90,7 +90,7 @@ def find_layout(source: Source, fields: Fields, options: FileOptions) -> Layout:
     return layouts[0]
 
 
-def _layout(table: Table, fields: Fields, options: FileOptions) -> Layout:
+def _layout(table: Table, fields: Fields, options: FileOptions) -> FileLayout:
     rows = list(islice(table.rows(), SAMPLE_ROWS))
     if not rows:
         raise InputError(f"{table.name}: the file is empty")
@@ -107,7 +107,7 @@ def _layout(table: Table, fields: Fields, options: FileOptions) -> Layout:
     body = [cells + [""] * (len(names) - len(cells)) for line, cells in rows if line > header.line]
     samples = {name: [cells[n] for cells in body] for n, name in enumerate(names)}
     headings = {x: y for x, y in zip(names, header.cells, strict=True) if x not in options.ignored}
-    return Layout(
+    return FileLayout(
         table, header, names, samples, recognise(fields, headings, samples, options.mapping)
     )
 

@@ -12,7 +12,7 @@ from recommender.ingest.amounts import clean_distance, currency_in
 from recommender.ingest.dates import Dates, detect_order
 from recommender.ingest.fields import ID, LOG_FIELDS, SEARCH_FIELDS, Cleaner
 from recommender.ingest.headings import unit_of
-from recommender.ingest.layout import FileOptions, Layout, find_layout
+from recommender.ingest.layout import FileLayout, FileOptions, find_layout
 from recommender.ingest.values import are_plain_numbers, complaint
 from travelsite.core.files.sources import Source
 from travelsite.core.files.tables import column_name
@@ -37,7 +37,7 @@ class Chunk:
         return Chunk(list(compress(self.lines, good)), cells, self.problems)
 
 
-def log_layout(source: Source, options: FileOptions) -> Layout:
+def log_layout(source: Source, options: FileOptions) -> FileLayout:
     layout = find_layout(source, LOG_FIELDS, options)
     advice = ""
     if "d1" in layout.names or {"name", "latitude"}.issubset(layout.names):
@@ -49,7 +49,7 @@ def log_layout(source: Source, options: FileOptions) -> Layout:
     return layout
 
 
-def read_log(layout: Layout, date_order: str = "") -> Iterator[Chunk]:
+def read_log(layout: FileLayout, date_order: str = "") -> Iterator[Chunk]:
     """Chunks of the rows that can be used, with the problems of those that cannot."""
     required = [
         (
@@ -82,7 +82,7 @@ def read_searches(source: Source, options: FileOptions) -> Iterator[Chunk]:
     return _chunks(layout, options.date_order)
 
 
-def _chunks(layout: Layout, date_order: str) -> Iterator[Chunk]:
+def _chunks(layout: FileLayout, date_order: str) -> Iterator[Chunk]:
     cleaners = _cleaners(layout, Dates(lambda: date_order or _detect_order(layout)))
     price = next((x for x in (c.NIGHT_PRICE, c.TOTAL_PRICE) if x in layout.mapping), None)
     heading_currency = currency_in(layout.heading(price).upper().replace("_", " ")) if price else ""
@@ -125,7 +125,7 @@ def _check_out(start: str, nights: str, given: str) -> str:
     return str(date.fromisoformat(start) + timedelta(int(nights)))
 
 
-def _cleaners(layout: Layout, dates: Dates) -> dict[str, Cleaner]:
+def _cleaners(layout: FileLayout, dates: Dates) -> dict[str, Cleaner]:
     plain = {name: field.clean for name, field in LOG_FIELDS.items()}
     plain |= dict.fromkeys((c.CHECK_IN, c.CHECK_OUT), dates.clean_date)
     plain[c.CENTRE_KM] = partial(clean_distance, unit=unit_of(layout.heading(c.CENTRE_KM)))
@@ -157,7 +157,7 @@ def _clean_each(
 
 
 def _raw_chunks(
-    layout: Layout,
+    layout: FileLayout,
 ) -> Iterator[tuple[Sequence[int], dict[str, Sequence[str]], dict[int, str]]]:
     header, positions = layout.header, layout.positions
     headings, width = list(map(column_name, header.cells)), len(header.cells)
@@ -189,7 +189,7 @@ def _joined(table: Sequence[Sequence[str]], places: list[int]) -> Sequence[str]:
     return list(map(" ".join, zip(*(table[place] for place in places), strict=True)))
 
 
-def _detect_order(layout: Layout) -> str:
+def _detect_order(layout: FileLayout) -> str:
     cells = (
         found
         for lines, raw, _ in _raw_chunks(layout)

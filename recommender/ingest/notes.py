@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from recommender import columns as c
 from recommender.ingest.fields import LOG_FIELDS
 from recommender.ingest.imports import ImportResult
-from recommender.ingest.layout import Layout
+from recommender.ingest.layout import FileLayout
 from recommender.models import BookingImport
 from recommender.serve.picks import BOOKINGS, FLOORS, TRAVELLERS
 
@@ -13,7 +13,7 @@ _SHOWN_REJECTS = 5
 _MOST_HEADINGS = 30
 
 
-def layout_notes(layout: Layout) -> Iterator[str]:
+def layout_notes(layout: FileLayout) -> Iterator[str]:
     for field, names in layout.mapping.items():
         if names != [field]:
             yield f"Column {layout.heading(field)!r} is read as {field}: {LOG_FIELDS[field].label}"

@@ -11,7 +11,7 @@ from recommender.serve.picks import BOOKINGS, FLOORS, TRAVELLERS, VIEWERS, VIEWS
 from travelsite.core.text import fold_words
 
 
-class Support(NamedTuple):
+class PublicFigure(NamedTuple):
     figure: int  # rounded down, or the difference between two figures could be one person
     counted: str  # a key of FLOORS
 
@@ -30,11 +30,11 @@ class Floor:
         ]
         self._size = len(codes)
 
-    def passing(self, keys: Array, known: Array) -> dict[int, Support]:
+    def passing(self, keys: Array, known: Array) -> dict[int, PublicFigure]:
         """The keys that enough people share. Both arrays have a value for each of `rows`."""
         named = known & (self._people != UNKNOWN)
         each_once = np.unique(pair(keys[named], self._people[named], self._size)) // self._size
-        found: dict[int, Support] = {}
+        found: dict[int, PublicFigure] = {}
         for unit, tallied in zip(self._units, (each_once, keys[known & ~named]), strict=True):
             distinct, counts = np.unique(tallied, return_counts=True)
             counts -= counts % FLOORS[unit]
@@ -42,5 +42,5 @@ class Floor:
                 distinct[counts > 0].tolist(), counts[counts > 0].tolist(), strict=True
             ):
                 if key not in found or count > found[key].figure:
-                    found[key] = Support(count, unit)
+                    found[key] = PublicFigure(count, unit)
         return found

@@ -5,7 +5,7 @@ from tqdm import tqdm
 
 from recommender.ingest.fields import LOG_FIELDS
 from recommender.ingest.imports import import_bookings
-from recommender.ingest.layout import Layout
+from recommender.ingest.layout import FileLayout
 from recommender.ingest.notes import layout_notes, result_notes
 from recommender.management.options import add_file, file_options
 from travelsite.core.commands import ProductCommand
@@ -36,6 +36,6 @@ class Command(ProductCommand):
             self.say(f"To list the rejected rows: booking_imports --rejected {result['id']}")
         self.write_json_lines([result])
 
-    def _describe(self, layout: Layout) -> None:
+    def _describe(self, layout: FileLayout) -> None:
         for note in layout_notes(layout):
             self.say(note)
