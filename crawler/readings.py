@@ -11,6 +11,7 @@ from crawler.crawl.standing import brief_of, set_standing
 from crawler.models import Crawl, Reading, Site
 from crawler.outcomes import Stage
 from crawler.sites import lock_sites, queue_visits
+from travelsite.core.work.leases import FREE
 
 _READ_BEFORE_READING_ON = "Only its first pages have been read; the next crawl reads on."
 _STANDING = ("reason", "complete", "unread_pages", "next_crawl_at")
@@ -30,7 +31,8 @@ def read_on(tour_pages: Mapping[int, Collection[str] | None]) -> None:
     news, stages = [], {}
     for site in sites:
         reading, old = told[site.pk], known.get(site.pk)
-        if old and (old.is_operator, old.tour_pages) == (reading.is_operator, reading.tour_pages):
+        before = (old.is_operator, old.tour_pages) if old else None
+        if before == (reading.is_operator, reading.tour_pages) and (site.complete or site.reason):
             continue
         news.append(reading)
         # A visit that is under way ends by looking at what was told meanwhile.
@@ -42,6 +44,9 @@ def read_on(tour_pages: Mapping[int, Collection[str] | None]) -> None:
         unique_fields=["site"],
         update_fields=["is_operator", "tour_pages"],
     )
+    # An operator's plain pages must not wait for its turn in the browser.
+    operators = [reading.pk for reading in news if reading.is_operator]
+    Crawl.objects.filter(FREE, pk__in=operators, stage=Stage.RENDER).update(stage=Stage.FURTHER)
     queue_visits({site: stage for site, stage in stages.items() if stage is not None})
 
 

@@ -11,7 +11,6 @@ from crawler.outcomes import Status, pack, unpack
 from crawler.urls.page_kind import NOT_A_PAGE
 from crawler.urls.scope import Scope
 
-_MOST_WAITING = 3000
 _CROWDING = 0.25  # what each page already taken from a folder costs its siblings
 _TRANSLATION = 8.0
 _LINK_VALUES = attrgetter(*(x.name for x in fields(Link)))
@@ -24,6 +23,7 @@ class Frontier:
     scope: Scope
     home: str
     language: str  # as the home page declares it
+    most_waiting: int = 3000  # past this, the least promising addresses are forgotten
     edition: str = ""  # the language mark of the addresses being read
     links: dict[str, Link] = field(default_factory=dict)
     taken: dict[str, int] = field(default_factory=dict)  # requests, by family
@@ -74,7 +74,7 @@ class Frontier:
     def add(self, links: Mapping[str, str], depth: int, via: str = "", bonus: float = 0) -> None:
         """Offer links with their anchor texts; those that are not pages of the site are dropped."""
         for url in [url for url in links if url not in self._offered]:
-            if len(self._offered) < _MOST_WAITING:
+            if len(self._offered) < self.most_waiting:
                 self._offered.add(url)
             target = self.scope.target(url)
             if target is None or target in self.links:
@@ -84,7 +84,7 @@ class Frontier:
                 link.via = via
                 link.promise += bonus
                 self.links[target] = self.waiting[target] = link
-        if len(self.waiting) > 1.5 * _MOST_WAITING:
+        if len(self.waiting) > 1.5 * self.most_waiting:
             self._forget_least_promising()
 
     def take(self, target: str) -> Link:
@@ -146,6 +146,6 @@ class Frontier:
             ranks[family := self.waiting[target].family] += 1
             return self._worth(target) - ranks[family] / 100
 
-        for target in sorted(self.waiting, key=worth, reverse=True)[_MOST_WAITING:]:
+        for target in sorted(self.waiting, key=worth, reverse=True)[self.most_waiting :]:
             if target not in self.unvisited:
                 del self.waiting[target], self.links[target]

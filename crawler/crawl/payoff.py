@@ -40,7 +40,7 @@ class Payoff:
         """The best first: the tours' own pages, groups that pay, then trials of other groups."""
         waiting = self._candidates()
         named = [target for target in waiting if bare(target) in self._tours]
-        earned, trials, spare = [], [], []
+        earned, trials, spare = list[str](), list[str](), list[str]()
         planned = self._read + Counter(self._groups[target] for target in named)
         unpaid = sum(count for group, count in self._read.items() if not self._paid[group])
         trials_left = _TRIALS_A_SITE + self._paid.total() // 2 - unpaid

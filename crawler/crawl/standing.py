@@ -14,6 +14,7 @@ from crawler.urls.normalize import path_of
 
 NEEDS_BROWSER = "Scripts draw its pages, and there is no browser to run them; see `doctor`."
 _GLIMPSE_PAGES = 2
+_MOST_PAGES = 30_000  # whatever the setting: pages are counted in small integers
 _SHORTEST_RETRY = timedelta(minutes=15)
 _LONGEST_RETRY = timedelta(days=7)
 _UNDER_WAY = {
@@ -25,7 +26,7 @@ _UNDER_WAY = {
 
 def brief_of(is_glimpse: bool, reading: Reading | None, has_browser: bool) -> Brief:
     """A site that is not tagged yet keeps the pages that it has, but is not read on."""
-    most = max(1, settings.CRAWL_PAGES)
+    most = min(max(1, settings.CRAWL_PAGES), _MOST_PAGES)
     first = min(most, _GLIMPSE_PAGES if is_glimpse else settings.CRAWL_LIMITS.pages)
     if is_glimpse or (reading and reading.is_operator is False):
         return Brief(first, first, None, has_browser)

@@ -103,6 +103,7 @@ class _Visit:
         placeholders.check_home(page)
 
         frontier = Frontier(home.scope, target := home.scope.target(url) or "/", page.language)
+        frontier.most_waiting = max(frontier.most_waiting, 2 * self._assignment.brief.most_pages)
         links = last.links if last else {}
         lastmods = {k: link.lastmod for k, link in links.items() if link.state == State.READ}
         frontier.unvisited = {stored: lastmods.get(stored, 0) for stored in pages.by_target}

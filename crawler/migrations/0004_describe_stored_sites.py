@@ -7,7 +7,12 @@ from django.db.models import Count, F, OuterRef, Subquery
 def describe_stored_sites(apps: Any, schema_editor: Any) -> None:
     sites, pages = (apps.get_model("crawler", name).objects for name in ("Site", "Page"))
     sites.update(source_hash=F("content_hash"))
-    sites.filter(failures__gt=0).update(failing_since=F("checked_at"))
+    reading = apps.get_model("crawler", "Reading")
+    shells = sites.filter(status="script_only").values_list("pk", flat=True)
+    reading.objects.bulk_create(
+        [reading(site_id=pk, needs_browser=True) for pk in shells], 1000, ignore_conflicts=True
+    )
+    sites.filter(failures__gt=0).exclude(status="script_only").update(failing_since=F("checked_at"))
     sites.filter(status="crawled", reason="").update(complete=True)
     read = sites.exclude(crawled_at=None)
     crawled_at = Subquery(read.filter(pk=OuterRef("site")).values("crawled_at"))

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection
 from datetime import datetime
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, Sum
 from django.utils import timezone
 from tqdm import tqdm
 
@@ -29,28 +29,34 @@ def work_through(total: int, asked_since: datetime | None, queues: Collection[st
     """Return when no site asked for since then (or none at all) waits in one of the queues."""
     sites = Site.objects.filter(asked_at__gte=asked_since) if asked_since else Site.objects.all()
 
-    def waiting() -> int:
+    def waiting() -> tuple[int, int]:
+        """The sites, and their pages that are known to be unread."""
         to_crawl = Q(crawl__due_at__lte=timezone.now()) if "crawl" in queues else Q()
         to_tag = Q(tagging__isnull=False) if "tag" in queues else Q()
-        return sites.filter(to_crawl | to_tag).count()
+        counts = {"sites": Count("pk"), "pages": Sum("unread_pages", default=0)}
+        left = sites.filter(to_crawl | to_tag).aggregate(**counts)
+        return left["sites"], left["pages"]
 
-    if not waiting():
+    if not waiting()[0]:
         return
     free_dead_leases(counts_as_attempt=False)  # whoever runs it again has killed it, no site has
     # A log file gets a line now and then, not a redrawn bar.
     interval = 0.1 if sys.stderr.isatty() else 10
     with (
         Children(workers_for(queues)) as children,
-        tqdm(total=total, unit=" sites", mininterval=interval, smoothing=0.05) as bar,
+        tqdm(total=total, unit=" sites", mininterval=interval, miniters=0, smoothing=0.05) as bar,
     ):
         swept = 0.0
-        while left := waiting():
+        while (counts := waiting())[0]:
+            left, pages = counts
+            bar.set_postfix_str(f"{counted(pages, 'page')} to go" if pages else "", refresh=False)
             bar.update(max(0, total - left - bar.n))
             children.restart_dead()
             if time.monotonic() > swept + _SWEEP_SECONDS:
                 announce_unclaimed_work()
                 swept = time.monotonic()
             time.sleep(min(2, 0.1 + left / 1000))  # counting costs more in a long list
+        bar.set_postfix_str("", refresh=False)
         bar.update(total - bar.n)
 
 
