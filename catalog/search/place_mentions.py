@@ -20,6 +20,7 @@ from travelsite.core.text import UNSPACED, fold_words
 _LONGEST_NAME = 5  # words
 _LONGEST_UNSPACED_NAME = 10  # characters
 _MOST_UNITS = 40
+_MOST_NAMES = 5
 _NAMESAKES = 6
 _WELL_KNOWN = 3.0  # fame
 _NAME_LEEWAY = 0.8  # a word that is commoner than its fame by more mostly means something else
@@ -105,7 +106,7 @@ def find_place(
     for mention in sorted(credible, key=lambda x: x.name.start - x.name.stop):
         if not any(mention.name.overlaps(other.name) for other in mentions):
             mentions.append(mention)
-    mentions.sort(key=lambda x: x.name)
+    mentions = sorted(mentions, key=lambda x: x.name)[:_MOST_NAMES]
     for mention in named:  # "Flam, Norway": a name that alone would not count, with its region
         is_apart = not any(mention.name.overlaps(other.name) for other in mentions)
         following = (x for x in mentions if 0 < x.name.start - mention.name.stop <= 2)

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from catalog.search.criteria import LONGEST_QUERY
 from catalog.search.vocabulary import FILLER, SIGNS, UNSPACED_FILLER
 from classifier.activities import scripts_apart
 from travelsite.core.text import UNSPACED, fold, one_line
@@ -37,7 +38,8 @@ class TypedText:
 
     def __init__(self, typed: str) -> None:
         text = one_line(scripts_apart(unicodedata.normalize("NFKC", typed)))
-        self.text = "".join(x if len(folded := fold(x)) == 1 else folded for x in text)
+        letters = (x if len(folded := fold(x)) == 1 else folded for x in text[:LONGEST_QUERY])
+        self.text = "".join(letters)[:LONGEST_QUERY]  # one character can unfold into many
         self.plain = "".join(map(fold, self.text))  # without what is taken
 
     @property

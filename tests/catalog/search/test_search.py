@@ -138,3 +138,8 @@ SYNTAX = ['"', "'", "*", " OR ", "NEAR(", ":*", "&", "|", "\\", "%s", "\0", "nea
 def test_any_text_is_a_valid_search(directory, client, text):
     for names in (["q", "theme"], ["near"], ["place", "type", "km", "price", "page", "box"]):
         assert client.get("/search/", dict.fromkeys(names, text)).status_code == 200
+
+
+def test_a_query_that_unfolds_past_the_limit_is_cut(directory, client):
+    text = "ﷺ" * 200
+    assert client.get("/search/", {"q": text, "near": text}).status_code == 200
