@@ -7,7 +7,7 @@ from classifier.tags import FoundTour, Support
 from classifier.tours.fields.details import fill_details
 from classifier.tours.fields.duration import most_exact
 from classifier.tours.fields.findings import Findings, SeenTour, gather
-from classifier.tours.fields.price import price_per
+from classifier.tours.fields.price import lowest_tier, price_per
 from classifier.tours.fields.values import SiteValues
 from classifier.trees import Features, Trees, shipped
 
@@ -28,7 +28,7 @@ def choose_values(
     of_lengths = _chances(duration, [[length.features for length in x.lengths] for x in findings])
     for tour, own, chances in zip(tours, findings, of_fares, strict=True):
         if (chance := max(chances, default=0)) >= LEAST_CHANCE:
-            fare = own.fares[chances.index(chance)]
+            fare = lowest_tier(own.fares[chances.index(chance)], own.fares)
             tour.price, tour.currency = fare.price
             tour.price_per = price_per(fare, own.fares)
             tour.support["price"] = Support(chance, fare.mention.evidence)

@@ -77,7 +77,8 @@ def _best_first(sightings: Sequence[Sighting]) -> list[Sighting]:
             ranked[0] = replace(best, card=Span(best.card.start, len(best.page.layout.text)))
     distinct: dict[object, Sighting] = {}
     for seen in ranked:
-        distinct.setdefault((id(seen.page), seen.card, seen.source == "markup"), seen)
+        card = None if seen.is_own_page and seen.page is ranked[0].page else seen.card
+        distinct.setdefault((id(seen.page), card, seen.source == "markup"), seen)
     return list(distinct.values())
 
 

@@ -24,6 +24,8 @@ _OTHER_COSTS = frozenset({"extra", "fee", "goods", "payment", "concession"})
 _CUES = _OTHER_COSTS | {"from", "price", "current", "adult", "covered", "people", "book"}
 _PART = re.compile(r"(?:(?<!\d)\+|\d ?x) ?$")  # "+$15", "12x R$ 99"
 _IN_PASSING = ("in_passing", "other_in_line", "other_heading")
+_MOST_IN_PASSING = 4
+_STEEPEST_DISCOUNT = 5  # from one party size to another
 _LONGEST_JOINT = 8  # characters
 _SENTENCE = 70  # characters
 _SIGNS_OF_PRICE = ("class_price", "before_from", "before_price", "label_from", "label_price")
@@ -58,6 +60,8 @@ def fares_of(mentions: list[Mention[Amount]], name: str, values: SiteValues) -> 
     for fare in fares:
         fare.mention.features |= fare.mention.cue_features(_CUES)
         fare.mention.features |= _wording_features(fare.mention, name)
+    if len({x.amount for x in fares if x.mention.features["in_passing"]}) > _MOST_IN_PASSING:
+        fares = [x for x in fares if not x.mention.features["in_passing"]]  # a list of goods
     likely = [x for x in fares if x.mention.is_own and not x.mention.features["other_cost"]]
     # An amount that a sentence drops in passing is no measure for one that stands out.
     likely = [x for x in likely if not any(map(x.mention.features.get, _IN_PASSING))] or likely
@@ -108,6 +112,23 @@ def compare_fares(tours: list[list[Fare]]) -> None:
             "under_usual": max(1, log(usual.get(fare.currency, fare.amount) / fare.amount)),
             "tours_with_line": sharers / len(tours),
         }
+
+
+def lowest_tier(chosen: Fare, fares: list[Fare]) -> Fare:
+    """The trees find a table by party size, but to them its rows look alike."""
+    if not chosen.mention.features["for_party"]:
+        return chosen
+    tiers = (
+        x
+        for x in fares
+        if x.mention.features["for_party"]
+        and not x.mention.features["other_cost"]
+        and x.mention.sighting is chosen.mention.sighting
+        and x.mention.features.get("in_card") == chosen.mention.features.get("in_card")
+        and x.currency == chosen.currency
+        and x.amount * _STEEPEST_DISCOUNT > chosen.amount
+    )
+    return min((chosen, *tiers), key=lambda fare: fare.amount)
 
 
 def price_per(chosen: Fare, fares: list[Fare]) -> PricePer | None:

@@ -59,6 +59,21 @@ def test_a_meals_cost_is_not_the_treks_price():
     assert on_own_page(f"<p>{TEXT}</p><h2>Food</h2><p>{meal}</p>").price is None
 
 
+def test_a_list_of_gear_for_hire_holds_no_price():
+    gear = (
+        "Sleeping bag $20, warm jacket $15, boots $30, gloves $5, walking poles $10, head torch $8"
+    )
+    assert on_own_page(f"<p>{TEXT}</p><p>{gear}</p>").price is None
+
+
+def test_the_lowest_tier_is_found_in_several_lists():
+    lists = (
+        f"<h3>{level}</h3>" + "".join(f"<p>{n} travelers ${base - 40 * n}</p>" for n in (2, 4, 6))
+        for level, base in (("Comfort", 2400), ("Camping", 2000))
+    )
+    assert on_own_page(f"<p>{TEXT}</p>{''.join(lists)}").price == 1760
+
+
 def test_a_related_tours_price_is_not_this_ones():
     related = "<h2>You may also like</h2><div><a href=/hike><h3>Hike</h3></a><p>From $40</p></div>"
     assert on_own_page(f"<p>{TEXT}</p>{related}").price is None
