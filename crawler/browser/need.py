@@ -71,7 +71,8 @@ async def _is_filled_by_own_code(
     names = {name for gap in gaps for name in _names(gap)}
     parameters = [name for name, _ in parse_qsl(url.partition("?")[2])] if "?" in url else []
     caption = _caption(page)
-    awaits_tours = bool(caption) and speaks_of_tours(caption)  # a bare "Loading" is a preloader's
+    # A bare "Loading" on a page with content is a preloader's.
+    awaits_tours = len(page.text) < THIN_TEXT or (bool(caption) and speaks_of_tours(caption))
     has_data = any(map(_is_data_file, page.scripts.sources))
     codes = [Code(page.scripts.inline)]
     if names or parameters or awaits_tours or has_data:

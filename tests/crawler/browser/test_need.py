@@ -33,6 +33,7 @@ def judge(html, code="", path=""):
     ("html", "code"),
     [
         ("<div id=root></div>" + OWN, ""),
+        (page("Fjord", links="abcde") + "<main></main>" + OWN, FILLS.format("main")),
         ("<app-root></app-root>" + OWN, ""),
         (f"<div id=root><h1>Fjord</h1>{ABOUT}</div>" + OWN, ""),
         (NORMAL + "<div id=paket></div>" + OWN, FILLS.format("#paket")),
