@@ -1,7 +1,7 @@
 """A site's name: the one that its markup, titles, logo, footer and addresses agree on."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
@@ -59,7 +59,7 @@ _EMPTY_WORDS = frozenset(
 def site_name(document: Document) -> str:
     """Its host name only if it gives none."""
     labels = _address_labels(document)
-    votes: Counter[str] = Counter()
+    votes: defaultdict[str, float] = defaultdict(float)
     spellings: dict[str, str] = {}
     for name, weight in _candidates(document, labels):
         votes[key := _letters(name)] += weight

@@ -1,6 +1,6 @@
 """Fit the verdict on a site: a logistic regression that starts from expected weights."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,6 @@ from classifier.topics.types import built_in_types
 from classifier.topics.verdict import site_features
 from classifier.trees import Table
 from crawler.urls.page_kind import PageKind
-from travelsite.core.work.jobs import Log
 
 # A hundred sites hold few clubs or affiliates, so each weight is drawn towards a guess, and
 # keeps that guess's sign.
@@ -36,7 +35,7 @@ _READ_FIRST = (PageKind.TOUR, PageKind.OFFER, PageKind.ABOUT)
 _READ_LAST = (PageKind.OPINIONS, PageKind.ARTICLE, PageKind.SMALL_PRINT)
 
 
-def fit_verdict(sites: Sequence[LabelledSite], log: Log) -> Linear:
+def fit_verdict(sites: Sequence[LabelledSite], log: Callable[[str], None]) -> Linear:
     """Each site is seen twice: as its first pages, and whole."""
     scorer = TopicScorer(built_in_types())
     views = [view for site in sites for view in _views(site.document)]

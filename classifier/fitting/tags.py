@@ -1,6 +1,8 @@
 """Fit the models that tag sites and tours."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from classifier.fitting.catalogues import catalogue_of
 from classifier.fitting.invented_tours import invented_catalogues
@@ -12,24 +14,25 @@ from classifier.linear import Linear
 from classifier.methods.model import Model
 from classifier.methods.registry import Background
 from classifier.places import tour_choice as tour_places
-from classifier.taggers import gazetteer
+from classifier.places.gazetteer import Gazetteer
 from classifier.topics import verdict
 from classifier.topics.types import built_in_types
 from classifier.tours.extract import extract_tours
 from classifier.trees import Trees
-from travelsite.core.work.jobs import Log
 
 INVENTED_CATALOGUES = 120
 
 
-def fit(sites: Sequence[LabelledSite], log: Log) -> dict[str, Trees | Linear]:
-    model = Model(Background(built_in_types(), gazetteer()), {})
+def fit(sites: Sequence[LabelledSite], log: Callable[[str], None]) -> dict[str, Trees | Linear]:
+    with TemporaryDirectory() as folder:
+        gazetteer = Gazetteer.load(Path(folder))  # its files stay mapped
+    model = Model(Background(built_in_types(), gazetteer), {})
     catalogues = [
         catalogue_of(site, model.tag([site.document])[0], found)
         for site in sites
         if site.tours and (found := extract_tours(site.document, site.country))
     ]
-    invented = invented_catalogues(gazetteer(), INVENTED_CATALOGUES)
+    invented = invented_catalogues(gazetteer, INVENTED_CATALOGUES)
     return {
         verdict.MODEL: fit_verdict(sites, log),
         **fit_types(model.topics, catalogues, log),

@@ -1,6 +1,6 @@
 """Fit the choice of a tour's place: boosted trees that score each candidate."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from classifier.tags import PlaceTag
 from classifier.tour_wording import PARTS
 from classifier.trees import Table, Trees
 from travelsite.core.geo import km
-from travelsite.core.work.jobs import Log
 
 RIGHT_KM, RIGHT_KM_IF_WIDE = 100, 500
 SETTINGS = Settings(
@@ -49,7 +48,9 @@ SETTINGS = Settings(
 )
 
 
-def fit_places(tagger: PlaceTagger, sites: Sequence[Catalogue], log: Log) -> Trees:
+def fit_places(
+    tagger: PlaceTagger, sites: Sequence[Catalogue], log: Callable[[str], None]
+) -> Trees:
     choices = [tagger.tour_choice(site.tours, site.tags.places) for site in sites]
     answers, names, weights = [], [], []
     for site, choice in zip(sites, choices, strict=True):

@@ -1,6 +1,6 @@
 """Fit the choice of a tour's type: a logistic regression in which the types compete."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,6 @@ from classifier.fitting.catalogues import Catalogue, figures
 from classifier.linear import Linear
 from classifier.topics.default import TopicTagger
 from classifier.topics.tour_choice import CONFIDENCE_MODEL, MODEL, Floats, shares_of
-from travelsite.core.work.jobs import Log
 
 # Each weight is drawn towards a guess, since a few large sites would otherwise set it.
 EXPECTED = {
@@ -23,7 +22,9 @@ EXPECTED = {
 PENALTY = 3.0  # on the square of a weight's distance from its guess
 
 
-def fit_types(tagger: TopicTagger, sites: Sequence[Catalogue], log: Log) -> dict[str, Linear]:
+def fit_types(
+    tagger: TopicTagger, sites: Sequence[Catalogue], log: Callable[[str], None]
+) -> dict[str, Linear]:
     choices = [tagger.tour_choice(site.tours, site.tags.types) for site in sites]
     names, slugs = choices[0].table.names, choices[0].slugs
     values = np.concatenate([x.table.values for x in choices]).reshape(-1, len(slugs), len(names))

@@ -85,7 +85,7 @@ def place_choice(
         places = np.concatenate([names.meanings.places[picked], own])
         columns = context.features(n, picked)
         merits = columns["own_votes"] * breadth(places)
-        merits[len(picked) :] += _OPERATORS_MERIT / np.arange(1, len(own) + 1)
+        merits[len(picked) :] = _OPERATORS_MERIT / np.arange(1, len(own) + 1)
         offered = [(tags[x], offsets[x]) for x in picked] + [(tag, -1) for tag in operators]
         candidates.append([Candidate(*x, y) for x, y in zip(offered, merits.tolist(), strict=True)])
         rows.append(np.stack([*columns.values()], axis=1, dtype=np.float32))

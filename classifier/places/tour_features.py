@@ -92,7 +92,7 @@ def _by_own_words(places: NDArray[Any], named: NDArray[Any], words: Named) -> di
     votes = np.column_stack([words.votes, words.votes @ PART_WEIGHTS])
     sharp = votes * breadth(named)[:, None]
     around, away = near @ sharp, ((1 - near) * ~holds * ~inside) @ votes
-    columns = {}
+    columns: dict[str, Floats] = {}
     for n, part in enumerate([*PARTS, "all"]):
         columns[f"{part}_near"] = around[:, n]
         columns[f"{part}_elsewhere"] = away[:, n]
@@ -158,4 +158,4 @@ def _nearness(apart: Floats) -> Floats:
 
 def breadth(places: NDArray[Any]) -> Floats:
     """A factor on votes: the larger an area, the less its name says of where in it a tour goes."""
-    return np.where(places["level"] == COUNTRY, 0.5, 1) / (1 + places["radius"] / 300)
+    return np.asarray(np.where(places["level"] == COUNTRY, 0.5, 1) / (1 + places["radius"] / 300))

@@ -96,6 +96,11 @@ def test_a_place_is_quoted():
     assert 0.4 < given.confidence <= 1
 
 
+def test_a_tour_that_names_its_operators_place_keeps_its_own_quote():
+    [given] = places(["Tofino by kayak"], "Tofino")
+    assert given.evidence == Evidence("Tofino by kayak", PAGE)
+
+
 def test_no_place_where_nothing_tells():
     assert places(["Gift card", ""]) == [None, None]
 

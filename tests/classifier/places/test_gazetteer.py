@@ -118,6 +118,8 @@ def test_two_builds_at_once_leave_one_index_and_nothing_stale(tmp_path, monkeypa
 @pytest.mark.parametrize(
     ("query", "region"),
     [
+        ("Manali", "Himachal Pradesh"),
+        ("Sydney, NS", "Nova Scotia"),
         ("Portland, ME", "Maine"),
         ("Portland, OR", "Oregon"),
         ("Svolvær", "Lofoten"),
