@@ -25,6 +25,8 @@ _SIGNS = {"€": "EUR", "£": "GBP"}
 
 def is_same(field: str, given: Any, present: Any) -> bool:
     """Whether `given` is the present value, however a spreadsheet has saved it."""
+    if given == present and not isinstance(given, bool):
+        return True
     if says_nothing(given) or given == []:
         if not present:
             return True
@@ -35,9 +37,10 @@ def is_same(field: str, given: Any, present: Any) -> bool:
     ours, theirs = _plain(present), _plain(given)
     if ours == theirs or ours == _plain(unguarded(theirs)):
         return True
-    # An encoding that lacks a character saves a question mark for it.
+    if "?" not in theirs:  # which an encoding saves for a character that it lacks
+        return False
     pattern = "".join(re.escape(x) if x.isascii() else f"(?:{x}|\\?{{1,2}})" for x in ours)
-    return "?" in theirs and bool(re.fullmatch(pattern, unguarded(theirs)))
+    return bool(re.fullmatch(pattern, unguarded(theirs)))
 
 
 def read_value(field: str, given: Any, types: TourTypes) -> Any:

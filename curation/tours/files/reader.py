@@ -48,6 +48,7 @@ class Reader:
             TourNumber.objects.filter(pk__in=numbers).values_list("pk", "site")
         )
         self._published = {x["id"]: x for x in tour_rows(Tour.objects.filter(pk__in=numbers))}
+        self._sites |= {x["site"]: x["operator_id"] for x in self._published.values()}
         for row in rows:
             self.counts["rows"] += 1
             try:
