@@ -96,8 +96,9 @@ def nearest_destination(
     latitude: float, longitude: float, within_km: float = 200
 ) -> StayDestination | None:
     """The nearest destination that has coordinates, if there is one within reach."""
-    version = served_version()
-    return version and _Directory(version).nearest(latitude, longitude, within_km)
+    if not (version := served_version()):
+        return None
+    return _Directory(version).nearest(latitude, longitude, within_km)
 
 
 class _Directory:
