@@ -136,7 +136,9 @@ def report(examples: Sequence[Example]) -> list[str]:
 
 
 def _fit(
-    examples: Sequence[Example], tours: list[list[tuple[Features, bool]]], settings: Settings
+    examples: Sequence[Example],
+    tours: Sequence[Sequence[tuple[Features, bool]]],
+    settings: Settings,
 ) -> Fit:
     """A page full of amounts must not outweigh many cards with one each."""
     rows = [

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from math import log
 from statistics import median
-from typing import get_args
 
 from classifier.tags import PricePer
 from classifier.tours.fields.amounts import Amount
@@ -26,6 +25,8 @@ _PART = re.compile(r"(?:(?<!\d)\+|\d ?x) ?$")  # "+$15", "12x R$ 99"
 _IN_PASSING = ("in_passing", "other_in_line", "other_heading")
 _MOST_IN_PASSING = 4
 _STEEPEST_DISCOUNT = 5  # from one party size to another
+_RATES: tuple[PricePer, ...] = ("hour", "day")
+_PARTIES: tuple[PricePer, ...] = ("person", "couple", "group")
 _LONGEST_JOINT = 8  # characters
 _SENTENCE = 70  # characters
 _SIGNS_OF_PRICE = ("class_price", "before_from", "before_price", "label_from", "label_price")
@@ -149,8 +150,8 @@ def price_per(chosen: Fare, fares: list[Fare]) -> PricePer | None:
 def _basis(words: str, is_near: bool) -> PricePer | None:
     kinds = lexicon("bases").kinds_in(_PER.sub(" per ", words))
     # "Per person per day" must not pass for the whole price, but "A day at sea" is no rate.
-    order = ("hour", "day")[: 2 * (is_near or "price" in cues_in(words))] + get_args(PricePer)[:3]
-    return next((kind for kind in order if kind in kinds), None)
+    may_be_rate = is_near or "price" in cues_in(words)
+    return next((kind for kind in _RATES * may_be_rate + _PARTIES if kind in kinds), None)
 
 
 def _party(mention: Mention[Amount]) -> int | None:
