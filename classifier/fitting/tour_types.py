@@ -18,6 +18,7 @@ EXPECTED = {
     **dict.fromkeys(["name_score", "name_share", "sure_name", "list_score", "list_share"], 2.0),
     **dict.fromkeys(["silent_operator", "silent_same_list"], 2.0),
     **dict.fromkeys(["operator", "operators_share", "same_list"], 0.5),
+    "is_specialists_sights": -3.0,
 }
 PENALTY = 3.0  # on the square of a weight's distance from its guess
 

@@ -95,6 +95,7 @@ def type_choice(
     named = (is_sure[:, :3] * _PART_WEIGHTS[:3, None] ** 0.5).max(axis=1)  # in a name or a list
     silence = (1 - guess.sum(axis=1, keepdims=True)) * (1 - named.max(axis=1, keepdims=True))
     nothing_else = 1 - (named * ~is_sightseeing).max(axis=1, keepdims=True)
+    specialism = operators_share @ ~is_sightseeing
     same_list = mean_of_others(guess, [tour.listing for tour in tours])
     columns = {
         "distinct": _shares(distinct)[1],
@@ -111,6 +112,7 @@ def type_choice(
         "is_silent_sightseeing": is_sightseeing * silence * may_sightsee,
         "is_told_sightseeing": is_sightseeing * guess,
         "is_sightseeing": is_sightseeing * nothing_else,
+        "is_specialists_sights": is_sightseeing * guess * specialism * (1 - named),
         "is_catch_all": is_catch_all,
     }
     for n, part in enumerate(PARTS):
