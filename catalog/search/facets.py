@@ -49,7 +49,10 @@ def facets(search: Search) -> dict[str, list[Choice]]:
 
 def type_counts(search: Search, rows: Mask) -> dict[str, int]:
     snapshot = search.snapshot
-    counts = {slug: count(rows & snapshot.of_types([slug])) for slug in snapshot.type_slugs}
+    counts = {
+        slug: search.count_with(rows, snapshot.labelled("types", [slug]))
+        for slug in snapshot.type_slugs
+    }
     return {slug: number for slug, number in counts.items() if number}
 
 
@@ -86,7 +89,9 @@ def _distances(search: Search, rows: Mask) -> list[Choice]:
     choices = [Choice("", label, count(rows & search.around(None)), chosen is None)]
     for km in sorted({*_DISTANCES, *([] if chosen is None else [chosen])}):
         label = f"Within {km:,g} km" if km < ANYWHERE_KM else "Any distance"
-        choices.append(Choice(f"{km:g}", label, count(rows & search.around(km)), km == chosen))
+        is_tours = search.kind == "tours"
+        within = search.selection.tours_within(km) if is_tours else search.around(km)
+        choices.append(Choice(f"{km:g}", label, count(rows & within), km == chosen))
     return _offered(choices)
 
 
@@ -98,7 +103,10 @@ def _prices(search: Search, rows: Mask) -> list[Choice]:
     return _offered(
         [
             Choice(
-                x, price_range_text(x), count(rows & search.snapshot.costing(x)), x == asked.price
+                x,
+                price_range_text(x),
+                search.count_with(rows, search.snapshot.costing(x)),
+                x == asked.price,
             )
             for x in dict.fromkeys(filter(None, [*bands, asked.price]))
         ]
@@ -116,7 +124,10 @@ def _durations(search: Search, rows: Mask) -> list[Choice]:
     return _offered(
         [
             Choice(
-                x, label, count(rows & search.snapshot.lasting(x)), x in search.criteria.duration
+                x,
+                label,
+                search.count_with(rows, search.snapshot.lasting(x)),
+                x in search.criteria.duration,
             )
             for x, (label, _) in DURATIONS.items()
         ]

@@ -47,6 +47,11 @@ class Search:
         masks = (mask for name, mask in self.conditions.items() if name != but)
         return reduce(np.logical_and, masks, ~self.columns.nothing())
 
+    def count_with(self, rows: Mask, choice: Mask) -> int:
+        """How many of the rows have something. An operator has what one of its tours has."""
+        is_tours = self.kind == "tours"
+        return count(rows & (choice if is_tours else self.columns.with_operators(choice)))
+
     def around(self, km: float | None) -> Mask:
         """The rows for the wishes. With no distance: the usual one, and what names the place."""
         return self.selection.usual if km is None else self.selection.within(km)
@@ -164,16 +169,18 @@ class Search:
             places, box = self.atlas.records, MapView(*map(float, asked.box.split(",")))
             conditions["box"] = columns.spread("place", box.holds(places["lat"], places["lon"]))
         if asked.type:
-            conditions["type"] = snapshot.of_types(asked.type + self.types.current(asked.type))
+            slugs = asked.type + self.types.current(asked.type)
+            conditions["type"] = columns.with_operators(snapshot.labelled("types", slugs))
         if asked.country:
             codes = (code.upper().encode(errors="replace") for code in asked.country)
             conditions["country"] = columns.spread("place", self.atlas.in_countries(codes))
         if asked.language:
             conditions["language"] = snapshot.labelled("language", asked.language)
         if asked.duration:
-            conditions["duration"] = reduce(np.logical_or, map(snapshot.lasting, asked.duration))
+            lasting = reduce(np.logical_or, map(snapshot.lasting, asked.duration))
+            conditions["duration"] = columns.with_operators(lasting)
         if asked.price:
-            conditions["price"] = snapshot.costing(asked.price)
+            conditions["price"] = columns.with_operators(snapshot.costing(asked.price))
         if asked.theme.strip():
             conditions["theme"] = theme_rows(asked.theme, snapshot)
         return conditions

@@ -97,10 +97,15 @@ class Selection:
         """The tours that meet the wishes other than the place."""
         return _kept(self._others, self._columns.is_tour, has_subject=True)
 
+    def tours_within(self, km: float) -> Mask:
+        assert self._place and self._place.area
+        inside = self._snapshot.atlas.inside(self._place.area, km)
+        return np.asarray(self.anywhere.rows & self._columns.spread("place", inside))
+
     def within(self, km: float) -> Mask:
         assert self._place
         inside = rows_within(self._place, km, self._snapshot)
-        tours = self.anywhere.rows & inside
+        tours = self.tours_within(km)
         return tours | self._with_operators(tours, inside)
 
     @cached_property

@@ -78,20 +78,19 @@ class Snapshot:
             (column, frozenset(words)), lambda: self.columns.where(column, words)
         )
 
-    def of_types(self, slugs: Collection[str]) -> Mask:
-        """With the operators that have such a tour."""
-        rows = self.labelled("types", slugs)
-        return self.remembered(("of", frozenset(slugs)), lambda: self.columns.with_operators(rows))
-
     def lasting(self, band: str) -> Mask:
-        """With the operators that have such a tour."""
-        return self._in_band(("lasting", band), lambda: self.columns["minutes"], *BANDS[band])
+        columns = self.columns
+        return self.remembered(
+            ("lasting", band), lambda: columns.between(columns["minutes"], *BANDS[band])
+        )
 
     def costing(self, price: str) -> Mask:
-        """For a search's "50-100-EUR", with the operators that have such a tour."""
+        """For a search's "50-100-EUR"."""
         above, up_to, currency = price.split("-")
         ends = float(above or 0), float(up_to or "inf")
-        return self._in_band(("costing", price), lambda: self.prices_in(currency), *ends)
+        return self.remembered(
+            ("costing", price), lambda: self.columns.between(self.prices_in(currency), *ends)
+        )
 
     def prices_in(self, currency: str, rows: Numbers | slice = slice(None)) -> Numbers:
         """NaN where there is no price, or none that can be compared."""
@@ -110,12 +109,6 @@ class Snapshot:
     @cached_property
     def type_slugs(self) -> list[str]:
         return sorted({slug for label in self.columns.labels["types"] for slug in label.split()})
-
-    def _in_band(self, name: Hashable, values: Callable[[], Numbers], *ends: float) -> Mask:
-        columns = self.columns
-        return self.remembered(
-            name, lambda: columns.with_operators(columns.between(values(), *ends))
-        )
 
 
 _lock = threading.Lock()
