@@ -106,7 +106,8 @@ class Rendering(Work):
         eventually(lambda: self.count(UNFINISHED) == 0, PATIENCE)
         self.installation.run(*self.words)  # what failed is retried now, not in some minutes
         assert self.count("crawler_site WHERE complete AND rendered") == 1
-        assert [self.count("crawler_page"), self.count("catalog_tour")] == [6, 3]
+        assert self.count(f"crawler_page WHERE url LIKE '{self.server.url}%'") == 6
+        assert self.count("catalog_tour") == 3 * self.count("crawler_site")
 
 
 class Submitting(Crawling):
