@@ -18,7 +18,7 @@ from classifier.tours.site_features import Mention
 from classifier.trees import Table
 
 _OPTIONAL_WEIGHT = 0.4
-_FALSE_PER_SITE = 500  # the sieve is fitted on a sample of the texts that name no tour
+_FALSE_PER_SITE = 400  # the sieve is fitted on a sample of the texts that name no tour
 _MOST_PER_SITE = 800
 
 
@@ -143,7 +143,10 @@ def name_examples(search: Search, truth: Truth) -> Examples:
 
 def pair_examples(search: Search, truth: Truth) -> Examples:
     entries = search.pairs.entries
-    tours = [truth.verdict(entry.mentions[0]).tour for entry in entries]
+    tours = [
+        truth.verdict(entry.named).tour or truth.verdict(entry.mentions[0]).tour
+        for entry in entries
+    ]
     answers, weights = [], []
     for i, j in search.pairs.pairs:
         a, b = tours[i], tours[j]

@@ -21,7 +21,7 @@ from classifier.tours.finder import Finder
 from classifier.tours.search import Search
 from classifier.trees import Trees
 
-_WRITTEN_TRUST = 0.25
+_WRITTEN_TRUST = 0.3
 _FOR = tuple(
     prefix + name
     for prefix in ("", "peers.")
@@ -39,8 +39,15 @@ SETTINGS = {
         rate=0.06,
         least_weight=4,
         column_share=1,
-        rising=("score", "second_page", "own_page_score", "priced_score", "timed_score"),
-        falling=("repeats", "is_part", "behind_best", "is_plural", "like_brand"),
+        rising=(
+            "score",
+            "second_page",
+            "own_page_score",
+            "priced_score",
+            "timed_score",
+            "best_list",
+        ),
+        falling=("repeats", "is_part", "behind_best", "is_plural", "like_brand", "says_other"),
     ),
 }
 

@@ -6,12 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
+from operator import attrgetter
 from typing import Literal, NamedTuple
 from zlib import crc32
 
 from classifier.layout import Element
 from classifier.tours.fields.markup import MarkedTour
-from classifier.tours.likeness import address_words, overlap, words_of
+from classifier.tours.likeness import address_words, grouped, overlap, words_of
 from classifier.tours.names import CUT, MAX_NAME, tidy
 from classifier.tours.outline import PLAIN, Outline
 from classifier.tours.sighting import Span
@@ -21,6 +22,7 @@ from travelsite.core.text import title_parts
 MOST_CANDIDATES = 4000  # of a page
 _LONGEST_CLIMB = 14  # elements from a name up to its card
 _LONGEST_PLAIN = 110  # characters of a text that is neither a heading nor stressed
+_SMALL_BOX = 700  # characters
 _MOST_LINKS = 8  # on a card; one with more has none of its own
 _STRESSED = frozenset({"a", "b", "strong"})
 _LEAD_IN = re.compile(r": | [–—|-] |：| ?[(（]")
@@ -73,15 +75,21 @@ def find_candidates(
     for span, element, form in islice(_texts(outline, amounts), 2 * MOST_CANDIDATES):
         if name := tidy(_without_amounts(outline.layout.text, span, amounts)):
             line = outline.layout.line_at(span.start)[0]
-            look = f"{outline.kinds[element.index][1]} {form} {span.start == element.start}"
+            look = f"{outline.kinds[element.index][1]} {form} {_opens(span, element, amounts)}"
             design = crc32(look.encode(), outline.paths[element.index])
             candidate = Candidate(name, form, span, element.index, outline.rank(element), design)
             candidate.is_option = element.tag == "option"
             found.setdefault((line, name), candidate)
     listed = sorted(found.values(), key=lambda x: (x.span.start, -x.span.end))[:MOST_CANDIDATES]
+    _split_designs(listed, outline, amounts)
     _set_cards(listed, outline)
     _set_list_titles(listed)
     return [*listed, *_unseen(outline, marked)]
+
+
+def _opens(span: Span, element: Element, amounts: Sequence[Span]) -> bool:
+    """Whether it is the first text of its element, or like that one has a price after it."""
+    return span.start == element.start or bool(_within(amounts, span))
 
 
 def _texts(outline: Outline, amounts: Sequence[Span]) -> Iterator[tuple[Span, Element, Form]]:
@@ -101,7 +109,7 @@ def _texts(outline: Outline, amounts: Sequence[Span]) -> Iterator[tuple[Span, El
             owner = owner.parent
         end = next((x.start for x in pieces.get(start, ()) if _is_aside(x, start, outline)), end)
         is_short = end - start <= MAX_NAME
-        prices = bisect_left(amounts, (end,)) - bisect_left(amounts, (start,))
+        prices = len(_within(amounts, Span(start, end)))
         is_marked = prices or outline.headings[owner.index] or outline.anchors[owner.index]
         if is_short and (is_marked or width(text[start:end]) <= _LONGEST_PLAIN):
             yield Span(start, end), owner, "line"
@@ -130,19 +138,35 @@ def _is_aside(piece: Element, line: int, outline: Outline) -> bool:
 
 def _without_amounts(text: str, span: Span, amounts: Sequence[Span]) -> str:
     start, parts = span.start, []
-    for amount in amounts[bisect_left(amounts, (span.start,)) : bisect_left(amounts, (span.end,))]:
+    for amount in _within(amounts, span):
         parts.append(text[start : amount.start])
         start = amount.end
     return CUT.join([*parts, text[start : span.end]]).replace("\n", " ").strip()
 
 
+def _split_designs(candidates: list[Candidate], outline: Outline, amounts: Sequence[Span]) -> None:
+    """Where each small box has several lines of one design, the first ones get their own."""
+    for peers in grouped(candidates, attrgetter("design")).values():
+        boxes = grouped(peers, lambda x: outline.boxes[x.element])
+        if len(boxes) in (1, len(peers)) or outline.layout.elements[peers[0].element].tag == "li":
+            continue
+        if all(
+            box and box.end - box.start < _SMALL_BOX and len(_within(amounts, box)) < 2
+            for box in boxes
+        ):
+            for inside in boxes.values():
+                for n, x in enumerate(inside):
+                    x.design += n
+
+
+def _within(amounts: Sequence[Span], area: Span | Element) -> Sequence[Span]:
+    return amounts[bisect_left(amounts, (area.start,)) : bisect_left(amounts, (area.end,))]
+
+
 def _set_cards(candidates: list[Candidate], outline: Outline) -> None:
-    designs: dict[int, list[Candidate]] = defaultdict(list)
-    for candidate in candidates:
-        designs[candidate.design].append(candidate)
     headings = [x for x in candidates if x.rank < PLAIN and x.form == "line"]
     above = {rank: [x for x in headings if x.rank <= rank] for rank in range(PLAIN + 1)}
-    for peers in designs.values():
+    for peers in grouped(candidates, attrgetter("design")).values():
         for n, x in enumerate(peers):
             x.peers = len(peers)
             if len(peers) > 1:

@@ -1,5 +1,6 @@
 """A crawled site in, its tours out. docs/tours.md describes the steps."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -46,14 +47,17 @@ def as_tours(judged: Sequence[tuple[Group, float]], least: float = DOUBTFUL) -> 
     kept = sorted((x for x in judged if x[1] >= least), key=lambda x: -x[1])[:MAX_TOURS]
     groups = [group for group, _ in kept]
     names, pages = _names(groups), _own_pages(groups)
-    starts = defaultdict(list)
-    for group in groups:
-        for x in group.mentions:
-            starts[x.page].append((x.candidate.span.start, group))
+    starts = defaultdict(list)  # of the names on each page, with their tours' numbers
+    for at, page, number in sorted(
+        (x.candidate.span.start, x.page, n)
+        for n, group in enumerate(groups)
+        for x in group.mentions
+    ):
+        starts[page].append((at, number))
     found = []
     for (group, score), name, own in zip(kept, names, pages, strict=True):
         mentions = sorted(group.mentions, key=lambda x: x.page != own)[:_MOST_SIGHTINGS]
-        sightings = [_sighting(x, x.page == own, group, starts[x.page]) for x in mentions]
+        sightings = [_sighting(x, x.page == own, starts[x.page]) for x in mentions]
         found.append((_tour(group, name, score, own, sightings), sightings))
     found.sort(key=lambda x: (x[0].page.count("/"), x[0].page, x[0].position))
     counts = Counter[str]()
@@ -65,17 +69,23 @@ def as_tours(judged: Sequence[tuple[Group, float]], least: float = DOUBTFUL) -> 
 
 def _names(groups: Sequence[Group]) -> list[str]:
     """Short, unless two tours would then share one."""
-    full = [standing_alone(x.named_by.candidate.name, _titles_over(x.named_by)) for x in groups]
-    short = [*map(shortened, full)]
+    titles = [_titles_over(x.named_by) for x in groups]
+    short = [shortened(x.named_by.candidate.name) for x in groups]
     uses = Counter(map(words_of, short))
-    return [a if uses[words_of(a)] == 1 else b for a, b in zip(short, full, strict=True)]
+    names = (
+        name
+        if uses[words_of(name)] == 1
+        else next(x.name for x in group.entries if group.named_by in x.mentions)
+        for name, group in zip(short, groups, strict=True)
+    )
+    return [*map(standing_alone, names, titles)]
 
 
 def _titles_over(mention: Mention) -> list[str]:
     """The nearest first."""
     x, reading = mention.candidate, mention.reading
     headings = (x.list_title, x.list_title and x.list_title.list_title, reading.main)
-    card = reading.text[x.card.start : min(x.card.end, x.card.start + MAX_NAME)]
+    card = reading.text[x.card.start : min(x.card.end, x.card.start + MAX_NAME)] + "."  # no title
     return [*(y.name for y in headings if y), *title_parts(reading.page.title[:MAX_NAME]), card]
 
 
@@ -93,16 +103,14 @@ def _own_pages(groups: Sequence[Group]) -> list[str | None]:
     return pages
 
 
-def _sighting(
-    mention: Mention, is_own_page: bool, group: Group, starts: Sequence[tuple[int, Group]]
-) -> Sighting:
+def _sighting(mention: Mention, is_own_page: bool, starts: Sequence[tuple[int, int]]) -> Sighting:
     x = mention.candidate
     card, box = Span(x.card.start, x.card.end), Span(x.box.start, x.box.end)
     if is_own_page and mention.names_page:
         card = mention.reading.body
     elif box.start <= card.start and card.end <= box.end <= box.start + _TEXT:
-        is_shared = any(box.start <= at < box.end and other is not group for at, other in starts)
-        card = card if is_shared else box
+        inside = starts[bisect_left(starts, (box.start,)) : bisect_left(starts, (box.end,))]
+        card = box if len({number for _, number in inside}) == 1 else card
     source = (
         x.form if x.form == "title" or x.form == "markup" else "option" if x.is_option else "text"
     )
@@ -126,14 +134,14 @@ def _tour(
     named = group.named_by
     listed = [x for x in group.mentions if not x.names_page and x.candidate.span.end]
     first = sightings[0]
-    links = (x.candidate.link for x in listed if own is not None and x.subject == own)
+    links = (x.candidate.link for x in group.mentions if own is not None and x.subject == own)
     titles = (x.candidate.list_title for x in listed)
     others = dict.fromkeys(x.candidate.name for x in group.mentions if x.candidate.name != name)
     fullest = max(sightings, key=lambda x: min(_TEXT, x.card.end - x.card.start) * x.score)
     text = next(x.reading.text for x in group.mentions if x.reading.page is fullest.page)
     return FoundTour(
         name,
-        first.page.url if first.is_own_page else next(links, first.page.url),
+        first.page.url if first.is_own_page else next(filter(None, links), first.page.url),
         score=round(score, 3),
         is_doubtful=score < SURE,
         page=named.reading.page.url,

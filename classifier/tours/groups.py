@@ -9,6 +9,8 @@ from classifier.tours.names import is_bland
 from classifier.tours.site_features import Mention
 from classifier.trees import Floats, Table
 
+_OF_NAME = ("is_plural", "like_brand", "same_card.best", "card.ahead", "says_other")
+
 
 class Group:
     def __init__(self, entries: Sequence[Entry]) -> None:
@@ -39,7 +41,6 @@ def describe_groups(
             in_list[key].append(group.score)
     totals = {key: (sum(scores), len(scores)) for key, scores in in_list.items()}
     claimed: dict[str | None, float] = {}
-    ahead, whole = 0.0, sum(group.score for group in groups)
     for group, row in zip(groups, rows, strict=True):
         mates = (
             (total - group.score) / (n - 1)
@@ -48,11 +49,10 @@ def describe_groups(
         )
         row["best_list"] = max(mates, default=-1)
         row["subject_claimed"] = max((claimed.get(x, 0) for x in group.subjects), default=-1)
-        row["behind_best"], row["share_ahead"] = groups[0].score - group.score, ahead / whole
-        ahead += group.score
+        row["behind_best"] = groups[0].score - group.score
         for subject in group.subjects:
             claimed.setdefault(subject, group.score)
-        row |= {x: group.named_by.row[names.index(x)] for x in ("is_plural", "like_brand")}
+        row |= {x: group.named_by.row[names.index(x)] for x in _OF_NAME}
     return Table.of(rows)
 
 

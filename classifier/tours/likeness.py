@@ -1,11 +1,17 @@
-"""How alike two names or two addresses are."""
+"""How alike two names or two addresses are, and gathering things that are alike."""
 
 import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache
+from typing import TypeVar
 from urllib.parse import unquote
 
 from crawler.urls.normalize import route_as_path
 from travelsite.core.text import UNSPACED, fold_words
+
+T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
 
 _PAGE_ENDING = re.compile(r"(?:/?index)?\.(?:s?html?|php|aspx?)(?=$|\?)")
 
@@ -36,3 +42,10 @@ def page_key(url: str) -> str:
 def address_words(url: str) -> frozenset[str]:
     """Those of the last step of its path."""
     return words_of(page_key(url).rpartition("/")[2][:200].replace("_", " "))
+
+
+def grouped(things: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    groups: dict[K, list[T]] = defaultdict(list)
+    for thing in things:
+        groups[key(thing)].append(thing)
+    return groups

@@ -9,9 +9,9 @@ from itertools import combinations
 
 from rapidfuzz.fuzz import ratio, token_sort_ratio
 
-from classifier.tours.likeness import address_words, overlap, words_of
+from classifier.tours.likeness import address_words, grouped, overlap, words_of
 from classifier.tours.names import is_bland
-from classifier.tours.site_features import Mention, grouped
+from classifier.tours.site_features import Mention
 from classifier.tours.words import kinds, words_beyond
 from classifier.trees import Features, Floats, Table
 from travelsite.core.text import fold_words
@@ -27,12 +27,12 @@ Pair = tuple[int, int]
 class Entry:
     """Mentions that are surely of one thing: the same words, leading to the same page."""
 
-    def __init__(self, mentions: Iterable[Mention]) -> None:
+    def __init__(self, named: Mention, mentions: Iterable[Mention]) -> None:
         self.mentions = sorted(mentions, key=lambda x: -x.score)
-        best = self.mentions[0]
-        self.name, self.words, self.score = best.candidate.name, best.words, best.score
+        self.named, self.score = named, self.mentions[0].score
+        self.name, self.words = named.candidate.name, named.words
         self.folded = fold_words(self.name)
-        self.subject = best.subject
+        self.subject = named.subject
         self.telling = words_of(words_beyond(self.name, _GENERIC))
         self.numbers = {int(x) for x in re.findall(r"\d{1,4}", self.folded)}
         candidates = [x.candidate for x in self.mentions]
@@ -49,13 +49,21 @@ class Entry:
 
 
 def entries_of(mentions: Iterable[Mention]) -> list[Entry]:
-    """The likeliest first."""
+    """The likeliest first. Part of a line goes with the whole, unless that is far less likely."""
+    wholes: dict[Mention, Mention] = {}
+    for on_page in grouped(mentions, lambda x: x.page).values():
+        whole = None
+        for x in sorted(on_page, key=lambda x: (x.candidate.span.start, -x.candidate.span.end)):
+            is_part = whole and 0 < x.candidate.span.end <= whole.candidate.span.end
+            whole = wholes[x] = whole if whole and is_part and 2 * whole.score > x.score else x
 
-    def identity(x: Mention) -> Hashable:
+    def identity(mention: Mention) -> Hashable:
+        x = wholes[mention]
         above = x.candidate.list_title
         return x.words, x.subject, above and is_bland(x.candidate.name) and above.name
 
-    return sorted(map(Entry, grouped(mentions, identity).values()), key=lambda x: -x.score)
+    entries = (Entry(wholes[group[0]], group) for group in grouped(wholes, identity).values())
+    return sorted(entries, key=lambda x: -x.score)
 
 
 class Pairs:

@@ -22,6 +22,7 @@ _NUMBERING = re.compile(r"\d{1,2}[.)] |0\d (?:[-–—·/] )?(?![Dd]ay|[Nn]ight|
 _EDGES = " :|-–—•·*>/,;=~：_›"
 _DIVIDER = re.compile(r"( [|·•–—-] |[|｜]|: |, | ?[(（\[]| ?\.{3,} ?| ?\0 ?)")
 _QUESTION = re.compile("[?？]$")
+_STEP = re.compile(r"([^\W\d]{3,7}) \d\d?(?: ?[:.–—-]|$)")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 _SERIAL = re.compile(r"(?: [#№]? ?(?:\d\d?|[A-F]))$")
 
@@ -48,7 +49,7 @@ def tidy(text: str) -> str:
         text = next((x for x in parts if words_beyond(x, _TERMS | _FILLER) or _has(x, "time")), "")
     text = _trim(text, _BADGE).rstrip(" (（[").strip(_EDGES)
     text = text if "«" in text and "»" in text else text.strip("«»" + _EDGES)
-    is_possible = len(text) <= MAX_NAME and not _QUESTION.search(text)
+    is_possible = len(text) <= MAX_NAME and not (_QUESTION.search(text) or _is_step(text))
     return text if is_possible and (_LETTERS.search(text) or _has(text, "time")) else ""
 
 
@@ -85,7 +86,12 @@ def standing_alone(name: str, titles: Sequence[str]) -> str:
         if found := title if is_short else next(pursuits, ""):
             return f"{found[0].upper()}{found[1:]}: {name}"[:MAX_NAME]
     return next(
-        (f"{x}: {name}"[:MAX_NAME] for x in telling if width(x) <= _LONGEST_QUALIFIER), name
+        (
+            f"{x}: {name}"[:MAX_NAME]
+            for x in telling
+            if width(x) <= _LONGEST_QUALIFIER and x[-1] != "."
+        ),
+        name,
     )
 
 
@@ -96,6 +102,12 @@ def _is_telling(title: str) -> bool:
 def is_bland(name: str) -> bool:
     """Whether it says only how long, how grand or for whom: "Half day", "BASIC", "2h | Up to 7"."""
     return len(words_beyond(name, _BLAND)) < 2
+
+
+def _is_step(text: str) -> bool:
+    """Such as "Day 2: Arusha"."""
+    found = _STEP.match(text)
+    return bool(found and _has(found[1], "day_label"))
 
 
 def _has(text: str, kind: str) -> bool:

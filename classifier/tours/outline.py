@@ -57,8 +57,8 @@ class Outline:
             up = x.parent.index if x.parent else 0
             is_wrapper = x.end - x.start > _WHOLE_PAGE * len(text)
             self.zones.append(self.zones[up] | (0 if is_wrapper else self.styles[x.index]))
-            if x.tag in ("td", "th"):
-                columns[up] += 1
+            if x.tag in ("td", "th") and text.count("\n", x.start, min(x.end, x.start + 300)) < 2:
+                columns[up] += 1  # cells of several lines are cards, not columns
             self.paths.append(crc32(f"{x.tag}{columns.get(up)}".encode(), self.paths[up]))
             self.headings.append(x if x.tag in _RANKS else self.headings[up])
             self.anchors.append(x if x.tag == "a" else self.anchors[up])

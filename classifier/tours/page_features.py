@@ -4,11 +4,9 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, pairwise
 from typing import get_args
 
 import numpy as np
-from numpy.typing import NDArray
 
 from classifier.documents import Document, DocumentPage
 from classifier.tours.candidates import Area, Candidate, Form, find_candidates, set_link_and_picture
@@ -16,33 +14,27 @@ from classifier.tours.fields.values import PageValues
 from classifier.tours.likeness import address_words, overlap, page_key, words_of
 from classifier.tours.names import NAME_FEATURES, is_bland, name_features, shortened
 from classifier.tours.outline import PLAIN, Outline
-from classifier.tours.pages import language_of
+from classifier.tours.page_facts import FURNITURE, body_of, main_heading, page_facts
 from classifier.tours.sighting import Span
 from classifier.tours.styles import STYLES, styles
+from classifier.tours.tally import Columns, Tally
 from classifier.tours.words import KINDS, as_columns, kinds_in
 from classifier.trees import Floats, Table
 from crawler.urls.normalize import path_within
 from crawler.urls.page_kind import PageKind, page_kind
 from travelsite.core.text import title_parts
 
-_READ_OF_LINE = 300  # characters
+_CARD_OPENING = 300  # characters, by which a copy is known
 _LARGEST_CARD = 2500
-_SHORT_LINE = 40
-_PAGE_KINDS = (PageKind.TOUR, PageKind.OFFER, PageKind.ABOUT, PageKind.SIDE)
-_ABOVE_HEADING = 120  # characters
 _FAR = 30  # lines
-_FURNITURE = styles("menu", "footer")
 _TITLE, _STRESS, _FAINT = styles("title"), styles("bold", "large"), styles("small", "badge")
 _MOST_RIVALS = 25
 _ZONES = [x for x in STYLES if x not in ("paragraph", "option")]
 _OWN_STYLES = STYLES[: STYLES.index("menu")]
-_LABELS = "tour tours facts book more related day_label price_each aside goods wares".split()
-_IN_TEXT = "tour activity time price_each wares goods pursuit selling other_trade".split()
 _ABOVE = """
     tour tours activity aside facts related goods never pitch price_label day_label group service
     pursuit
 """.split()
-_OF_PAGE = "tour tours activity time goods never aside pitch group service pursuit".split()
 _OF_LINK = "tour tours goods group service".split()
 _BESIDE = "tour time book more price_each price_from day_label".split()
 _FOR_PEERS = """
@@ -53,8 +45,6 @@ _FOR_PEERS = """
     link.likeness link.is_tour pursuit service other_trade card.text_pursuit card.text_wares
     own_evidence own_values balance says_tour says_other card.ahead
 """.split()
-
-Columns = dict[str, Sequence[float] | NDArray[np.generic]]
 
 
 @dataclass
@@ -80,35 +70,35 @@ def read_page(
     outline, text = Outline(page), page.layout.text
     amounts = [Span(x.start, x.end) for x in values.amounts]
     found = find_candidates(outline, amounts, values.marked)
-    main = _main_heading(found, outline)
+    main = main_heading(found, outline)
     for x in found:
         set_link_and_picture(x, outline)
-        card = text[x.card.start : min(x.card.end, x.card.start + _READ_OF_LINE)]
+        card = text[x.card.start : min(x.card.end, x.card.start + _CARD_OPENING)]
         x.fingerprint = hash((x.name, x.link) if x.link and x.rank == PLAIN else (x.name, card))
         x.fingerprint ^= x.design
     new = [x for x in found if x.fingerprint not in seen or x is main]
     copies = [
         (x.fingerprint, x.span.start)
         for x in found
-        if x.fingerprint in seen and x.span.end and not outline.zones[x.element] & _FURNITURE
+        if x.fingerprint in seen and x.span.end and not outline.zones[x.element] & FURNITURE
     ]
     seen.update({x.fingerprint for x in found})
-    counts = _Counts(outline, values)
-    body = _body(outline, main)
-    facts = _page_facts(outline, document, values, counts, main, body)
+    tally = Tally(outline, values)
+    body = body_of(outline, main)
+    facts = page_facts(outline, document, values, tally, main, body)
     if not new:
         return PageReading(page, [], Table.of([]), facts, main, text, body, copies, values)
     for x in new:
-        x.price, x.minutes = counts.first_values(x)
+        x.price, x.minutes = tally.first_values(x)
     columns = (
         dict(zip(NAME_FEATURES, name_features([shortened(x.name) for x in new]).T, strict=True))
         | _looks(new, outline)
         | _links(new, document, outline)
-        | _surroundings(new, counts)
+        | _surroundings(new, tally)
         | _place_on_page(new, found, main, page)
         | _prominence(new, found, outline)
-        | counts.within("card", [x.card for x in new])
-        | counts.within("box", [x.box for x in new])
+        | tally.within("card", [x.card for x in new])
+        | tally.within("box", [x.box for x in new])
     )
     columns |= _summaries(new, columns)
     columns |= _peers(new, columns)
@@ -121,139 +111,6 @@ def read_page(
 def _bits(prefix: str, sets: Sequence[int], names: Sequence[str], wanted: Sequence[str]) -> Columns:
     columns = as_columns(sets, len(names))
     return {f"{prefix}{name}": columns[:, names.index(name)] for name in wanted}
-
-
-class _Counts:
-    """Counts what any stretch of the page holds, from running totals."""
-
-    def __init__(self, outline: Outline, values: PageValues) -> None:
-        layout = outline.layout
-        self._values = values
-        self.starts = np.array(layout.line_starts)
-        self.sizes = np.diff(self.starts)
-        lines = (
-            layout.text[a : min(b - 1, a + _READ_OF_LINE)] for a, b in pairwise(layout.line_starts)
-        )
-        self.kinds = as_columns([*map(kinds_in, lines)])
-        labels = self.kinds[:, [*map(KINDS.index, _LABELS)]] * (self.sizes <= _SHORT_LINE)[:, None]
-        by_line = np.c_[labels, self.kinds[:, [*map(KINDS.index, _IN_TEXT)]], self.sizes > 80]
-        self._totals = np.vstack([np.zeros_like(by_line[:1]), by_line.cumsum(axis=0)])
-        self.offsets = {
-            "amounts": np.array([x.start for x in values.amounts], int),
-            "lengths": np.array([x.start for x in values.lengths], int),
-        }
-        links, elements = outline.links.values(), layout.elements
-        self._indexes = {
-            "pictures": np.array(outline.picture_indexes, int),
-            "links": np.array([x.index for x in links if x.url], int),
-            "outward_links": np.array([x.index for x in links if x.is_external], int),
-            "headings": np.array(
-                [x.index for x in elements if outline.headings[x.index] is x], int
-            ),
-            "items": np.array([x.index for x in elements if x.tag == "li"], int),
-        }
-
-    def line_of(self, offsets: Sequence[int] | NDArray[np.int_]) -> NDArray[np.intp]:
-        return np.minimum(self.starts.searchsorted(offsets, "right"), len(self.sizes)) - 1
-
-    def within(self, prefix: str, areas: Sequence[Area]) -> Columns:
-        start, end, first, last = np.array(areas).T
-        low = self.line_of(start)
-        high = np.where(end > start, self.line_of(end - 1) + 1, low)
-        names = [*(f"label_{x}" for x in _LABELS), *(f"text_{x}" for x in _IN_TEXT), "long_lines"]
-        columns: Columns = dict(zip(names, (self._totals[high] - self._totals[low]).T, strict=True))
-        columns |= {"size": end - start, "lines": high - low}
-        columns |= {k: x.searchsorted(end) - x.searchsorted(start) for k, x in self.offsets.items()}
-        for name, indexes in self._indexes.items():
-            columns[name] = indexes.searchsorted(last, "right") - indexes.searchsorted(first)
-        return {f"{prefix}.{name}": column for name, column in columns.items()}
-
-    def first_values(self, x: Candidate) -> tuple[float, int]:
-        if x.markup:
-            return x.markup.price or 0, x.markup.minutes or 0
-        amounts, lengths = self._values.amounts, self._values.lengths
-        a = bisect_left(amounts, (x.card.start,))
-        b = bisect_left(lengths, (x.span.start,))
-        b = (
-            b
-            if b < len(lengths) and lengths[b].start < x.span.end
-            else bisect_left(lengths, (x.card.start,))
-        )
-        return (
-            amounts[a].value if a < len(amounts) and amounts[a].start < x.card.end else 0,
-            lengths[b].minutes if b < len(lengths) and lengths[b].start < x.card.end else 0,
-        )
-
-
-def _main_heading(candidates: Sequence[Candidate], outline: Outline) -> Candidate | None:
-    """The large heading that is most like the page's title and address."""
-    page = outline.page
-    title, address = (
-        words_of(next(iter(title_parts(page.title[:300])), "")),
-        address_words(page.url),
-    )
-
-    def fitness(x: Candidate) -> float:
-        likeness = overlap(words_of(x.name), title) + overlap(words_of(x.name), address)
-        is_furniture = bool(outline.zones[x.element] & (_FURNITURE | styles("brand", "sidebar")))
-        lateness = x.span.start / len(outline.layout.text)
-        is_linked = bool(outline.anchors[x.element])
-        return likeness + 0.7 * (x.rank == 1) - 0.1 * x.rank - lateness - is_furniture - is_linked
-
-    headings = (x for x in candidates if x.rank <= 4 and x.form in ("line", "lines"))
-    return max(headings, key=fitness, default=None)
-
-
-def _body(outline: Outline, main: Candidate | None) -> Span:
-    start, elements = main.span.start if main else 0, outline.layout.elements
-    for around in islice(elements[main.element].lineage(), 5) if main else ():
-        if main and main.span.start - around.start <= _ABOVE_HEADING and around.tag != "body":
-            start = min(start, around.start)  # facts may stand above the heading
-    footers = (x.start for x in elements if x.tag == "footer" and x.depth <= 4 and x.start > start)
-    return Span(start, max(footers, default=len(outline.layout.text)))
-
-
-def _page_facts(
-    outline: Outline,
-    document: Document,
-    values: PageValues,
-    counts: _Counts,
-    main: Candidate | None,
-    body: Span,
-) -> dict[str, float]:
-    page, elements = outline.page, outline.layout.elements
-    first, last = (outline.layout.element_at(x).index for x in (body.start, body.end))
-    inside = counts.within("body", [Area(*body, first, last)])
-    kind, path = document.kind_of(page), path_within(document.pages[0].url, page.url)
-    about = {
-        "title_": kinds_in(next(iter(title_parts(page.title[:300])), "")),
-        "main_": kinds_in(main.name) if main else 0,
-        "address_": kinds_in(" ".join(sorted(address_words(page.url)))),
-        "folder_": kinds_in(page_key(page.url).rpartition("/")[0][-100:]),
-    }
-    home_language = language_of(document.pages[0])
-    types = {str(x["@type"]) for x in page.structured}
-    return {
-        **{name: float(column[0]) for name, column in inside.items()},
-        **{f"is_{x.name.lower()}": kind is x for x in _PAGE_KINDS},
-        **{
-            f"{prefix}{name}": bool(found >> KINDS.index(name) & 1)
-            for prefix, found in about.items()
-            for name in _OF_PAGE
-        },
-        "is_home": page is document.pages[0],
-        "steps": page_key(f"http://site/{path}").count("/"),
-        "is_translated": language_of(page) != home_language,
-        "has_query": "?" in page.url,
-        "address_words": len(address_words(page.url)),
-        "prices": len({x.value for x in values.amounts if body.start <= x.start < body.end}),
-        "marked": len(values.marked),
-        "marked_trips": sum(x.is_trip for x in values.marked),
-        "marked_article": any("Article" in x or "Posting" in x for x in types),
-        "marked_list": any("ItemList" in x or "Collection" in x for x in types),
-        "dates": sum(x.tag == "time" for x in elements),
-        "forms": sum(x.tag == "form" for x in elements[first:last]),
-    }
 
 
 def _looks(candidates: Sequence[Candidate], outline: Outline) -> Columns:
@@ -298,22 +155,22 @@ def _links(candidates: Sequence[Candidate], document: Document, outline: Outline
     }
 
 
-def _surroundings(candidates: Sequence[Candidate], counts: _Counts) -> Columns:
+def _surroundings(candidates: Sequence[Candidate], tally: Tally) -> Columns:
     """The lines next to it, how far the nearest values are, and the heading above."""
     start, end = np.array([x.span for x in candidates]).T
-    line, last = counts.line_of(start), counts.line_of(np.maximum(start, end - 1))
+    line, last = tally.line_of(start), tally.line_of(np.maximum(start, end - 1))
     columns: Columns = {
-        "line_share": (end - start) / counts.sizes[line],
-        "starts_line": start == counts.starts[line],
-        "lines_into_card": line - counts.line_of([x.card.start for x in candidates]),
-        "lines_into_box": line - counts.line_of([x.box.start or x.span.start for x in candidates]),
+        "line_share": (end - start) / tally.sizes[line],
+        "starts_line": start == tally.starts[line],
+        "lines_into_card": line - tally.line_of([x.card.start for x in candidates]),
+        "lines_into_box": line - tally.line_of([x.box.start or x.span.start for x in candidates]),
     }
     for side, beside in (("before", line - 1), ("after", last + 1), ("later", last + 2)):
-        beside = beside.clip(0, len(counts.sizes) - 1)
-        columns[f"{side}.size"] = counts.sizes[beside]
-        columns |= {f"{side}.{x}": counts.kinds[beside, KINDS.index(x)] for x in _BESIDE}
-    for name, offsets in counts.offsets.items():
-        lines = np.r_[-_FAR, counts.line_of(offsets), len(counts.sizes) + _FAR]
+        beside = beside.clip(0, len(tally.sizes) - 1)
+        columns[f"{side}.size"] = tally.sizes[beside]
+        columns |= {f"{side}.{x}": tally.kinds[beside, KINDS.index(x)] for x in _BESIDE}
+    for name, offsets in tally.offsets.items():
+        lines = np.r_[-_FAR, tally.line_of(offsets), len(tally.sizes) + _FAR]
         at = offsets.searchsorted(start)
         columns[f"{name}.lines_after"] = np.minimum(_FAR, lines[at + 1] - line)
         columns[f"{name}.lines_before"] = np.minimum(_FAR, line - lines[at])
@@ -323,7 +180,7 @@ def _surroundings(candidates: Sequence[Candidate], counts: _Counts) -> Columns:
     higher = [kinds_in(x.list_title.name) if x and x.list_title else 0 for x in titles]
     columns["above.rank"] = [x.rank if x else 0 for x in titles]
     columns["above.peers"] = [x.peers if x else 0 for x in titles]
-    columns["above.lines"] = line - counts.line_of([x.span.start if x else 0 for x in titles])
+    columns["above.lines"] = line - tally.line_of([x.span.start if x else 0 for x in titles])
     return (
         columns
         | _bits("above.", above, KINDS, _ABOVE)

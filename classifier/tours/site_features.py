@@ -1,21 +1,18 @@
 """Describe the likely candidates again, by what the rest of the site says of them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from heapq import nlargest
 from statistics import fmean
-from typing import TypeVar
 
 import numpy as np
 
 from classifier.tours.candidates import Candidate
-from classifier.tours.likeness import overlap, page_key, words_of
+from classifier.tours.likeness import grouped, overlap, page_key, words_of
 from classifier.tours.page_features import PageReading
 from classifier.trees import Floats, Table
 from travelsite.core.text import title_parts
-
-K = TypeVar("K", bound=Hashable)
 
 LIKELY = 0.4
 _TARGET_FACTS = """
@@ -62,13 +59,6 @@ class Mention:
         if self.names_page:
             return None if self.reading.facts["is_home"] else self.page
         return (self.candidate.link and page_key(self.candidate.link)) or None
-
-
-def grouped(mentions: Iterable[Mention], key: Callable[[Mention], K]) -> dict[K, list[Mention]]:
-    groups: dict[K, list[Mention]] = defaultdict(list)
-    for mention in mentions:
-        groups[key(mention)].append(mention)
-    return groups
 
 
 class _Scores:
@@ -127,7 +117,9 @@ class _Site:
         for key, facts in self.by_page.items():
             folders[key.rpartition("/")[0]].append(facts["score"])
         self.folders = {folder: (len(x), fmean(x)) for folder, x in folders.items()}
-        parts = Counter(words_of(y) for x in readings for y in set(title_parts(x.page.title[:300])))
+        parts = Counter(
+            words_of(y) for x in readings for y in dict.fromkeys(title_parts(x.page.title[:300]))
+        )
         self.brands = [words for words, count in parts.most_common(3) if count > 2]
         self.likely = [words for words, x in self.scores["name"].items() if x.ranked[0] > LIKELY]
         self.best = max(x.score for x in mentions)

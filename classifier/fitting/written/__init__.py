@@ -18,7 +18,7 @@ _GROUPS = ("categories", "destinations")
 _LANGUAGES = "en en en en en en en en es es fr de it pt ru ja zh".split()
 
 
-def written_sites(count: int = 700) -> list[LabelledSite]:
+def written_sites(count: int = 600) -> list[LabelledSite]:
     words, layouts = (
         tomllib.loads(Path(__file__).with_name(name).read_text("utf-8"))
         for name in ("words.toml", "layouts.toml")
@@ -177,7 +177,7 @@ class _Writer:
             )
         header = "<tr><th>" + "<th>".join(columns) if is_tours else ""
         heading = f"<h2>{title}</h2>" if title else ""
-        listed = opening.format(header=header) + "".join(entries) + closing
+        listed = opening.format(header=header, more=more) + "".join(entries) + closing
         return f"<section>{heading}{listed}</section>"
 
     def description(self, tour: TrueTour) -> str:

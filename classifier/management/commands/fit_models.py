@@ -7,6 +7,9 @@ from django.core.management import CommandParser
 from classifier.fitting.labelled_sites import read_labelled_sites
 from classifier.trees import ship
 from travelsite.core.commands import ProductCommand
+from travelsite.core.errors import InputError
+
+FEWEST_OPERATORS = 20
 
 # In this order, since each learns from what the earlier ones find. Each is a function of the
 # labelled sites and a log, which returns trees by the name that they ship under.
@@ -32,6 +35,8 @@ class Command(ProductCommand):
 
     def handle(self, **options: Any) -> None:
         sites = read_labelled_sites(options["folder"], options["with_unread"])
+        if sum(bool(site.tours) for site in sites) < FEWEST_OPERATORS:
+            raise InputError(f"It takes at least {FEWEST_OPERATORS} operators with their tours.")
         self.say(f"{len(sites):,} sites, with {sum(len(x.tours) for x in sites):,} tours.")
         for step, function in STEPS.items():
             if step in options["only"]:
