@@ -1,5 +1,6 @@
 """The word lists in knowledge/tours/words, and finding their entries in a short text."""
 
+import re
 import tomllib
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -12,6 +13,7 @@ from classifier.tours.lexicon import Lexicon
 from classifier.trees import Floats
 from travelsite.core.text import UNSPACED, fold_words
 
+_NUMBER = re.compile(r"(?:\d+[a-z]{0,3})+|[dhmn]")  # with its unit: "2h30", "4d3n", "5km"
 _LISTS = Path(__file__).parent.parent / "knowledge" / "tours" / "words"
 
 # A set of kinds is a number with a bit for each, so that a page's worth is one array.
@@ -73,7 +75,7 @@ def words_beyond(text: str, ignored: int) -> str:
     for start, end, its_kinds in matches(rest):
         if its_kinds & ignored:
             rest = rest[:start] + " " * len(rest[start:end]) + rest[end:]
-    return " ".join(word for word in rest.split() if word.strip("0123456789dhmn"))
+    return " ".join(word for word in rest.split() if not _NUMBER.fullmatch(word))
 
 
 def width(text: str) -> int:

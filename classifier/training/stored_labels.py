@@ -6,6 +6,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from classifier.documents import Document
+from classifier.labels import changed_hands
 from classifier.methods.corpus import Corpus, Labelled
 from classifier.models import Label
 from classifier.predictions import stored_documents
@@ -17,8 +18,9 @@ _DOCUMENTS_IN_HAND = 20
 
 
 def readable_labels() -> QuerySet[Label]:
-    """Of texts, and of sites that have pages."""
-    return Label.objects.filter(Q(site=None) | Q(site__page_count__gt=0))
+    """Of texts, and of sites that have pages and are still what was labelled."""
+    readable = Label.objects.filter(Q(site=None) | Q(site__page_count__gt=0))
+    return readable.exclude(pk__in=changed_hands().values("pk"))
 
 
 def stored_corpus() -> Corpus:

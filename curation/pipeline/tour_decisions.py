@@ -6,12 +6,14 @@ from django.db.models import QuerySet
 
 from catalog.curated import SAYS_NOTHING
 from catalog.models import TourCorrection, Verdict
+from classifier.labels import changed_hands
 from classifier.training import TourDecision
 
 
 def telling_corrections() -> QuerySet[TourCorrection]:
     """Those in force, of sites that have pages. To correct a tour is to accept it."""
-    return TourCorrection.objects.filter(number__site__page_count__gt=0).exclude(SAYS_NOTHING)
+    readable = TourCorrection.objects.filter(number__site__page_count__gt=0).exclude(SAYS_NOTHING)
+    return readable.exclude(number__site__in=changed_hands().values("site"))
 
 
 def tour_decisions() -> dict[int, list[TourDecision]]:

@@ -31,11 +31,12 @@ def test_json_ld_gives_every_field_despite_a_broken_block():
         {"@type": "Offer", "name": "Adult", "price": "89.00", "priceCurrency": "EUR"},
         {"@type": "Offer", "name": "Child", "price": 40, "priceCurrency": "EUR"},
     ]
-    trip = TRIP | {"description": "Calm &amp; <b>clear</b>", "duration": "PT2H30M", "url": "/blue"}
+    trip = TRIP | {"description": f"Calm &amp; <b>clear</b>. {ABOUT}", "duration": "PT2H30M", "url": "/blue"}
     trip |= {"image": [{"@type": "ImageObject", "url": "/blue.jpg"}], "offers": fares}
     broken = '<script type="application/ld+json">{"@type": </script>'
     [tour] = tours_of(page(broken + json_ld({"@graph": [trip]})))
-    assert (tour.name, tour.url, tour.summary) == ("Blue Morning", SITE + "blue", "Calm & clear")
+    assert (tour.name, tour.url) == ("Blue Morning", SITE + "blue")
+    assert tour.summary.startswith("Calm & clear")
     assert (tour.price, tour.currency, tour.duration_minutes) == (89, "EUR", 150)
     assert tour.picture == SITE + "blue.jpg"
 
