@@ -45,7 +45,7 @@ PUBLIC = [
         sitemap.xml sitemap-pages-0.xml sitemap-operators-0.xml sitemap-tours-0.xml
         healthz readyz""",
     ),
-    Request("/suggest/", {"url": "{url}"}, 302),
+    Request("/suggest/", {"url": "unlisted.example"}, 302),
     Request("/admin/login/"),
     Request("/api/v1/", status=404),
     *_get(
