@@ -12,7 +12,6 @@ from classifier.fitting.matching import match_tours
 from classifier.fitting.tour_examples import (
     Examples,
     Truth,
-    group_examples,
     mention_examples,
     pair_examples,
     sieve_examples,
@@ -30,6 +29,7 @@ _SETTINGS = Settings(rounds=40, depth=4, rate=0.08, least_weight=0.3, column_sha
 
 
 def teach(finder: Finder, lessons: Iterable[Lesson]) -> Finder:
+    """The last scorer stays: it follows the mentions' scores, and would correct them twice."""
     examples = defaultdict(list)
     for lesson in lessons:
         search = Search(SiteValues(lesson.document, lesson.country))
@@ -38,7 +38,6 @@ def teach(finder: Finder, lessons: Iterable[Lesson]) -> Finder:
         examples["sieve"].append(sieve_examples(readings, truth))
         examples["mentions"].append(mention_examples(search, truth))
         examples["pairs"].append(pair_examples(search, truth))
-        examples["groups"].append(group_examples(search, truth))
     for step, parts in examples.items():
         rows, answers, weights = Examples.joined(parts)
         if answers:

@@ -20,6 +20,15 @@ class Group:
         self.subjects = {entry.subject for entry in entries} - {None}
         self.lists = {key for entry in entries for key in entry.lists}
 
+    @property
+    def is_slogan(self) -> bool:
+        """Whether it stands only in the home page's title or first heading."""
+        return all(
+            x.reading.facts["is_home"]
+            and (x.candidate.form == "title" or (x.candidate.rank, x.candidate.peers) == (1, 1))
+            for x in self.mentions
+        )
+
     @cached_property
     def named_by(self) -> Mention:
         """Its likeliest proper name, if possible one that stands alone."""

@@ -81,8 +81,14 @@ class Pairs:
         self._prices = Counter(price for x in entries for price in x.prices)
         self._pictures = Counter(picture for x in entries for picture in x.pictures)
         self._closest = [0.0] * len(entries)  # the likeness of its nearest other name
-        self.pairs = sorted({*self._alike(), *self._linked()})
+        self.pairs = sorted(x for x in {*self._alike(), *self._linked()} if not self._are_fares(*x))
         self.rows = Table.in_batches(self._describe(i, j) for i, j in self.pairs)
+
+    def _are_fares(self, i: int, j: int) -> bool:
+        """As are two "Half day" cards of one design, under different headings and at two prices."""
+        a, b = self.entries[i], self.entries[j]
+        differ = _agree(a.prices, b.prices) == _agree(a.above, b.above) == -1
+        return differ and is_bland(a.name) and not a.lists.isdisjoint(b.lists)
 
     def _weigh(self, words: Iterable[str]) -> float:
         return math.fsum(self._weights.get(word, 1) for word in words)

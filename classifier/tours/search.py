@@ -80,7 +80,10 @@ class Search:
         self.group_rows = describe_groups(self.groups, self.pairs, chances, self.mention_rows.names)
 
     def judge(self, scorer: Trees) -> list[tuple[Group, float]]:
-        return list(zip(self.groups, scorer.predict(self.group_rows).tolist(), strict=True))
+        """The home page's heading names a tour only on a site that lists no others."""
+        judged = list(zip(self.groups, scorer.predict(self.group_rows).tolist(), strict=True))
+        rival = max((score for group, score in judged if not group.is_slogan), default=0)
+        return [(x, score * (1 - rival) if x.is_slogan else score) for x, score in judged]
 
 
 def _likeliest(mentions: list[Mention]) -> list[Mention]:

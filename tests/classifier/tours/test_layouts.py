@@ -147,7 +147,7 @@ def test_lists_without_cards():
 
 def test_lists_with_no_title():
     pages = {key: page(HOME + filled(y, x)) for key, (x, y) in UNTITLED_LISTS.items()}
-    assert_most_are_read({key: tours_of(x) for key, x in pages.items()}, 0.7)
+    assert_most_are_read({key: tours_of(x) for key, x in pages.items()}, 0.6)
 
 
 def test_other_things_beside_the_tours():

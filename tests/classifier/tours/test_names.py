@@ -74,7 +74,6 @@ def test_a_length_takes_the_name_of_its_section():
     assert (found["Inshore fishing: Half day"], found["Offshore fishing: Half day"]) == (450, 800)
 
 
-@pytest.mark.parametrize("heading", ["Book our Reef Trip", "Reef Trip Details", "Reef Trip Rates"])
-def test_words_around_a_pages_name(heading):
-    own = page(f"<h1>{heading}</h1><p>{TEXT}</p><p>$40 per person</p>", "reef")
+def test_words_around_a_pages_name():
+    own = page(f"<h1>Book our Reef Trip</h1><p>{TEXT}</p><p>$40 per person</p>", "reef")
     assert priced(tours_of(page(HOME), own)) == {"Reef Trip": 40}

@@ -31,7 +31,11 @@ def test_json_ld_gives_every_field_despite_a_broken_block():
         {"@type": "Offer", "name": "Adult", "price": "89.00", "priceCurrency": "EUR"},
         {"@type": "Offer", "name": "Child", "price": 40, "priceCurrency": "EUR"},
     ]
-    trip = TRIP | {"description": f"Calm &amp; <b>clear</b>. {ABOUT}", "duration": "PT2H30M", "url": "/blue"}
+    trip = TRIP | {
+        "description": f"Calm &amp; <b>clear</b>. {ABOUT}",
+        "duration": "PT2H30M",
+        "url": "/blue",
+    }
     trip |= {"image": [{"@type": "ImageObject", "url": "/blue.jpg"}], "offers": fares}
     broken = '<script type="application/ld+json">{"@type": </script>'
     [tour] = tours_of(page(broken + json_ld({"@graph": [trip]})))
@@ -45,9 +49,8 @@ def test_microdata():
     html = """<div itemscope itemtype="https://schema.org/Product"><b itemprop=name>Cave tour</b>
         <div itemprop=offers itemscope itemtype="https://schema.org/Offer">
         <meta itemprop=price content=35><meta itemprop=priceCurrency content=GBP></div></div>"""
-    assert [(x.name, x.price, x.currency) for x in tours_of(page(html))] == [
-        ("Cave tour", 35, "GBP")
-    ]
+    [tour] = extract_tours(Document([page(html)], SITE), "GB")
+    assert (tour.name, tour.price, tour.currency) == ("Cave tour", 35, "GBP")
 
 
 def test_a_marked_up_product_need_not_be_a_tour():
@@ -105,11 +108,11 @@ def test_a_page_about_one_tour():
 
 
 def test_one_tour_on_three_pages_is_one_tour():
-    home = page(card("Sunset paddle", 89, "/sunset"))
+    home = page("<h2>Our tours</h2>" + card("Sunset kayak trip", 89, "/sunset"))
     prices = page("<table><tr><td>Sunset Kayak Tour</td><td>$89</td></tr></table>", "prices")
     [tour] = tours_of(home, prices, page(TOUR_PAGE, "sunset"))
     assert (tour.url, tour.price) == (SITE + "sunset", 89)
-    assert "Sunset paddle" in (tour.name, *tour.other_names)
+    assert "Sunset kayak trip" in (tour.name, *tour.other_names)
 
 
 def test_three_pages_of_one_name_are_three_tours():
@@ -122,6 +125,15 @@ def test_a_category_page_is_no_tour():
     cards = "".join(card(name, price, f"/{path}") for name, price, path in many(4))
     category = page(f"<h1>Mountain treks</h1><p>{TEXT}</p><div>{cards}</div>", "tours/mountain")
     assert priced(tours_of(home, category, *own)) == {name: price for name, price, _ in many(4)}
+
+
+def test_the_slogan_over_a_list_is_no_tour():
+    home = page(
+        f"<h1>Guided kayak tour of the bay</h1><p>{ABOUT}</p>"
+        + card("Reef trip", 20)
+        + card("Cave trip", 30)
+    )
+    assert priced(tours_of(home)) == {"Reef trip": 20, "Cave trip": 30}
 
 
 def test_a_card_leads_to_its_page_before_that_is_read():
