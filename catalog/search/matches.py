@@ -14,6 +14,7 @@ from catalog.search.spelling import EVERYDAY_WORD
 from catalog.search.terms import activity_term, kind_of_term, place_term, words_of
 from catalog.search.vocabulary import FILLER, LANDFORMS
 from classifier.places.rows import COUNTRY
+from classifier.taggers import gazetteer
 
 _NAMESAKE_KM = 500  # a tour that names a place but lies further from it means another
 _HALF_MERIT_KM = 30
@@ -109,7 +110,12 @@ def _activity(wish: ActivityWish, snapshot: Snapshot) -> Match:
         others = ~(named | of_main_type) if activity.is_whole_type else ~named
         return Match(wish, others, others, [(0.5, ~said)])
 
-    as_typed = snapshot.saying_all(_core_words(wish.typed), names=True)
+    words = _core_words(wish.typed)
+    as_typed = snapshot.saying_all(words, names=True)
+    # A "Schneeschuhwanderung" is snowshoeing, yet also a "Wanderung". Skydiving is no diving.
+    is_rare = len(words) == 1 and gazetteer().commonness(words, "en")[0] < _RARE_WORD
+    if is_rare and (longer := snapshot.lexicon.compounds(words[0])):
+        named = named | snapshot.saying(longer, names=True)
     if not wish.types:
         weight = 0.7 if activity.is_extra else 1
         return Match(wish, said, said, [(2 * weight, named), (0.6 * weight, said), (0.4, as_typed)])

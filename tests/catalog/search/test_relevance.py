@@ -59,6 +59,7 @@ def test_one_tour_with_a_foreign_word_does_not_turn_off_its_meaning(directory, o
     [
         ("Schneeschuhwanderung am See", "de", "Schneeschuh-Wanderung"),
         ("Fackelwanderung im Winter", "de", "Wanderung"),
+        ("Schneeschuhwanderung am See", "de", "Wanderung"),
         ("Nachtwächterrunde", "de", "Wächter"),
         ("Fluisterboottocht door het dorp", "nl", "boottocht"),
         ("Zipline Canopy Tour", "en", "zip line"),
