@@ -52,9 +52,9 @@ def entries_of(mentions: Iterable[Mention]) -> list[Entry]:
     """The likeliest first. Part of a line goes with the whole, unless that is far less likely."""
     wholes: dict[Mention, Mention] = {}
     for on_page in grouped(mentions, lambda x: x.page).values():
-        whole = None
+        whole: Mention | None = None
         for x in sorted(on_page, key=lambda x: (x.candidate.span.start, -x.candidate.span.end)):
-            is_part = whole and 0 < x.candidate.span.end <= whole.candidate.span.end
+            is_part = whole is not None and 0 < x.candidate.span.end <= whole.candidate.span.end
             whole = wholes[x] = whole if whole and is_part and 2 * whole.score > x.score else x
 
     def identity(mention: Mention) -> Hashable:

@@ -24,7 +24,7 @@ _WHOLE_PAGE = 0.9  # of its text; the classes of such a wrapper say nothing abou
 
 
 class Link(NamedTuple):
-    index: int  # of its element
+    element: int  # its index
     url: str  # empty unless it leads to another page of the site
     is_external: bool
 

@@ -157,7 +157,8 @@ def _links(candidates: Sequence[Candidate], document: Document, outline: Outline
 
 def _surroundings(candidates: Sequence[Candidate], tally: Tally) -> Columns:
     """The lines next to it, how far the nearest values are, and the heading above."""
-    start, end = np.array([x.span for x in candidates]).T
+    start = np.array([x.span.start for x in candidates])
+    end = np.array([x.span.end for x in candidates])
     line, last = tally.line_of(start), tally.line_of(np.maximum(start, end - 1))
     columns: Columns = {
         "line_share": (end - start) / tally.sizes[line],
@@ -246,7 +247,7 @@ def _summaries(candidates: Sequence[Candidate], columns: Columns) -> Columns:
     """Sums of other features, which small trees would need many splits to find."""
 
     def count(names: str, prefix: str = "") -> Floats:
-        total: Floats = sum(np.asarray(columns[prefix + x]) > 0 for x in names.split())
+        total: Floats = np.sum([np.asarray(columns[prefix + x]) > 0 for x in names.split()], 0)
         return total
 
     signs = "amounts lengths label_book pictures text_price_each"

@@ -42,8 +42,8 @@ class Tally:
         links, elements = outline.links.values(), layout.elements
         self._indexes = {
             "pictures": np.array(outline.picture_indexes, int),
-            "links": np.array([x.index for x in links if x.url], int),
-            "outward_links": np.array([x.index for x in links if x.is_external], int),
+            "links": np.array([x.element for x in links if x.url], int),
+            "outward_links": np.array([x.element for x in links if x.is_external], int),
             "headings": np.array(
                 [x.index for x in elements if outline.headings[x.index] is x], int
             ),
@@ -54,7 +54,7 @@ class Tally:
         return np.minimum(self.starts.searchsorted(offsets, "right"), len(self.sizes)) - 1
 
     def within(self, prefix: str, areas: Sequence[Area]) -> Columns:
-        start, end, first, last = np.array(areas).T
+        start, end, first, last = (np.array(column) for column in zip(*areas, strict=True))
         low = self.line_of(start)
         high = np.where(end > start, self.line_of(end - 1) + 1, low)
         names = [*(f"label_{x}" for x in _LABELS), *(f"text_{x}" for x in _IN_TEXT), "long_lines"]

@@ -19,7 +19,7 @@ def test_numpy_gives_the_answers_of_xgboost(monkeypatch):
 
 
 def test_features_go_by_name_and_a_missing_one_is_zero():
-    trees = grow(TABLE, ANSWERS, ONES, Settings(rounds=20))
+    trees = grow(TABLE, ANSWERS, ONES, Settings(rounds=20, column_share=1))
     rows = [{"b": 0.9, "a": 0.9, "unknown": 5}, {"a": 0.9, "b": 0.9, "c": 0}, {}]
     first, second, empty = trees.predict(rows)
     assert first == second > 0.8 > 0.2 > empty
@@ -34,7 +34,7 @@ def test_held_out_chances_are_calibrated_and_from_the_other_folds():
 
 def test_new_trees_are_added_to_the_old():
     base = grow(TABLE, ANSWERS, ONES, Settings(rounds=20))
-    taught = grow(TABLE, ANSWERS & (VALUES[:, 2] < 0.5), ONES, Settings(rounds=30), base)
+    taught = grow(TABLE, ANSWERS & (VALUES[:, 2] < 0.5), ONES, Settings(column_share=1), base)
     assert taught.trees[:20] == base.trees
     low, high = taught.predict([{"a": 0.9, "b": 0.9, "c": c} for c in (0.1, 0.9)])
     assert low > 0.7 > 0.3 > high
