@@ -50,7 +50,8 @@ def choice_boxes(name: str, control: str, choices: list[Choice]) -> SafeString:
     """A filter's choices. There are dozens on a page, too many for the template engine."""
     boxes = (
         f'<label><input type="{control}" name="{name}" value="{escape(x.value)}"'
-        f"{' checked' * x.is_chosen}><span>{escape(x.label)}</span><small>{x.count:,}</small></label>"
+        f"{' checked' * x.is_chosen}><span>{escape(x.label)}</span>"
+        f"<small>{x.count:,}</small></label>"
         for x in choices
     )
     return mark_safe("\n".join(boxes))
