@@ -97,7 +97,7 @@ def test_a_copy_is_flagged_and_keeps_its_pages_until_it_differs(crawl, website):
     first, second = crawl(original.url, copy.url)
     assert flag_duplicates([second.pk], Site.objects.none()) == {second.pk}
     assert second.pages.count() == 2
-    original.routes = {"/": page("Something else")}
+    original.routes = TOURS | {"/tours": page("Something else")}
     crawl(original.url, again=True)
     assert flag_duplicates([first.pk], Site.objects.none()) == {second.pk}
     second.refresh_from_db()
