@@ -10,7 +10,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "travelsite.settings")
 application = get_wsgi_application()
 
 
-def _warm_up() -> None:
+def _load_search() -> None:
     """Load what the first search would wait for. A new home builds its place index."""
     from catalog.search.snapshot import current_snapshot
     from classifier.activities import activities_in
@@ -23,5 +23,7 @@ def _warm_up() -> None:
     connection.close()
 
 
-reverse("admin:index")  # imports every view
-Thread(target=_warm_up, daemon=True).start()
+def warm_up() -> None:
+    """`serve` calls this in each web process."""
+    reverse("admin:index")  # imports every view
+    Thread(target=_load_search, daemon=True).start()

@@ -8,9 +8,9 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 
 from django.conf import settings
-from django.utils.module_loading import import_string
 
 from travelsite.core.errors import InputError
 from travelsite.core.work.processes import Children, run_scheduler, workers_for
@@ -64,14 +64,15 @@ def run_until_stopped(
 def _serve_web(listener: socket.socket) -> None:
     import waitress
 
-    application = import_string(settings.WSGI_APPLICATION)
+    wsgi = import_module("travelsite.wsgi")  # by name: it loads every app, and core knows none
+    wsgi.warm_up()
     # Workers collect rarely. Here, cycles hold large search results until they are collected.
     gc.freeze()
     gc.set_threshold(*_USUAL_COLLECTION)
     files = min(resource.getrlimit(resource.RLIMIT_NOFILE)[1], 2 * _MOST_CONNECTIONS)
     resource.setrlimit(resource.RLIMIT_NOFILE, (files, files))
     waitress.serve(
-        application,
+        wsgi.application,
         sockets=[listener],
         threads=_THREADS,
         connection_limit=files // 2,
