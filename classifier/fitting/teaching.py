@@ -79,12 +79,10 @@ def _truth(lesson: Lesson, found: Sequence[FoundTour]) -> Truth:
 
 
 def _faults(truth: Truth, found: Sequence[FoundTour]) -> Counter[object]:
-    """The tours that are missed, and those shown that are hidden or repeats."""
+    """The tours that are missed, and those shown that nobody has accepted or left standing."""
     wanted = [replace(tour, is_optional=False) for tour in truth.tours]
-    names = (name for tour in wanted for name in (tour.name, *tour.other_names))
-    known = set(map(words_of, [*names, *(truth.false_names or ())]))
     faults = Counter[object]()
     for true, shown in match_tours(wanted, [x for x in found if not x.is_doubtful]):
-        if not shown or (not true and words_of(shown.name) in known):
+        if not (true and shown):
             faults[true or (shown and words_of(shown.name))] += 1
     return faults

@@ -70,11 +70,14 @@ class Truth:
         if likeness >= 0.8 or (is_there and likeness > (0.3 if mention.names_page else 0.5)):
             return _Verdict(tour, True, weight)
         is_known = self.false_names is None or not self._false.isdisjoint(spellings)
+        # What nobody has decided counts as far as the finder doubts it. Or only tours would be
+        # examples, and everything would become one.
+        sureness = 1 if is_known else 1 - mention.score
         if likeness > 0.5 or (is_there and likeness > 0.2):  # too like a name to call false
             is_other = mention.subject and not is_there and self._pages[-n]
-            return _Verdict(None if is_other else tour, False, 0.3 * self.weight * is_known)
+            return _Verdict(None if is_other else tour, False, 0.3 * self.weight * sureness)
         owner = self._owners.get(mention.subject)
-        return _Verdict(owner, False, self.weight * is_known)
+        return _Verdict(owner, False, self.weight * sureness)
 
     @cached_property
     def _tours_named(self) -> dict[frozenset[str], list[int]]:
@@ -153,7 +156,7 @@ def pair_examples(search: Search, truth: Truth) -> Examples:
         is_one_name = entries[i].words == entries[j].words
         answers.append(a is b if a and b else is_one_name)
         # Where only one is a tour, to merge them does little harm.
-        says = 1 if a and b else 0.2 if (a or b) and truth.false_names is None else 0
+        says = 1 if a and b else 0.2 if a or b else 0
         weights.append(
             says * truth.weight * (0.5 if any(x and x.is_optional for x in (a, b)) else 1)
         )
