@@ -36,7 +36,7 @@ def place_title(place: PlaceRecord) -> str:
         return name
     tag = PlaceTag(name, place["country"], place["lat"], place["lon"], place["level"])
     region = gazetteer().region_name(tag)
-    return ", ".join(filter(None, [name, region != name and region, country]))
+    return ", ".join(filter(None, [name, region if region != name else "", country]))
 
 
 def place_line(place: PlaceRecord) -> str:

@@ -50,7 +50,7 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):  # type: ignore[type-arg]
 def _has_work(user: User) -> bool:
     """Whether any record names them as its author."""
     return any(
-        link.related_model._base_manager.filter(**{link.field.name: user}).exists()  # type: ignore[union-attr]
+        link.related_model._base_manager.filter(**{link.field.name: user}).exists()
         for link in User._meta.get_fields(include_hidden=True)
         if isinstance(link, ManyToOneRel) and link.on_delete is SET_NULL
     )
