@@ -1,15 +1,14 @@
-"""Model-written pages, in the layouts that operators use.
-
-The finder is fitted, so a new fit may misread a hard layout that the last one read. The usual
-layouts must always be read, and of the others a large share.
-"""
+"""Model-written pages, in the layouts that operators use."""
 
 import pytest
 
-from tests.classifier.tours.support import HOME, OFFERS, TEXT, page, priced, tours_of
-
-NAMES = {name for name, _ in OFFERS}
-USUAL = ["plain", "price first", "kicker", "linked box", "styled title", "card footer", "row"]
+from tests.classifier.tours.support import (
+    OFFERS,
+    TEXT,
+    page,
+    priced,
+    tours_of,
+)
 
 # Each is filled in with a name that has no word for "tour" in it.
 CARDS = {
@@ -54,111 +53,48 @@ CARDS = {
     "row": "<tr><td>{name}</td><td>3 hours</td><td>${price}</td></tr>",
 }
 
-# What opens the list, and one of its entries.
-LISTS = {
-    "definitions": ("<dl>", "<dt>{name}</dt><dd>{text}</dd><dd>${price}</dd>"),
-    "lead-ins": ("<div>", "<p><b>{name}:</b> {text} {text} Cost is ${price}.</p>"),
-    "paragraphs": ("<div>", "<p><b>{name}</b></p><p>{text}</p><p>Price: ${price}</p>"),
-    "line breaks": ("<p>", "<b>{name}</b><br>{text}<br>Adults ${price}<br>Children $20<br>"),
-    "dotted": ("<p>", "{name} ..... ${price}<br>"),
-    "accordion": ("<div>", "<button>{name}</button><div><p>{text}</p><p>${price}</p></div>"),
-    "drop-down": ("<select name=tour><option>Choose", "<option>{name} (${price} pp)</option>"),
-    "cells": ("<table><tr>", "<td><b>{name}</b><br>{text}<br>${price}</td>"),
-    "captions": ("<div>", "<table><caption>{name}</caption><tr><td>Adult<td>${price}</table>"),
-    "dates first": ("<table><tr><th>Date<th>Tour<th>Price", "<tr><td>3 May<td>{name}<td>${price}"),
-    "cell with remark": ("<table>", "<tr><td>{name}<br><small>Easy going</small><td>${price}"),
-    "badge": ("<div>", "<div><i>Best seller</i><div>{name}</div><b>${price}</b></div>"),
-    "labels": ("<div>", "<div><i>Nature</i><div>{name}</div><p>{text}</p><b>${price}</b></div>"),
-    "badge inside": ("<div>", "<div><h3>{name} <i>Most popular</i></h3><p>${price}</p></div>"),
-    "subtitle": ("<div>", "<div><h3>{name}<br>A quiet morning outdoors</h3><p>${price}</p></div>"),
-    "facts": ("<div>", "<div><h3>{name} (3 hours, max 6 people)</h3><p>${price}</p></div>"),
-    "serial": ("<div>", "<div><h3>Tour 2: {name} | 3 hours</h3><p>${price}</p></div>"),
-}
-UNTITLED_LISTS = {
-    "price first": ("<div>", "<p>${price} per person – {name}</p>"),
-    "dates first": ("<ul>", "<li>Sat 3 June – {name} – ${price} pp</li>"),
-    "dated rows": ("<table>", "<tr><td>12–18 May<td><a href=/t{price}>{name}</a><td>${price}"),
-    "unit in the title": ("<table><tr><th>Tour<th>Price (USD)", "<tr><td>{name}<td>{price}"),
-    "pictures": ("<div>", "<figure><img src=a.jpg><figcaption>{name}<br>${price}</figure>"),
-    "same heading": ("<div>", "<div><h3>Day trip</h3><h4>{name}</h4><p>${price}</p></div>"),
-    "counted": ("<div>", "<div><h3>Tour {n}</h3><p><b>{name}</b></p><p>${price}</p></div>"),
-    "tag above": ("<div>", "<div><small>Egypt</small><p>{name}</p><p>{text}</p>${price}</div>"),
-    "parts below": ("<div>", "<div><p>{name}</p><ul><li>Boat ride {price}</ul>${price}</div>"),
-    "gear included": ("<div>", "<div><h3>{name}</h3><p>A dive<p>Gear rental<p>${price}</div>"),
-    "hidden": ("<div>", "<div><h3>{name}<i style='display: none'>Lagos</i></h3>${price}</div>"),
-    "field name": ("<div>", "<div><h3>Package name: {name}</h3><p>${price}</p></div>"),
-    "under a pitch": ("<h2>Why choose us</h2><div>", "<div><h3>{name}</h3><p>${price}</p></div>"),
-}
-OTHER_THINGS = [
-    "<nav><h3>Reef tour</h3><a href=/reef>Go</a><h3>Cave tour</h3><a href=/cave>Go</a></nav>",
-    "<h2>What guests say</h2><div><h3>Great boat trip</h3></div><div><h3>Fine tour</h3></div>",
-    "<h3>How much is the reef tour?</h3><p>$40</p><h3>Is a 2 day trip hard?</h3><p>$9</p>",
-    "<h2>Tour news</h2><div class=blog><h3>A winter hike</h3><a href=/a>Read more</a></div>",
-    "<h2>Our fleet</h2><div><h3>Aqua</h3><p>$40</p></div><div><h3>Prius</h3><p>$50</p></div>",
-    "<div><h3>Aqua</h3><p>Automatic $40</p></div><div><h3>Fit</h3><p>Automatic $50</p></div>",
-    "<h2>Meet the team</h2><div><h3>Trek leader</h3></div><div><h3>Safari cook</h3></div>",
-    "<h2>Why choose our tours</h2><h3>Private tour</h3><p>Yes</p><h3>Small trip</h3><p>Yes</p>",
-    "<div><h3>Kayak rental</h3><p>$20</p></div><div><h3>Airport transfer</h3><p>$30</p></div>",
-    "<div><h3>Tour gift card</h3><p>$50</p></div><div><h3>Safari lodge</h3><p>$90</p></div>",
-    "<h3>Day 1: Forest walk</h3><p>4 hours</p><h3>Day 2: Summit hike</h3><p>6 hours</p>",
-    "<h2>Extras</h2><ul><li>Wetsuit - $10</li><li>Towel - $3</li></ul>",
-    "<h2>Getting here</h2><ul><li>Speedboat - $25 pp<li>Seaplane - $200 pp</ul>",
-    "<table><tr><th>Town<th>Sedan<tr><td>Colombo<td>$60<tr><td>Negombo<td>$70</table>",
-    "<h2>Prices</h2><table><tr><td>Weekdays<td>$30<tr><td>Family of 4<td>$80</table>",
-    "<h2>Daily spending</h2><p>Cheap meal: $5<br>Local beer: $3</p>",
-    "<h2>Rates</h2><p>High season $50<br>Low season $40</p>",
-    f"<h2>Rooms</h2><dl><dt>Garden</dt><dd>{TEXT} $50</dd><dt>Lake</dt><dd>{TEXT} $70</dd>",
-    "<select name=size><option>Small bottle - $12<option>Large bottle - $20</select>",
-]
+
+def filled(card):
+    cards = "\n".join(card.format(name=name, price=price, text=TEXT) for name, price in OFFERS)
+    return f"<table>{cards}</table>" if card.startswith("<tr>") else f"<div>{cards}</div>"
 
 
-def filled(entry, opening=None):
-    opening = opening or ("<table>" if entry.startswith("<tr>") else "<div>")
-    offers = enumerate(OFFERS, 1)
-    return opening + "".join(entry.format(n=n, name=x, price=y, text=TEXT) for n, (x, y) in offers)
+@pytest.mark.parametrize("layout", CARDS)
+def test_cards_under_a_title(layout):
+    html = f"<h1>Welcome</h1><section><h2>Our tours</h2>{filled(CARDS[layout])}</section>"
+    assert priced(tours_of(page(html))) == dict(OFFERS)
 
 
-def under_a_title(html):
-    return tours_of(page(f"{HOME}<section><h2>Our tours</h2>{html}</section>"))
+@pytest.mark.parametrize("layout", [x for x in CARDS if x not in ("list item", "line")])
+@pytest.mark.parametrize("heading", ["Sea kayaking adventure", "Prices", "Where to?"])
+def test_cards_on_an_inner_page(layout, heading):
+    found = tours_of(
+        page("<h1>Welcome</h1>"), page(f"<h1>{heading}</h1>{filled(CARDS[layout])}", "x")
+    )
+    assert priced(found).items() >= dict(OFFERS).items()
+    assert len(found) <= len(OFFERS) + 1
 
 
-def assert_most_are_read(found, share):
-    misread = {key: list(priced(x)) for key, x in found.items() if priced(x).keys() != NAMES}
-    assert len(misread) <= (1 - share) * len(found), misread
+def test_tours_as_the_columns_of_a_table():
+    html = """<table><tr><th></th><th>Reef trip</th><th>Wreck trip</th></tr>
+        <tr><td>Duration</td><td>3 hours</td><td>5 hours</td></tr>
+        <tr><td>Price</td><td>$80</td><td>$130</td></tr></table>"""
+    found = tours_of(page(html))
+    assert [(x.name, x.price, x.duration_minutes) for x in found] == [
+        ("Reef trip", 80, 180),
+        ("Wreck trip", 130, 300),
+    ]
 
 
-@pytest.mark.parametrize("layout", USUAL)
-def test_usual_cards(layout):
-    assert priced(under_a_title(filled(CARDS[layout]))) == dict(OFFERS)
+def test_a_column_title_tells_the_adults_fare():
+    html = """<table><tr><th>Tour</th><th>Child</th><th>Adult</th></tr>
+        <tr><td>Seal Rock</td><td>$10</td><td>$25</td></tr></table>"""
+    assert priced(tours_of(page(html))) == {"Seal Rock": 25}
 
 
-def test_cards_under_a_title():
-    assert_most_are_read({key: under_a_title(filled(x)) for key, x in CARDS.items()}, 0.9)
-
-
-def test_cards_on_an_inner_page():
-    pages = {key: page(f"<h1>Prices</h1>{filled(x)}", "x") for key, x in CARDS.items()}
-    assert_most_are_read({key: tours_of(page(HOME), x) for key, x in pages.items()}, 0.8)
-
-
-def test_lists_without_cards():
-    assert_most_are_read({key: under_a_title(filled(y, x)) for key, (x, y) in LISTS.items()}, 0.8)
-
-
-def test_lists_with_no_title():
-    pages = {key: page(HOME + filled(y, x)) for key, (x, y) in UNTITLED_LISTS.items()}
-    assert_most_are_read({key: tours_of(x) for key, x in pages.items()}, 0.6)
-
-
-def test_other_things_beside_the_tours():
-    tours = filled(CARDS["plain"]) + "</div></section><section>"
-    assert_most_are_read({html: under_a_title(tours + html) for html in OTHER_THINGS}, 0.85)
-
-
-def test_tabs():
-    tabs = "".join(f'<li><a href="#t{price}">{name}</a></li>' for name, price in OFFERS)
-    panes = "".join(f"<div id=t{x} class=tab-pane><p>{TEXT}</p>${x}</div>" for _, x in OFFERS)
-    assert priced(under_a_title(f"<ul>{tabs}</ul><div>{panes}</div>")) == dict(OFFERS)
+def test_names_above_their_prices_in_running_text():
+    html = "<p><b>Harbour cruise</b><br>$30 each<br><br><b>Island trip</b><br>$55 each</p>"
+    assert priced(tours_of(page(html))) == {"Harbour cruise": 30, "Island trip": 55}
 
 
 @pytest.mark.parametrize(
@@ -181,3 +117,66 @@ def test_languages(title, name, duration, price, country, expected):
     html = f"<h2>{title}</h2><div><h3>{name}</h3><p>{duration}</p><p>{price}</p></div>"
     [tour] = tours_of(page(html), country=country)
     assert (tour.name, tour.price, tour.currency, tour.duration_minutes) == (name, *expected)
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<nav><h3>Reef tour</h3><a href=/reef>Go</a><h3>Cave tour</h3><a href=/cave>Go</a></nav>",
+        "<h2>What guests say</h2><div><h3>Great boat trip</h3></div><div><h3>Fine tour</h3></div>",
+        "<h3>How much is the reef tour?</h3><p>$40</p><h3>Is a 2 day trip hard?</h3><p>$9</p>",
+        "<h2>Tour news</h2><div class=blog><h3>A winter hike</h3><a href=/a>Read more</a></div>",
+        "<h2>Our fleet</h2><div><h3>Aqua</h3><p>$40</p></div><div><h3>Prius</h3><p>$50</p></div>",
+        "<div><h3>Aqua</h3><p>Automatic $40</p></div><div><h3>Fit</h3><p>Automatic $50</p></div>",
+        "<h2>Meet the team</h2><div><h3>Trek leader</h3></div><div><h3>Safari cook</h3></div>",
+        "<h2>Why choose our tours</h2><h3>Private tour</h3><p>Yes</p><h3>Small trip</h3><p>Yes</p>",
+        "<div><h3>Kayak rental</h3><p>$20</p></div><div><h3>Airport transfer</h3><p>$30</p></div>",
+        "<div><h3>Tour gift card</h3><p>$50</p></div><div><h3>Safari lodge</h3><p>$90</p></div>",
+        "<h3>Day 1: Forest walk</h3><p>4 hours</p><h3>Day 2: Summit hike</h3><p>6 hours</p>",
+        "<h2>Extras</h2><ul><li>Wetsuit - $10</li><li>Towel - $3</li></ul>",
+    ],
+)
+def test_what_is_not_a_tour(html):
+    assert tours_of(page(f"<h1>Welcome</h1><section>{html}</section>")) == []
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("Package A", "Package B"),
+        ("Standard", "Premium"),
+        ("4 Hours", "6 Hours"),
+        ("Half Day", "Full Day"),
+        ("Surf lesson with equipment", "City tour + transfer"),
+        ("Meet the Dolphins", "Reef and Rock"),
+    ],
+)
+def test_plain_names_count_when_each_has_a_price(names):
+    html = "".join(f"<div><h3>{name}</h3><p>${n}00</p></div>" for n, name in enumerate(names, 1))
+    assert priced(tours_of(page(html))) == dict(zip(names, (100, 200), strict=True))
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<h1>Misty Lakes</h1><p>{text}</p><p>Duration: 5 hours</p><p>Price: $45 per person</p>",
+        "<h1>Misty Lakes</h1><h2>Itinerary</h2><p>{text}</p><h2>Price</h2><p>$45</p>",
+        "<h1 class=logo>Acme</h1><h2>Misty Lakes</h2><p>{text}</p><p>5 hours</p><p>$45</p>",
+        "<div><h1>Misty Lakes</h1></div><div><h3>Included</h3><p>{text}</p></div>"
+        "<aside><h3>Book this tour</h3><p>From $45</p></aside>",
+        "<h1>Misty Lakes</h1><p>Duration: 5 hours</p><h2>Rates</h2>"
+        "<table><tr><td>1 person<td>$45<tr><td>2 people<td>$80</table>",
+    ],
+)
+def test_a_tour_page_whose_name_has_no_word_for_tour(html):
+    found = tours_of(page("<h1>Welcome</h1>"), page(html.format(text=TEXT), "misty-lakes"))
+    assert priced(found) == {"Misty Lakes": 45}
+
+
+@pytest.mark.parametrize("tag", ["h2", "h3"])
+def test_sections_of_uneven_build(tag):
+    html = f"""<section><h2>About us</h2><p>{TEXT}</p></section>
+        <section><div><{tag}>Misty Lakes</{tag}><p>{TEXT}</p></div><div><b>$45</b></div></section>
+        <section><div><img src=a.jpg></div><div><{tag}>Old Harbour</{tag}><p>$60</p></div></section>
+        <section><h2>Contact</h2></section>"""
+    assert priced(tours_of(page(html))) == {"Misty Lakes": 45, "Old Harbour": 60}

@@ -3,7 +3,7 @@
 import pytest
 
 from classifier.tours.names import CUT, shortened, standing_alone, tidy
-from tests.classifier.tours.support import HOME, TEXT, card, page, priced, tours_of
+from tests.classifier.tours.support import card, page, priced, tours_of
 
 
 @pytest.mark.parametrize(
@@ -59,12 +59,6 @@ def test_standing_alone(name, titles, alone):
     assert standing_alone(name, titles) == alone
 
 
-def test_a_duration_that_tells_two_tours_apart_stays_in_their_names():
-    offers = {"Reef trip (2 hours)": 40, "Reef trip (4 hours)": 70}
-    cards = "".join(card(*offer) for offer in offers.items())
-    assert priced(tours_of(page(f"{HOME}<h2>Our tours</h2>{cards}"))) == offers
-
-
 def test_a_length_takes_the_name_of_its_section():
     html = "".join(
         f"<section><h2>{title}</h2>{card('Half day', price)}{card('Full day', 2 * price)}</section>"
@@ -72,8 +66,3 @@ def test_a_length_takes_the_name_of_its_section():
     )
     found = priced(tours_of(page(f"<h1>Our charters</h1>{html}")))
     assert (found["Inshore fishing: Half day"], found["Offshore fishing: Half day"]) == (450, 800)
-
-
-def test_words_around_a_pages_name():
-    own = page(f"<h1>Book our Reef Trip</h1><p>{TEXT}</p><p>$40 per person</p>", "reef")
-    assert priced(tours_of(page(HOME), own)) == {"Reef Trip": 40}

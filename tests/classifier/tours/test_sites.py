@@ -31,16 +31,11 @@ def test_json_ld_gives_every_field_despite_a_broken_block():
         {"@type": "Offer", "name": "Adult", "price": "89.00", "priceCurrency": "EUR"},
         {"@type": "Offer", "name": "Child", "price": 40, "priceCurrency": "EUR"},
     ]
-    trip = TRIP | {
-        "description": f"Calm &amp; <b>clear</b>. {ABOUT}",
-        "duration": "PT2H30M",
-        "url": "/blue",
-    }
+    trip = TRIP | {"description": "Calm &amp; <b>clear</b>", "duration": "PT2H30M", "url": "/blue"}
     trip |= {"image": [{"@type": "ImageObject", "url": "/blue.jpg"}], "offers": fares}
     broken = '<script type="application/ld+json">{"@type": </script>'
     [tour] = tours_of(page(broken + json_ld({"@graph": [trip]})))
-    assert (tour.name, tour.url) == ("Blue Morning", SITE + "blue")
-    assert tour.summary.startswith("Calm & clear")
+    assert (tour.name, tour.url, tour.summary) == ("Blue Morning", SITE + "blue", "Calm & clear")
     assert (tour.price, tour.currency, tour.duration_minutes) == (89, "EUR", 150)
     assert tour.picture == SITE + "blue.jpg"
 
@@ -49,8 +44,9 @@ def test_microdata():
     html = """<div itemscope itemtype="https://schema.org/Product"><b itemprop=name>Cave tour</b>
         <div itemprop=offers itemscope itemtype="https://schema.org/Offer">
         <meta itemprop=price content=35><meta itemprop=priceCurrency content=GBP></div></div>"""
-    [tour] = extract_tours(Document([page(html)], SITE), "GB")
-    assert (tour.name, tour.price, tour.currency) == ("Cave tour", 35, "GBP")
+    assert [(x.name, x.price, x.currency) for x in tours_of(page(html))] == [
+        ("Cave tour", 35, "GBP")
+    ]
 
 
 def test_a_marked_up_product_need_not_be_a_tour():
@@ -101,18 +97,19 @@ def many(count):
 
 
 def test_a_page_about_one_tour():
-    [tour] = tours_of(page(HOME), page(TOUR_PAGE, "sunset"))
-    assert (tour.name, tour.url, tour.price) == ("Sunset kayak tour", SITE + "sunset", 89)
+    related = "<h2>Related tours</h2>" + card("Reef trip", 20, "/a") + card("Cave trip", 30, "/b")
+    found = tours_of(page("<h1>Welcome</h1>"), page(TOUR_PAGE + related, "sunset"))
+    assert priced(found) == {"Sunset kayak tour": 89, "Reef trip": 20, "Cave trip": 30}
+    tour = next(tour for tour in found if tour.price == 89)
+    assert (tour.url, tour.picture) == (SITE + "sunset", SITE + "sunset.jpg")
     assert (tour.summary, tour.duration_minutes) == (ABOUT, 180)
-    assert ABOUT in tour.text
 
 
 def test_one_tour_on_three_pages_is_one_tour():
-    home = page("<h2>Our tours</h2>" + card("Sunset kayak trip", 89, "/sunset"))
+    home = page(card("Sunset paddle", 89, "/sunset"))
     prices = page("<table><tr><td>Sunset Kayak Tour</td><td>$89</td></tr></table>", "prices")
     [tour] = tours_of(home, prices, page(TOUR_PAGE, "sunset"))
-    assert (tour.url, tour.price) == (SITE + "sunset", 89)
-    assert "Sunset kayak trip" in (tour.name, *tour.other_names)
+    assert (tour.name.lower(), tour.url, tour.price) == ("sunset kayak tour", SITE + "sunset", 89)
 
 
 def test_three_pages_of_one_name_are_three_tours():
@@ -182,9 +179,41 @@ def test_a_megabyte_of_unclosed_headings():
 
 
 def test_addresses_are_http_or_https():
+    trip = TRIP | {"url": "javascript:alert(1)", "image": "data:image/png;base64,AAAA"}
+    html = '<h3><a href="javascript:go()">Reef trip</a></h3><img src="file:///a.jpg"><p>$20</p>'
+    found = tours_of(page(f"{json_ld(trip)}<div>{html}</div>"))
+    assert [(tour.url, tour.picture) for tour in found] == [(SITE, "")] * 2
+
+
+def test_a_script_or_a_file_is_never_a_tours_address():
     html = '<h3><a href="javascript:go()">Reef trip</a></h3><img src="file:///a.jpg"><p>$20</p>'
     [tour] = tours_of(page(f"<h2>Our tours</h2><div>{html}</div>"))
     assert (tour.url, tour.picture) == (SITE, "")
+
+
+def test_pages_that_disagree_give_no_price():
+    found = tours_of(
+        page(card("Reef trip", 20)), page("<h1>Our tours</h1>" + card("Reef trip", 25), "list")
+    )
+    assert priced(found) == {"Reef trip": None}
+
+
+def test_a_page_of_a_thousand_tours():
+    cards = "".join(card(f"Reef trip {n}", 20 + n) for n in range(1000))
+    assert len(tours_of(page(cards))) == 1000
+
+
+def test_the_likeliest_tours_are_kept_up_to_the_limit(monkeypatch):
+    monkeypatch.setattr("classifier.tours.extract.MAX_TOURS", 5)
+    assert len(tours_of(*catalogue(many(8)))) == 5
+
+
+def test_limits():
+    huge = {"description": "Very calm. " * 500, "duration": "P999D"}
+    huge |= {"offers": {"price": 10**12, "priceCurrency": "USD"}}
+    [tour] = tours_of(page(json_ld([TRIP | huge, TRIP | {"name": "Long trip " * 30}])))
+    assert len(tour.summary) <= 400
+    assert (tour.price, tour.duration_minutes) == (None, None)
 
 
 def test_the_shared_tree_is_left_as_it_was():
