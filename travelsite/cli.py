@@ -17,6 +17,7 @@ Directory
   serve                 Run the website, the admin, the workers and the scheduler
   export_sites          Print every site with its status, tags and tours
   export_tours          Print the published tours
+  import_tours          Correct, hide and add tours from an edited export
   export_pages          Print the stored pages
   fetch_thumbnails      Fetch small copies of the tours' pictures now
   rebuild_directory     Rebuild the listings and the search index
@@ -30,6 +31,7 @@ Tagging
   train_tagger          Train on the labels, and retag
   evaluate_tagger       Compare the tagging methods on the labels
   tagger_versions       List, activate or roll back trained taggers
+  fit_models            Fit the models that ship, from a folder of labelled sites
 
 Hotel suggestions
   import_bookings       Store a booking log
