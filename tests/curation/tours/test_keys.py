@@ -35,6 +35,7 @@ def test_an_operators_tours_are_put_right_without_the_mouse(page, site):
     assert list(published()) == ["Sunset kayak", "Dry bag", "Wool hat"]
 
     press(page, *"kkkkk", "e", " ", "2", then="Correct the tour")
+    expect(page.locator("#sheet input:focus")).to_have_value("Sunset kayak 2")
     press(page, "Enter", then="Correct “Sunset kayak 2”: done.")
 
     press(page, "n", then="Its name on that page")
@@ -46,6 +47,7 @@ def test_an_operators_tours_are_put_right_without_the_mouse(page, site):
     expect(page.locator("#lines [aria-selected=true]")).to_contain_text("Glacier hike")
 
     press(page, "p", then="Correct the operator")
+    expect(page.locator("#sheet input:focus")).to_have_value("Fjord Paddlers")
     page.keyboard.type(" AS")
     with page.expect_navigation():
         page.keyboard.press("Enter")
