@@ -1,4 +1,4 @@
-"""Read a bent or joined name as the name itself: Krakowie, Helsingissä, Bodenseetörns."""
+"""Recognise a name with a case ending or in a compound: Krakowie, Helsingissä, Bodenseetörns."""
 
 from collections.abc import Iterator
 from functools import cache

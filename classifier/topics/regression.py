@@ -17,8 +17,8 @@ MOST_STEPS = 60
 TRUST_PENALTY = 20.0
 LEAST_TRUST = 0.1  # types without labels are still ranked by the built-in knowledge
 CERTAINTY = 2.0  # standard errors by which a correction must beat the built-in knowledge
-# It must also get this many more answers right, less a share that chance explains. So a few
-# labels must show a real gain, and many must show no real loss.
+# Its right answers must also reach (1 - CHANCE_SHARE) times the built-in ones, plus MORE_RIGHT.
+# So a few labels must show a real gain, and many must show no real loss.
 MORE_RIGHT, CHANCE_SHARE = 2, 0.015
 
 
