@@ -11,7 +11,7 @@ from django.shortcuts import render
 
 LONGEST_SEARCH = 200  # characters
 _HUGE_NUMBER = re.compile(r"[-+]?\d{19,}")  # more than a database's integers hold
-_GONE = "It may have been deleted or replaced since you opened the page before."
+_GONE = "It may have been deleted or replaced."
 
 
 class AdminRefusals:

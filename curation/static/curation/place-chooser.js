@@ -84,7 +84,7 @@ function attach(field) {
 // On focus, so that forms which a script has put on the page get it too.
 const attached = new WeakSet();
 function attachOnce(field) {
-  if (!field.matches?.(":is(input, textarea)[data-places]") || attached.has(field)) return;
+  if (!field?.matches?.(":is(input, textarea)[data-places]") || attached.has(field)) return;
   attached.add(field);
   attach(field);
 }
