@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from catalog.search.columns import Mask, Numbers
-from classifier.places.gazetteer import Gazetteer
-from classifier.places.rows import COUNTRY, LEVELS, PLACE, REGION, contains
+from classifier.places import COUNTRY, LEVELS, PLACE, REGION, Gazetteer, contains
 from travelsite.core.geo import EARTH_RADIUS_KM, to_points
 
 AROUND_KM = 50  # of a town

@@ -9,7 +9,7 @@ from catalog.search.areas import Spot
 from catalog.search.columns import Numbers
 from catalog.search.map_view import MapView
 from catalog.search.results import Search
-from classifier.places.rows import TOWN
+from classifier.places import TOWN
 from classifier.taggers import gazetteer
 
 _CELL_PIXELS = 64

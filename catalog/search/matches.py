@@ -13,7 +13,7 @@ from catalog.search.snapshot import Snapshot
 from catalog.search.spelling import EVERYDAY_WORD
 from catalog.search.terms import activity_term, kind_of_term, place_term, words_of
 from catalog.search.vocabulary import FILLER, LANDFORMS
-from classifier.places.rows import COUNTRY
+from classifier.places import COUNTRY
 from classifier.taggers import gazetteer
 
 _NAMESAKE_KM = 500  # a tour that names a place but lies further from it means another
@@ -115,7 +115,8 @@ def _activity(wish: ActivityWish, snapshot: Snapshot) -> Match:
     # A "Schneeschuhwanderung" is snowshoeing, yet also a "Wanderung". Skydiving is no diving.
     is_rare = len(words) == 1 and gazetteer().commonness(words, "en")[0] < _RARE_WORD
     if is_rare and (longer := snapshot.lexicon.compounds(words[0])):
-        named = named | snapshot.saying(longer, names=True)
+        as_typed = as_typed | snapshot.saying(longer, names=True)
+        named = named | as_typed
     if not wish.types:
         weight = 0.7 if activity.is_extra else 1
         return Match(wish, said, said, [(2 * weight, named), (0.6 * weight, said), (0.4, as_typed)])
@@ -129,7 +130,9 @@ def _activity(wish: ActivityWish, snapshot: Snapshot) -> Match:
         has_kind = snapshot.having([kind_of_term(activity.types[0])], names=True)
         likely = of_main_type & ~has_kind & by_operator
     fits = named | (said & of_type) | likely | (said & ~snapshot.columns.is_tour)
-    rewards = [(1.0 if activity.is_whole_type else 1.5, named), (0.4, said), (0.3, as_typed)]
+    rewards = [(1.0 if activity.is_whole_type else 1.5, named), (0.4, said)]
+    # A name that has the traveller's own uncommon word is also likely to be in their language.
+    rewards += [(1.8 if is_rare else 0.3, as_typed)]
     rewards += [(0.5, likely & ~named), (1.2, of_type), (0.3, of_main_type), (0.3, by_operator)]
     return Match(wish, fits, fits | of_type | said | by_operator, rewards)
 

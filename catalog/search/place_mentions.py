@@ -12,8 +12,7 @@ from catalog.search.snapshot import Snapshot
 from catalog.search.typed_text import Span, Token, TypedText
 from catalog.search.vocabulary import ARTICLES, FILLER, FROM, LANDFORMS, NEAR, WITHIN
 from catalog.search.wide_areas import wide_area
-from classifier.places.rows import TOWN, contains, distances_km
-from classifier.places.words import name_keys
+from classifier.places import TOWN, contains, distances_km, name_keys
 from classifier.taggers import gazetteer
 from travelsite.core.text import UNSPACED, fold_words
 

@@ -19,7 +19,7 @@ from catalog.search.terms import words_of
 from catalog.search.typed_text import Span, Token, TypedText
 from catalog.search.vocabulary import FROM, KNOWN, NEAR, WITHOUT, WORD_END, WORD_START, pattern_of
 from classifier.activities import Activity, find_activities, find_types
-from classifier.places.words import name_keys
+from classifier.places import name_keys
 from classifier.taggers import gazetteer
 from classifier.tour_types import TourTypes
 

@@ -21,7 +21,7 @@ from catalog.search.criteria import BANDS
 from catalog.search.index import search_index
 from catalog.search.lexicon import Lexicon
 from catalog.search.terms import asked_terms, in_name
-from classifier.places.rows import PLACE
+from classifier.places import PLACE
 from classifier.taggers import gazetteer
 from travelsite.core.batches import batches
 

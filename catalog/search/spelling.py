@@ -7,7 +7,7 @@ from catalog.search.snapshot import Snapshot
 from catalog.search.terms import words_of
 from catalog.search.wide_areas import wide_area_words
 from classifier.activities import activities
-from classifier.places.words import name_keys
+from classifier.places import name_keys
 from classifier.taggers import gazetteer
 
 EVERYDAY_WORD = 3.5  # on the Zipf scale

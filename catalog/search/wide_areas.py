@@ -7,8 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from catalog.search.areas import Area, Spot
-from classifier.places.rows import COUNTRY, PLACE, REGION
-from classifier.places.words import name_keys
+from classifier.places import COUNTRY, PLACE, REGION, name_keys
 
 
 def wide_area(name_key: int) -> Area | None:

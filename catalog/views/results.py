@@ -20,7 +20,7 @@ from catalog.search.snapshot import current_snapshot
 from catalog.search.themes import FEWEST_RESULTS, themes
 from catalog.views.cards import Card, cards
 from catalog.views.filter_links import applied_filters, ways_out, wish_links
-from catalog.views.wording import heading, notices
+from catalog.views.notices import heading, notices
 from classifier.tour_types import TourTypes
 
 PAGE_SIZE = 24

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from classifier.fitting.boosting import calibration
 from classifier.fitting.labelled_sites import LabelledSite, TrueTour
-from classifier.fitting.matching import MOST_WEIGHT, match_tours, share_by_site
+from classifier.fitting.matches import MOST_WEIGHT, match_tours, share_by_site
 from classifier.site_name import site_name
 from classifier.tags import FoundTour, PlaceTag, Tags, TypeTag
 from classifier.tour_wording import TourWording, wordings_of

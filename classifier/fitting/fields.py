@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from classifier.fitting.boosting import Fit, Settings, calibration, fit_trees, fold_of
 from classifier.fitting.labelled_sites import LabelledSite, TrueTour
-from classifier.fitting.matching import MOST_WEIGHT, match_tours, share_by_site
+from classifier.fitting.matches import MOST_WEIGHT, match_tours, share_by_site
 from classifier.fitting.tours import held_out_tours
 from classifier.fitting.written.facts import fact_sheets
 from classifier.tags import FoundTour

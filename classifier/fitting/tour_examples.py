@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from classifier.fitting.labelled_sites import TrueTour
-from classifier.fitting.matching import MOST_WEIGHT, name_likeness
+from classifier.fitting.matches import MOST_WEIGHT, name_likeness
 from classifier.tours.likeness import overlap, page_key, words_of
 from classifier.tours.names import shortened
 from classifier.tours.page_features import PageReading

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from classifier.fitting.boosting import Fit, Settings, calibration, fit_trees, fold_of
 from classifier.fitting.labelled_sites import LabelledSite
-from classifier.fitting.matching import found_and_real, match_tours
+from classifier.fitting.matches import found_and_real, match_tours
 from classifier.fitting.tour_examples import (
     Examples,
     Truth,

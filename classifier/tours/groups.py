@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from classifier.tours.merging import Entry, Pairs
 from classifier.tours.names import is_bland
+from classifier.tours.pairs import Entry, Pairs
 from classifier.tours.site_features import Mention
 from classifier.trees import Floats, Table
 

@@ -44,7 +44,7 @@ def teach_candidate(log: Log, decisions: Decisions) -> NewVersion | None:
     count = sum(len(decisions[pk]) for pk in training + held_out)
     if count < FEWEST_DECISIONS or not (training and held_out):
         return None
-    from classifier.fitting.teaching import gained_and_lost, teach  # XGBoost is slow to import
+    from classifier.fitting.taught_finder import gained_and_lost, teach  # XGBoost is slow to import
 
     log(f"Teaching the tour finder with {count:,} decisions on {len(training + held_out):,} sites.")
     active, base = active_version(MODEL_KIND), shipped_finder()

@@ -17,7 +17,7 @@ from catalog.search.criteria import LONGEST_QUERY, Criteria
 from catalog.search.results import Search
 from classifier.tour_types import TourTypes
 from curation.admin.pages import RecordAdmin
-from curation.tours.admin.editing import form_context, save_corrections, tour_form
+from curation.tours.admin.forms import form_context, save_corrections, tour_form
 from curation.tours.admin.replies import DECIDE
 from curation.tours.admin.screens import show_screen
 from curation.tours.lines import lines_of

@@ -1,4 +1,4 @@
-from classifier.fitting.teaching import gained_and_lost, teach
+from classifier.fitting.taught_finder import gained_and_lost, teach
 from classifier.fitting.written import written_sites
 from classifier.tours.decisions import Lesson, TourDecision
 from classifier.tours.extract import find_tours

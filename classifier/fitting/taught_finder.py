@@ -8,7 +8,7 @@ import numpy as np
 
 from classifier.fitting.boosting import Settings, grow
 from classifier.fitting.labelled_sites import TrueTour
-from classifier.fitting.matching import match_tours
+from classifier.fitting.matches import match_tours
 from classifier.fitting.tour_examples import (
     Examples,
     Truth,
