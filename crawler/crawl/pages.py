@@ -152,6 +152,11 @@ class SitePages:
         for target in order[most:]:
             self.drop(target)
 
+    def release_content(self) -> None:
+        """Once it is stored. An ended visit's objects may wait long for the cycle collector."""
+        for record in self.by_target.values():
+            record.content = None
+
     def content_hash(self, first_pages: int) -> str:
         return _hash_of(record.content_hash for record in self.in_order()[:first_pages])
 

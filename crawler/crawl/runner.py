@@ -117,15 +117,17 @@ class _Runner:
         politeness = self.context.politeness
         while True:
             done = [task for task in self._running if task.done()]
-            stored_bytes = sum(self._running[task].assignment.unstored_bytes for task in done)
+            finished = [self._running[task] for task in done]
             ended = {self._running.pop(task).site_id: task.result() for task in done}
             busy = list(self._running.values())
             question = (ended, politeness.take_idle(), politeness.wanted(), busy)
             claims, hosts, self.context.blocklist = await loop.run_in_executor(
                 self._database, self._books.exchange, *question
             )
-            self._worker.unstored_bytes -= stored_bytes
-            del done, ended, question  # with their pages
+            self._worker.unstored_bytes -= sum(x.assignment.unstored_bytes for x in finished)
+            for claim in finished:
+                claim.assignment.pages.release_content()
+            del done, finished, ended, question
             politeness.grant(hosts)
             for claim in claims:
                 self._running[asyncio.create_task(self._visit(claim))] = claim

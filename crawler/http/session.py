@@ -48,7 +48,7 @@ class CrawlContext:
     client: Client
     politeness: Politeness
     blocklist: Blocklist = field(default_factory=Blocklist)
-    usual_page_bytes: float = 0  # a running mean
+    usual_page_bytes: float = 2 * _HEAVY_PAGE  # a running mean, cautious until pages are seen
     heavy_pages: asyncio.Semaphore = field(
         default_factory=lambda: asyncio.Semaphore(_HEAVY_PAGES_AT_ONCE)
     )

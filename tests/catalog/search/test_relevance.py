@@ -115,3 +115,9 @@ def test_paging_skips_nothing_when_an_earlier_result_goes(operator, search):
     recrawl(sites[owner], tours=[x for x in offered[owner] if x["name"] != order[0]])
     rest = search("kayak", cursor=first["next_cursor"])
     assert [x["name"] for x in rest["results"]] == order[4:]
+
+
+def test_a_compound_of_the_typed_word_comes_before_its_translations(operator, found):
+    operator("Harbour", [tour(f"Boat tour {n}", 30, "EUR", 60) for n in range(6)], types=["cruise"])
+    operator("Dorp", [tour("Fluisterboottocht door het dorp")], language="nl", types=["cultural"])
+    assert found("boottocht")[0] == "Fluisterboottocht door het dorp"

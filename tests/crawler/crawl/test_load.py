@@ -1,8 +1,10 @@
 """Our own load never cuts a site short."""
 
+import gc
 import time
 
 from crawler.crawl import source
+from crawler.crawl.pages import Content
 from tests.web import page
 
 SITE = {"/": page("Home", links=[f"/tours/{n}" for n in range(5)]), "*": lambda x: page(x.path)}
@@ -32,3 +34,14 @@ def test_pages_are_stored_bit_by_bit_when_memory_is_short(crawl, website, monkey
     site = crawl(server.url)
     assert (site.pages.count(), site.complete, site.requests) == (6, True, 8)
     assert len(set(server.paths)) == len(server.paths)
+
+
+def test_stored_pages_do_not_wait_in_memory_for_the_cycle_collector(crawl, website):
+    server = website({"/": page("Home", links=["/a"]), "/a": page("Reef trip")})
+    gc.collect()
+    gc.disable()
+    try:
+        assert crawl(server.url).page_count == 2
+        assert not [x for x in gc.get_objects() if type(x) is Content]
+    finally:
+        gc.enable()
