@@ -129,9 +129,9 @@ def _as_text(value: object) -> str:
 def _replace_tables(archive: zipfile.ZipFile, tables: dict[type[Model], list[str]]) -> int:
     """Foreign keys are checked at the commit, so the order of the tables does not matter."""
     names, total = [model._meta.db_table for model in tables], 0
-    connection.ops.execute_sql_flush(
-        connection.ops.sql_flush(no_style(), names, allow_cascade=True)
-    )
+    # SQLite needs no cascade, and Django would follow it by a schema that it cached earlier.
+    flush = connection.ops.sql_flush(no_style(), names, allow_cascade=connection.vendor != "sqlite")
+    connection.ops.execute_sql_flush(flush)
     for model, columns in tables.items():
         by_name = {field.attname: field for field in model._meta.concrete_fields}
         fields = [by_name[column] for column in columns]

@@ -27,7 +27,7 @@ function bringBack(card) {
 async function fetchMore(isRenewal) {
   const count = Math.max(0, AHEAD - ahead.length);
   if (count < 2 && !isRenewal) return;
-  const holding = [...ahead, ...unsaved].map((card) => card.id);
+  const holding = [...ahead, ...unsaved].map((x) => x.id);
   const reply = await post("next", { count, holding });
   if (reply.error) return say(reply.error, true);
   const wasEmpty = !ahead.length;
@@ -37,12 +37,18 @@ async function fetchMore(isRenewal) {
   if (wasEmpty) show();
 }
 
+// One site may have several requests waiting, and it stays reserved until the last is answered.
+function send(card, request) {
+  const waiting = { id: card.id };
+  unsaved.add(waiting);
+  inTurn(() => request().finally(() => unsaved.delete(waiting)));
+}
+
 function goOn(card, request) {
-  unsaved.add(card);
+  send(card, request);
   behind.push(ahead.shift());
   isExhausted = false;
   show();
-  inTurn(() => request().finally(() => unsaved.delete(card)));
   inTurn(fetchMore);
 }
 
@@ -110,11 +116,9 @@ export function undo() {
   const undone = card.label;
   Object.assign(card, { label: save.before, draft: structuredClone(save.before) });
   bringBack(card);
-  unsaved.add(card);
-  inTurn(async () => {
+  send(card, async () => {
     const fields = { site: card.id, revision: card.revision, back_to: save.backTo };
     const reply = save.backTo === undefined ? { revision: card.revision } : await post("undo", fields);
-    unsaved.delete(card);
     if (reply.error) {
       if (reply.theirs) Object.assign(card, reply.theirs);
       else card.label = undone;
