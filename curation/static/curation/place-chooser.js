@@ -1,9 +1,5 @@
 // Suggests places under a text field, each with its region and country.
-const make = (tag, properties, ...children) => {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-};
+import { make } from "./elements.js";
 
 // `words` gives what to search for, and `take` gets the choice: its place, title and line.
 // The result's `choose` is for Enter. It resolves to whether a place was taken.

@@ -1,16 +1,11 @@
 // Draws a site. Crawled words only ever become text nodes.
+import { make } from "../elements.js";
 import { showOnMap } from "./map.js";
 
 export const byId = (id) => document.getElementById(id);
 export const typeButtons = [...document.querySelectorAll("[data-type]")];
 
 const typeName = (slug) => typeButtons.find((x) => x.dataset.type === slug)?.dataset.name ?? slug;
-
-export function make(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-}
 
 export function describe({ is_operator, types, places }) {
   if (!is_operator) return is_operator === null ? "no verdict" : "not an operator";

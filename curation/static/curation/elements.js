@@ -1,0 +1,6 @@
+// Texts among the children only ever become text nodes.
+export function make(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
