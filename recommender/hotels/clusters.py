@@ -14,6 +14,7 @@ from recommender.names import destination_name, hotel_title, is_name
 from travelsite.core.text import fold_words
 
 _MOST_AWAY = 0.25  # of the bookings of hotels, the share filed under another destination
+_FEWEST_LOCAL_IDS = 3
 
 
 class Clusters(NamedTuple):
@@ -59,16 +60,18 @@ def _one_by_one(hotels: Hotels, wanted: Array, destinations: list[str]) -> list[
 
 
 def _look_like_hotels(log: Events, keys: list[str]) -> Array:
-    """A log may have hotels' names for clusters. Unlike kinds of hotel, each keeps to one place."""
+    """A log may have hotels' names or ids for clusters. Unlike kinds, each keeps to one place."""
     named: Array = np.array(list(map(is_name, keys)), bool)
-    if not named.any():
+    if not len(log):
         return named
     destinations, clusters = log[c.DESTINATION], log[c.CLUSTER]
     size = log.sizes[c.DESTINATION]
     homes = usual(clusters, len(keys), destinations, size)
     # In the busiest destination, every cluster would seem to be at home.
     elsewhere = destinations != np.bincount(destinations).argmax()
-    if (homes[clusters] != destinations)[elsewhere].sum() <= _MOST_AWAY * elsewhere.sum():
-        return named
     places = np.bincount(Counts.tally(clusters, destinations, size).cells // size, None, len(keys))
-    return np.asarray(named & (places == 1))
+    if (homes[clusters] != destinations)[elsewhere].sum() > _MOST_AWAY * elsewhere.sum():
+        return np.asarray(named & (places == 1))
+    # An id says nothing of itself, and one that was booked once had no chance to be elsewhere.
+    is_repeated = np.bincount(clusters[elsewhere], None, len(keys)) > 1
+    return named | (np.count_nonzero(is_repeated & (places == 1)) >= _FEWEST_LOCAL_IDS)

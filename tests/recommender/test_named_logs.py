@@ -99,6 +99,17 @@ def test_a_hotel_is_suggested_only_where_it_is(write, mapping):
     assert command("recommend", write("id,city", "1,Porto"))[1] == "1,Casa_Ribeira Quiet_Inn"
 
 
+def test_hotels_ids_that_were_mapped_to_clusters_keep_to_their_towns(write):
+    towns = {"Lisbon": ["101", "102"], "Porto": ["201", "202"], "Faro": ["301"]}
+    rows = [x for town, ids in towns.items() for key in ids for x in guests(6, town, key)]
+    import_bookings(write(HEADER, *rows), FileOptions({"hotel_cluster": ["hotel"]}))
+    train_recommender(ignore)
+    for town, ids in towns.items():
+        assert sorted(name.split()[-1] for name in names(suggest(town))) == ids
+    assert names(suggest("Atlantis")) == []
+    assert command("recommend", write("id,city", "1,Faro"))[1] == "1,301"
+
+
 def test_hotels_form_named_kinds_with_local_hotels_and_a_price(tmp_path):
     path = InventedAgency(700, [(town, None, None) for town in PORTUGAL]).write(tmp_path / "a.csv")
     key = serve(path)
