@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.db.models import QuerySet
 
 from catalog.models import Listing, Tour
+from travelsite.core.prepared import Prepared
 
 _OF_THE_SITE = ("crawled_at", "complete", "unread_pages", "rendered", "reason")
 
@@ -24,6 +25,16 @@ def tours() -> QuerySet[Tour]:
 def entries(keys: Sequence[int]) -> list[Listing | Tour]:
     """In the order of the keys. One that was withdrawn a moment ago is left out."""
     found: dict[int, Listing | Tour] = {}
-    found |= {x.key: x for x in tours().filter(pk__in=[key for key in keys if key > 0])}
-    found |= {x.key: x for x in operators().filter(pk__in=[-key for key in keys if key < 0])}
+    found |= {x.key: x for x in numbered_tours([key for key in keys if key > 0])}
+    found |= {x.key: x for x in numbered_operators([-key for key in keys if key < 0])}
     return [found[key] for key in keys if key in found]
+
+
+@Prepared
+def numbered_tours(numbers: list[int]) -> QuerySet[Tour]:
+    return tours().filter(pk__in=numbers)
+
+
+@Prepared
+def numbered_operators(numbers: list[int]) -> QuerySet[Listing]:
+    return operators().filter(pk__in=numbers)

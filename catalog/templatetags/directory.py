@@ -1,15 +1,17 @@
 """Small helpers for the public pages."""
 
 import json
-from functools import cache
+import re
+from collections.abc import Callable
 from html import escape
 from typing import Any
 
 from django import template
 from django.conf import settings
 from django.core.paginator import Page
+from django.template.base import Node, Parser, TextNode, Token
 from django.templatetags.static import static
-from django.utils.html import format_html
+from django.utils.html import conditional_escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from catalog import addresses, formats
@@ -27,22 +29,25 @@ register.simple_tag(addresses.search_url)
 register.simple_tag(icons.type_icon)
 
 _SCRIPT_ESCAPES = {ord(x): f"\\u{ord(x):04x}" for x in "<>&"}
+_QUOTED_ARGUMENT = re.compile(r"""\w+ ["']([^"']+)["']""")
 
 
-@register.simple_tag(name="asset")
-@cache
-def asset(path: str) -> str:
-    return static(path)
+def _fixed_tag(name: str, function: Callable[..., str]) -> None:
+    """A simple tag that becomes plain text in the loaded template if its one argument is quoted."""
+    register.simple_tag(function, name=name)
+    as_usual = register.tags[name]
+
+    def node(parser: Parser, token: Token) -> Node:
+        if quoted := _QUOTED_ARGUMENT.fullmatch(token.contents):
+            return TextNode(conditional_escape(function(quoted[1])))
+        return as_usual(parser, token)
+
+    register.tag(name, node)
 
 
-@register.simple_tag(name="icon")
-def icon_tag(name: str) -> SafeString:
-    return icons.icon(name)
-
-
-@register.simple_tag(name="path")
-def path_tag(name: str, *arguments: object) -> str:
-    return addresses.route(name, *arguments)
+_fixed_tag("asset", static)
+_fixed_tag("icon", icons.icon)
+_fixed_tag("path", addresses.route)
 
 
 @register.simple_tag

@@ -5,7 +5,6 @@ A page has dozens. Read as plain rows and written without the template engine, t
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from html import escape
 from typing import Any
 
@@ -18,9 +17,14 @@ from catalog.formats import counted, duration_text, place_text, price_text, pric
 from catalog.models import Listing, Tour
 from catalog.views.icons import icon, type_icon
 from classifier.tour_types import TourTypes
+from travelsite.core.prepared import Prepared
 
 _PATTERNS = 6  # that the style sheet has for a card without a picture
 _LONGEST_SUMMARY = 160
+_SHARED = (
+    *("pk", "name", "summary", "language", "types", "price", "currency", "price_per"),
+    *("thumbnail", "thumbnail__is_ready", "place__name", "place__country"),
+)
 
 
 @dataclass
@@ -76,10 +80,8 @@ def cards(
     close_matches: Collection[int] = (),
 ) -> list[Card]:
     """In the order of the keys. One that was withdrawn a moment ago is left out."""
-    found: dict[int, Sequence[Any]] = {}
-    for sign, rows in _rows().items():
-        if numbers := [abs(key) for key in keys if key * sign > 0]:
-            found |= {sign * row[0]: row for row in rows.filter(pk__in=numbers)}
+    found = {row[0]: row for row in _tours([key for key in keys if key > 0])}
+    found |= {-row[0]: row for row in _operators([-key for key in keys if key < 0])}
     return [
         _card(key, found[key], types, (km or {}).get(key, 0), key in close_matches)
         for key in keys
@@ -109,12 +111,12 @@ def _card(key: int, row: Sequence[Any], types: TourTypes, km: float, is_close: b
     )
 
 
-@cache
-def _rows() -> dict[int, QuerySet[Any, Any]]:
-    """By the sign of their keys."""
-    shared = ["pk", "name", "summary", "language", "types", "price", "currency", "price_per"]
-    shared += ["thumbnail", "thumbnail__is_ready", "place__name", "place__country"]
-    return {
-        1: Tour.objects.values_list(*shared, "listing__name", "duration_minutes"),
-        -1: Listing.objects.values_list(*shared, Value(""), F("tour_count")),
-    }
+@Prepared
+def _tours(numbers: list[int]) -> QuerySet[Tour, Any]:
+    rows = Tour.objects.values_list(*_SHARED, "listing__name", "duration_minutes")
+    return rows.filter(pk__in=numbers)
+
+
+@Prepared
+def _operators(numbers: list[int]) -> QuerySet[Listing, Any]:
+    return Listing.objects.values_list(*_SHARED, Value(""), F("tour_count")).filter(pk__in=numbers)

@@ -19,14 +19,15 @@ from catalog.views.results import PAGE_SIZE, page_of
 from catalog.views.stays import stays_near
 from classifier.tour_types import TourTypes
 from crawler.urls.normalize import host_of
+from travelsite.core.prepared import Prepared
 
 
 @require_safe
 def tour(request: HttpRequest, number: str, slug: str = "") -> HttpResponse:
-    found = entries.tours().filter(pk=int(number)).first()
+    found = next(iter(entries.numbered_tours([int(number)])), None)
     if found is None or request.path != _path(found):
         return _elsewhere(request, found, int(number))
-    siblings = Tour.objects.filter(listing=found.listing_id).exclude(pk=found.pk).order_by("pk")
+    siblings = [key for (key,) in _tours_of([found.listing_id]) if key != found.pk]
     context = _details(found, siblings[:4]) | {
         "markup": tour_markup(found, origin(request)),
         "prose": _prose(found),
@@ -37,12 +38,12 @@ def tour(request: HttpRequest, number: str, slug: str = "") -> HttpResponse:
 
 @require_safe
 def operator(request: HttpRequest, number: str, slug: str = "") -> HttpResponse:
-    found = entries.operators().filter(pk=int(number)).first()
+    found = next(iter(entries.numbered_operators([int(number)])), None)
     if found is None or request.path != _path(found):
         return _elsewhere(request, found, -int(number))
     page = page_of(found.tour_count, request)
     skipped = (page.number - 1) * PAGE_SIZE
-    own = Tour.objects.filter(listing=found).order_by("pk")[skipped : skipped + PAGE_SIZE]
+    own = [key for (key,) in _tours_of([found.pk])[skipped : skipped + PAGE_SIZE]]
     context = _details(found, own) | {
         "markup": operator_markup(found, origin(request)),
         "page": page,
@@ -51,8 +52,13 @@ def operator(request: HttpRequest, number: str, slug: str = "") -> HttpResponse:
     return render(request, "catalog/operator.html", context)
 
 
-def _details(entry: Listing | Tour, own_tours: QuerySet[Tour]) -> dict[str, Any]:
-    types, others, own = TourTypes(), related(entry), list(own_tours.values_list("pk", flat=True))
+@Prepared
+def _tours_of(operators: list[int]) -> QuerySet[Tour, tuple[int]]:
+    return Tour.objects.filter(listing__in=operators).order_by("pk").values_list("pk")
+
+
+def _details(entry: Listing | Tour, own: list[int]) -> dict[str, Any]:
+    types, others = TourTypes(), related(entry)
     keys = [entry.key, *own, *others.similar_keys, *others.distances]
     shown = {card.key: card for card in cards(keys, types, others.distances)}
     if entry.key not in shown:  # withdrawn a moment ago

@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from travelsite.core.models import StoredModel
+from travelsite.core.prepared import Prepared
 
 
 def store_version(kind: str, method: str, arrays: Mapping[str, Any], **fields: Any) -> StoredModel:
@@ -27,7 +29,12 @@ def load_arrays(version_id: int) -> dict[str, Any]:
 
 def active_version(kind: str) -> StoredModel | None:
     """The active version, without its arrays: cheap enough to ask before every batch."""
-    return StoredModel.objects.defer("arrays").filter(kind=kind, is_active=True).first()
+    return next(iter(_active_versions([kind])), None)
+
+
+@Prepared
+def _active_versions(kinds: list[str]) -> QuerySet[StoredModel]:
+    return StoredModel.objects.defer("arrays").filter(is_active=True).filter(kind__in=kinds)
 
 
 @transaction.atomic
