@@ -1,10 +1,11 @@
 """Each web process's copy of the columns. One query tells whether it is current."""
 
 import threading
+import time
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, TypeVar, cast
 from uuid import UUID
 
@@ -24,6 +25,7 @@ from catalog.search.terms import asked_terms, in_name
 from classifier.places import PLACE
 from classifier.taggers import gazetteer
 from travelsite.core.batches import batches
+from travelsite.core.prepared import Prepared
 
 T = TypeVar("T")
 
@@ -31,6 +33,8 @@ _ROWS_A_BATCH = 20_000
 _UNKNOWN_SCORE = 0.7
 _REMEMBERED_BYTES = 150_000_000
 _MOST_REMEMBERED = 2000
+# A large copy takes as long to renew as several searches, so it does not follow every publication.
+_LARGE_ROWS, _LARGE_LAG_SECONDS = 250_000, 5
 
 
 def _empty_atlas() -> Atlas:
@@ -47,7 +51,13 @@ class Snapshot:
     atlas: Atlas = field(default_factory=_empty_atlas)
     lexicon: Lexicon = field(default_factory=Lexicon)
     last_word: int = 0
+    made_at: float = field(default_factory=time.monotonic)
     _memory: dict[Hashable, Any] = field(default_factory=dict)
+
+    @property
+    def may_lag(self) -> bool:
+        is_large = len(self.columns.keys) >= _LARGE_ROWS
+        return is_large and time.monotonic() < self.made_at + _LARGE_LAG_SECONDS
 
     def remembered(self, question: Hashable, answer: Callable[[], T]) -> T:
         """For what is no larger than a mask. All is forgotten when there is too much."""
@@ -119,7 +129,7 @@ def current_snapshot() -> Snapshot:
     """While one thread catches up with publishing, the others answer from the copy before."""
     global _latest
     series, changed_at = _edition()
-    is_stale = (series, changed_at) != (_latest.series, _latest.changed_at)
+    is_stale = series != _latest.series or not (changed_at == _latest.changed_at or _latest.may_lag)
     if is_stale and _lock.acquire(blocking=series != _latest.series):
         try:
             series, changed_at = _edition()  # another thread may have got further meanwhile
@@ -132,12 +142,12 @@ def current_snapshot() -> Snapshot:
 
 
 def _edition() -> tuple[UUID | None, datetime | None]:
-    return next(iter(_edition_query().all()), (None, None))
+    return next(iter(_editions([1])), (None, None))
 
 
-@cache
-def _edition_query() -> QuerySet[Edition, tuple[UUID, datetime]]:
-    return Edition.objects.values_list("series", "changed_at")
+@Prepared
+def _editions(numbers: list[int]) -> QuerySet[Edition, tuple[UUID, datetime]]:
+    return Edition.objects.filter(pk__in=numbers).values_list("series", "changed_at")
 
 
 def _updated(before: Snapshot, series: UUID | None, changed_at: datetime | None) -> Snapshot:
@@ -166,8 +176,9 @@ def _changed_rows(since: Q) -> Iterator[list[Any]]:
     described = share(0.3, thumbnail__isnull=False) + share(0.15, summary__gt="")
     described += share(0.2, price__isnull=False) + share(0.1, place__path__contains="/")
     certainty = Coalesce("score", Value(_UNKNOWN_SCORE))
-    tour_quality = 0.3 * (described + share(0.25, duration_minutes__isnull=False))
-    tour_quality += 0.7 * certainty
+    # A description is read from a tour's own page, so it tells such a tour from a mere mention.
+    tour_facts = described + share(0.25, duration_minutes__isnull=False)
+    tour_quality = 0.6 * certainty + 0.25 * tour_facts + share(0.15, excerpt__gt="")
     tour = (F("pk"), -F("listing"), tour_quality)
     # A price for a group, an hour or a day cannot be compared with one for a person.
     price = Case(When(price_per__in=("", "person"), then="price"))

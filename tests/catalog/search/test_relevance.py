@@ -106,6 +106,16 @@ def test_a_tie_favours_complete_tours_from_different_operators(operator, search,
     assert "Kayak B" in home and "Kayak C" in home and "bare" not in home
 
 
+@pytest.mark.parametrize(
+    "less", [{"score": 0.8}, {"description": ""}, {"price": None}, {"duration_minutes": None}]
+)
+def test_among_equals_the_surer_and_fuller_tour_is_first(operator, found, less):
+    full = {"price": 50, "currency": "EUR", "score": 0.95, "description": "We go out at dawn."}
+    for name, facts in (("A", full | less), ("B", full), ("C", full | less), ("D", full | less)):
+        operator(name, [tour(f"Kayak {name}", minutes=120) | facts])
+    assert found("kayak")[0] == found("kayak in Bergen")[0] == found()[0] == "Kayak B"
+
+
 def test_paging_skips_nothing_when_an_earlier_result_goes(operator, search):
     offered = {x: [tour(f"Kayak {x}{n}") for n in range(4)] for x in "ABC"}
     sites = {name: operator(name, tours) for name, tours in offered.items()}

@@ -33,6 +33,16 @@ def test_searches_do_not_wait_for_the_thread_that_is_catching_up(directory, foun
     assert len(found("wine")) == 3
 
 
+def test_a_large_copy_catches_up_only_after_a_while(directory, found, monkeypatch):
+    assert len(found("wine")) == 2
+    monkeypatch.setattr(snapshot, "_LARGE_ROWS", 1)
+    monkeypatch.setattr(snapshot, "_LARGE_LAG_SECONDS", float("inf"))
+    recrawl(directory["Arctic Oars"], tours=[tour("Wine week")])
+    assert len(found("wine")) == 2
+    monkeypatch.setattr(snapshot, "_LARGE_LAG_SECONDS", 0)
+    assert len(found("wine")) == 3
+
+
 def test_an_old_snapshot_is_freed_without_a_collection(directory, client):
     old = weakref.ref(snapshot.current_snapshot().columns)
     gc.disable()
