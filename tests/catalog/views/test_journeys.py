@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from catalog.models import SuggestedSite
 from tests.catalog.conftest import add_operator
 from tests.catalog.samples import DIRECTORY, tour, town
+from tests.catalog.views.test_counts import COUNTED, number
 
 expect.set_options(timeout=20_000)
 PHONE = {"width": 360, "height": 740}
@@ -145,6 +146,58 @@ def test_a_tile_opens_as_many_tours_as_it_says(page):
     expect(page.locator(".rows .card")).to_have_count(3)
 
 
+def test_every_count_that_is_shown_is_what_its_link_opens(page):
+    add_operator("Isle", [tour("Isle kayak")], town("Askøy", "NO", 60.47, 5.15))
+    read = "parts => parts.map(x => [(x.closest('a') ?? x.querySelector('a')).href, x.textContent])"
+    counts = set()
+    for start in ("/", "/places/no/", "/types/water/", "/search/"):
+        page.goto(start)
+        if start == "/search/":  # a script fetches them
+            expect(page.get_by_label("Themes").get_by_role("link", name="Sailing")).to_be_visible()
+        counts |= {(href, number(text)) for href, text in page.locator(COUNTED).evaluate_all(read)}
+    assert len(counts) > 20
+    for href, count in counts:
+        page.goto(href, wait_until="domcontentloaded")
+        assert number(page.locator("#announcement, .totals a").first.text_content()) == count, href
+
+    page.goto("/search/")
+    for name in ("Norway", "Up to 3 hours"):
+        count = number(page.locator("#filters label", has_text=name).locator("small").inner_text())
+        page.get_by_role("checkbox", name=name).check()
+        expect(page.locator(".rows .card")).to_have_count(count)
+        expect(page.locator("#announcement")).to_contain_text(f"{count} tour")
+
+
+def test_themes_have_names_that_a_traveller_knows_or_are_not_shown(browser_page):
+    page, themes = browser_page, browser_page.get_by_label("Themes").get_by_role("link")
+    names = ["Half-day VIP dive", "Half-day VIP kayak", "Key dive", "Skip the line: the aquarium"]
+    add_operator("Blue", [tour(name) for name in names])
+    names = ["Immersioni 3 giorni", "Canoa 2 notti", *(f"Dolce Riposo {n}" for n in (1, 2, 3))]
+    add_operator("Blu", [tour(name) for name in names], language="it")
+    page.goto("/search/")
+    expect(themes).to_have_text(["Diving 3", "Kayaking and canoeing 2"])
+    themes.first.click()
+    expect(page.locator(".rows .card")).to_have_count(3)
+
+    names = [f"{letter} line {n} giorni" for n, letter in enumerate("abcdefgh", 2)]
+    add_operator("Odd", [tour(name) for name in names], town("Siena", "IT", 43.32, 11.33))
+    with page.expect_response("**/themes/?*"):
+        page.goto("/search/?country=IT")
+    expect(themes).to_have_count(0)
+
+
+def test_picks_and_ties_are_full_and_sure_tours_of_different_operators(browser_page):
+    for name, count in (("A", 10), ("B", 2), ("C", 2)):
+        tours = [tour(f"Kayak {name}{n}", 50, "EUR", 120) for n in range(count)]
+        unsure = tour(f"Kayak {name} unsure", 50, "EUR", 120, score=0.6)
+        add_operator(name, [tour(f"Kayak {name} bare"), unsure, *tours])
+    for path in ("/", "/search/?q=kayak"):
+        browser_page.goto(path)
+        first = browser_page.locator(".card:not(.is-operator) h3").all_inner_texts()[:8]
+        assert {name.split()[1][0] for name in first[:3]} == set("ABC")
+        assert all(re.fullmatch(r"Kayak \w\d", name) for name in first)
+
+
 def test_the_map_keeps_its_position(page):
     area = page.get_by_role("link", name="List this area")
     page.goto("/map/?country=NO")
@@ -180,3 +233,13 @@ def test_a_suggestion_must_be_a_new_website(page):
         page.keyboard.press("Enter")
         expect(page.locator("main")).to_contain_text(answer)
     assert not SuggestedSite.objects.exists()
+
+
+def test_a_site_that_is_suggested_in_several_spellings_waits_once(browser_page):
+    for address in ("oars.example", "https://oars.example", "www.oars.example"):
+        browser_page.goto("/suggest/")
+        browser_page.get_by_label("we should know").fill(f"From {address}")
+        browser_page.get_by_label("website").fill(address)
+        browser_page.keyboard.press("Enter")
+        expect(browser_page.get_by_role("heading", name="Thank you")).to_be_visible()
+    assert SuggestedSite.objects.get().note.count("From") == 3
