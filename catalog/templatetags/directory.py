@@ -35,7 +35,7 @@ _QUOTED_ARGUMENT = re.compile(r"""\w+ ["']([^"']+)["']""")
 def _fixed_tag(name: str, function: Callable[..., str]) -> None:
     """A simple tag that becomes plain text in the loaded template if its one argument is quoted."""
     register.simple_tag(function, name=name)
-    as_usual = register.tags[name]
+    as_usual: Callable[[Parser, Token], Node] = register.tags[name]
 
     def node(parser: Parser, token: Token) -> Node:
         if quoted := _QUOTED_ARGUMENT.fullmatch(token.contents):

@@ -1,7 +1,7 @@
 """Queries by key whose SQL is written once.
 
 The ORM takes several times as long to write a small query as the database takes to answer it, and a
-public page asks half a dozen.
+public page asks half a dozen. This uses the compiler of the pinned Django, which is no public API.
 """
 
 from collections.abc import Callable, Collection
@@ -49,7 +49,7 @@ class Prepared(Generic[Row]):
         compiler = self._compiled[0]
         model, own = compiler.klass_info["model"], compiler.klass_info["select_fields"]
         names = [compiler.select[at][0].target.attname for at in own]
-        relations = query.get_related_populators(  # type: ignore[attr-defined]
+        relations = query.get_related_populators(  # type: ignore[call-arg]  # newer stubs
             compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS
         )
 
