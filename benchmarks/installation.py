@@ -16,19 +16,20 @@ import django
 from benchmarks.generated_web import NETWORK
 from benchmarks.measures import Measured, Running, measure
 
-_PROGRAM = (sys.executable, Path(__file__).parent.parent / "manage.py")
-
 
 @dataclass
 class Installation:
     folder: Path  # commands run here
     env: dict[str, str]
+    program: Path = Path(__file__).parent.parent / "manage.py"
 
     def run(self, *words: object, until: Callable[[str], object] | None = None) -> Measured:
-        return measure(*_PROGRAM, *words, until=until, env=self.env, cwd=self.folder)
+        command = sys.executable, self.program, *words
+        return measure(*command, until=until, env=self.env, cwd=self.folder)
 
     def start(self, *words: object, **settings: str) -> Running:
-        return Running(*_PROGRAM, *words, env=self.env | settings, cwd=self.folder)
+        command = sys.executable, self.program, *words
+        return Running(*command, env=self.env | settings, cwd=self.folder)
 
     def file(self, name: str, lines: list[str]) -> Path:
         (self.folder / name).write_text("\n".join(lines) + "\n")
