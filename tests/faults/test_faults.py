@@ -282,8 +282,8 @@ import selectolax.lexbor as lexbor
 
 parse = lexbor.LexborHTMLParser
 class Fragile:
-    def __new__(cls, html):
-        return os._exit(1) if b"Poison" in html else parse(html)
+    def __new__(cls, html, **options):
+        return os._exit(1) if b"Poison" in html else parse(html, **options)
 lexbor.LexborHTMLParser = Fragile
 """
 
