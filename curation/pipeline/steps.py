@@ -132,12 +132,11 @@ def publish_decided(site_ids: Iterable[int]) -> None:
                 at_once.append(site.pk)
             else:
                 urgent.append(site.pk)
-        if at_once:
-            _read_tours_again(at_once)
-        guide_crawler(ids)
-        publish(ids)
+        changed = {*ids, *(_tag_at_once(at_once) if at_once else ())}
+        guide_crawler(changed)
+        publish(changed)
         queue_tagging(urgent)
-        queue_tagging([*at_once, *routine], is_routine=True)
+        queue_tagging(routine, is_routine=True)
 
 
 def _contradicts_model(site: Site) -> bool:
@@ -152,17 +151,24 @@ def _contradicts_model(site: Site) -> bool:
 
 
 @transaction.atomic
-def _read_tours_again(site_ids: Collection[int]) -> None:
-    from classifier.predictions import current_stamp
+def _tag_at_once(site_ids: Collection[int]) -> set[int]:
+    """All but the publishing. Returns the sites that have changed, with their copies.
+
+    Nothing is left to a worker, from whom every further label would take the site again.
+    """
+    from classifier.predictions import current_stamp, store_predictions
     from classifier.taggers import active_tagger
 
     list(lock_sites(site_ids).values("pk"))
-    results, _ = _predict_each(site_ids, active_tagger(), current_stamp())
+    results, _ = _predict_each(site_ids, active_tagger(), stamp := current_stamp())
     tours = {pk: result.tours for pk, result in results.items()}
     store_tours(tours, same_tagger=dict.fromkeys(tours, timezone.now()))
-    for pk, result in results.items():
-        read = ("looked_for_tours", "contacts", "label_revision")
-        Prediction.objects.filter(pk=pk).update(**{x: getattr(result.prediction, x) for x in read})
+    store_predictions(done := set(results), [result.prediction for result in results.values()])
+    after_tagging(changed := done | flag_copies(done))
+    record_outcomes(done, (), stamp)
+    Tagging.objects.filter(pk__in=done).delete()
+    queue_tagging(set(site_ids) - done, is_routine=True)
+    return changed
 
 
 @transaction.atomic

@@ -12,7 +12,8 @@ def pk(slug):
 
 
 def test_a_label_survives_a_rename_and_a_merge(admin_client, tagged_site):
-    label_site(tagged_site("links").pk, {"types": ["golf"]}, None, 0)
+    site = tagged_site("links", text="Book our guided tours of the coast, with a local guide")
+    label_site(site.pk, {"types": ["golf"]}, None, 0)
     renamed = {"name": "Golfing", "slug": "golfing", "description": "Golf trips"}
     admin_client.post(f"{TYPES}{pk('golf')}/change/", renamed)
     merge = {"action": "merge", "_selected_action": [pk("golfing"), pk("other")]}

@@ -7,6 +7,7 @@ from classifier.labels import changed_hands, set_site_label
 from classifier.models import Label
 from crawler.models import Site
 from crawler.sites import add_sites
+from curation.models import Tagging
 from curation.review.labels import label_site, restore
 from tests.catalog.samples import BERGEN, town
 from tests.crawler.conftest import let_time_pass
@@ -71,6 +72,7 @@ def test_a_labelled_place_gives_dollars_their_currency_and_rules_out_another(run
     run(website(routes).url)
     assert {x.place.name for x in Tour.objects.all()} == {BERGEN["name"]}
     label(places=[town("Sydney", "AU", -33.87, 151.21)])
+    assert not Tagging.objects.exists()
     for _ in ("at once", "after the worker's turn"):
         assert {x.currency for x in Tour.objects.all()} == {"AUD"}
         assert not Tour.objects.filter(place__name="Bergen").exists()

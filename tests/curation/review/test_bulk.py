@@ -78,8 +78,10 @@ def test_many_sites_are_left_to_a_job(live_db, curator, tagged_site, monkeypatch
 
 
 def test_a_cluster_becomes_a_type(curator, tagged_site):
+    # A label has the sites tagged again, so they must read as operators.
+    offer = "Book our guided tours: haunted lantern evenings with ghosts, spirits and legends"
     for n in range(3):
-        tagged_site(f"ghost{n}", text="Haunted lantern evenings with ghosts, spirits and legends")
+        tagged_site(f"ghost{n}", text=offer)
         tagged_site(f"kayak{n}", text="Paddle a sea kayak and go snorkelling in the lagoon")
     cluster_sites(print, "operators", 2)
     ghosts = Cluster.objects.get(members__site__title="ghost0")
