@@ -13,7 +13,9 @@ _HARMLESS_TAGS = 5000
 _FEW_TAGS = 1400
 
 _TAG = re.compile(rb"<(/?)([a-zA-Z][^\s/<>]{0,30})([^<>]{0,100})")
-_LONG_TAG = re.compile(rb"<[a-zA-Z][^<>]{%d,}" % (2 * MAX_ATTRIBUTES))
+_LONG = 2 * MAX_ATTRIBUTES
+# The look ahead only saves time: it is far quicker to pass over all but one byte than all but two.
+_LONG_TAG = re.compile(rb"<[a-zA-Z](?=[^<]{%d})[^<>]{%d,}" % (_LONG, _LONG))
 _QUOTED = re.compile(rb"""=\s*(?:"[^"]*"?|'[^']*'?)""")
 _RAW_TEXT = re.compile(rb"<(script|style)\b[^<]*+(?:<(?!/\1)[^<]*+)*+(?:</\1)?", re.IGNORECASE)
 # These have no content, or are closed by their next sibling.

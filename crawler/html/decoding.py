@@ -15,11 +15,13 @@ _CHARSET_NOTE = re.compile(rb"<!--served as ([\w-]{1,30})-->\Z")
 
 def decode_page(content: bytes, content_type: str, refresh: str, url: str) -> bytes:
     charset, html = html_to_unicode(content_type, content, url=url)
-    if refresh:
-        html += f'<meta http-equiv="refresh" content="{escape(refresh)}">'
-    if not charset.startswith("utf") and "?" in html:
-        html += f"<!--served as {charset}-->"
-    return html.replace("\0", "").encode(errors="replace")
+    notes = f'<meta http-equiv="refresh" content="{escape(refresh)}">' if refresh else ""
+    if not charset.startswith("utf") and ("?" in html or "?" in notes):
+        notes += f"<!--served as {charset}-->"
+    # Most pages come as sound UTF-8, and encoding takes three times as long as decoding.
+    is_as_stored = charset == "utf-8" and "\ufffd" not in html
+    body = content.removeprefix(codecs.BOM_UTF8) if is_as_stored else html.encode(errors="replace")
+    return (body + notes.encode(errors="replace")).replace(b"\0", b"")
 
 
 def served_charset(html: bytes) -> str:

@@ -31,11 +31,10 @@ def read_links(
     """Addresses with their texts. `anchors` has the texts of the links that were met before."""
     nodes = tree.css(f"{_ANCHORS},{_ROUTES}" if routes else _ANCHORS)[:MAX_LINKS]
     hrefs = [node.attrs["href"] or "" for node in nodes]
-    if b"lick=" in html or b"data-href" in html:
-        for node in tree.css(_HANDLERS)[: MAX_LINKS - len(nodes)]:
-            if href := _handler_target(node):
-                nodes.append(node)
-                hrefs.append(href)
+    for node in tree.css(_HANDLERS)[: MAX_LINKS - len(nodes)]:
+        if href := _handler_target(node):
+            nodes.append(node)
+            hrefs.append(href)
     if charset := served_charset(html):
         hrefs = [with_encoded_query(href, charset) for href in hrefs]
     targets = [resolve_route(base, x) or "" for x in hrefs] if routes else resolve_all(base, hrefs)

@@ -62,6 +62,7 @@ _SERVER_ERROR = re.compile(
     r"|erreur lors de la connexion à la base|ошибка установки соединения с базой"
     r"|データベース接続確立エラー"
 )
+_PHP = re.compile(r"\.(?i:php)")
 _NEEDS_SCRIPTS = re.compile(
     r"(?:enable|activate|turn on|requires?|without) javascript"
     r"|javascript (?:is )?(?:required|disabled)"
@@ -84,15 +85,14 @@ def check_notice(page: ParsedPage) -> None:
     """Raises for a bot challenge, and for a passing fault that was sent as if it were a page."""
     if _is_challenge(page):
         raise CrawlError(Status.CHALLENGE, CHALLENGE_REASON)
-    if len(page.text) >= _LONG_NOTICE:
+    is_short = len(page.text) < _SHORT_NOTICE
+    # A stack trace may follow an error. One that comes after the content has cost nothing.
+    if not (is_short or (len(page.text) < _LONG_NOTICE and _PHP.search(page.title + page.text))):
         return
     words = _words(page)
-    # A stack trace may follow an error. One that comes after the content has cost nothing.
-    if ".php" in words or len(page.text) < _SHORT_NOTICE:
-        error = _SERVER_ERROR.search(words)
-        if error and error.start() < _SHORT_NOTICE:
-            raise CrawlError(Status.DEFERRED, "The site shows an error message in place of a page.")
-    if len(page.text) < _SHORT_NOTICE and (
+    if (error := _SERVER_ERROR.search(words)) and error.start() < _SHORT_NOTICE:
+        raise CrawlError(Status.DEFERRED, "The site shows an error message in place of a page.")
+    if is_short and (
         _MAINTENANCE.search(words) or (_has_no_menu(page) and _BRIEF_MAINTENANCE.search(words))
     ):
         raise CrawlError(Status.DEFERRED, "The site says that it is down for now.")

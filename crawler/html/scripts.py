@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -23,8 +24,7 @@ _CANDIDATES = ":is([id],div:blank,ul:blank,section:blank)"
 _APP_ROOTS = frozenset("root app __next __nuxt ___gatsby q-app svelte".split())
 
 
-@dataclass(frozen=True, slots=True)
-class Gap:
+class Gap(NamedTuple):
     """An element without content."""
 
     id: str

@@ -27,7 +27,7 @@ def visible_text(tree: LexborHTMLParser, furniture: str = "") -> str:
         for node in nodes:
             if node.mem_id not in wrappers:
                 node.decompose(recursive=False)
-    blocks = filter(None, map(str.strip, body.text().split(LINE_BREAK)))
+    blocks = filter(None, map(str.strip, body.text_lexbor().split(LINE_BREAK)))
     # Only a space is both printable and white, so most blocks need no splitting.
     lines = [x if x.isprintable() and "  " not in x else one_line(x) for x in blocks]
     return "\n".join(lines)[:MAX_TEXT]

@@ -15,11 +15,10 @@ LINE_BREAK = "\f"  # to the parser it is only white space
 
 _BLOCKS = rb"div|p[\s>]|li[\s>]|h[1-6]|br|tr|d[td][\s>]|section|article|footer|blockq|figc"
 # Lower case is tried apart, since ignoring case slows the search for every tag.
-_BLOCK_TAG = re.compile(rb"<(?=%s|/(?:%s)|/?(?=[A-Z])(?i:%s))" % (_BLOCKS, _BLOCKS, _BLOCKS))
-_WORD_BREAK = re.compile(
-    rb"""<(?=[tTbl])(?=t[dh][\s>]|T[DH][\s>]|button|label)  # always boxes of their own
-    | <(?<=><)(?:
-        # Style sheets set these apart from the element before them, and markup has no space there.
+_BLOCK = rb"(?=%s|/(?:%s)|/?(?=[A-Z])(?i:%s))" % (_BLOCKS, _BLOCKS, _BLOCKS)
+_BOX = rb"(?=t[dh][\s>]|T[DH][\s>]|button|label)"
+# Style sheets set these apart from the element before them, and markup has no space there.
+_SET_APART = rb"""(?<=><)(?:
         (?=(?:a|span|small|time|del|ins|s)[\s>])
         (?:(?<=/\w><)|(?<=/\w{2}><)|(?<=/\w{3}><)|(?<=/\w{4}><)|(?<=/\w{5}><)|(?<=/\w{6}><))
       | (?=(?:strong|b|em|i)[\s>]) (?:(?<=/span><)|(?<=/a><))
@@ -28,9 +27,10 @@ _WORD_BREAK = re.compile(
     (?!(?<=>\w</span><)[^<>]{0,300}>\w<)                    # letter by letter
     (?!(?:(?<=>[A-Z]</span><)|(?<=>[A-Z]</b><)|(?<=>[A-Z]</strong><))[^<>]{0,300}>[a-z])  # initial
     (?!(?<=[a-z]</span><)span\ (?:style|lang)[^<>]{0,300}>[a-z])  # a word processor's runs
-    """,
-    re.VERBOSE,
-)
+"""
+# One search finds both kinds of break. Its empty group takes part only in one between words.
+_BREAK = re.compile(rb"<(?:%s|(?:%s|%s)())" % (_BLOCK, _BOX, _SET_APART), re.VERBOSE)
+_MARKED = {None: b"\f<", b"": b" <"}
 _SOFT_HYPHEN = re.compile(rb"&(?:shy|#173|#[xX]0*[aA][dD]);")
 _HEADING_TAG = re.compile(rb"<(/?)[hH][1-6]")
 _HEADING_START = re.compile(rb"<(?=[hH][1-6][\s>])")
@@ -61,9 +61,10 @@ def build_tree(html: bytes) -> LexborHTMLParser:
     html = _SOFT_HYPHEN.sub(b"", html)
     if b"\xad" in html:  # a search for one byte is far faster
         html = html.replace(b"\xc2\xad", b"")
-    marked = _BLOCK_TAG.sub(b"\f<", _WORD_BREAK.sub(b" <", html))
+    parts = _BREAK.split(html)
+    parts[1::2] = [_MARKED[group] for group in parts[1::2]]
     # With events, lexbor looks through all of a list's options each time that it adds one.
-    tree = LexborHTMLParser(marked, options=LexborDocumentOptions.WO_EVENTS)
-    if b"<ruby" in html:
+    tree = LexborHTMLParser(b"".join(parts), options=LexborDocumentOptions.WO_EVENTS)
+    if tree.tags("ruby"):
         tree.strip_tags(["rt", "rp"])
     return tree
