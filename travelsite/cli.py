@@ -1,5 +1,7 @@
 """The `tourscout` program, which is also `manage.py`."""
 
+import atexit
+import gc
 import os
 import sys
 from pathlib import Path
@@ -65,6 +67,7 @@ def main() -> None:
         return
     if sys.argv[1:2] == ["demo"]:
         _use_demo_home()
+    atexit.register(gc.freeze)  # or Python spends a tenth of a second looking for cycles on exit
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
     from django.db import DatabaseError

@@ -1,6 +1,12 @@
+from typing import Any
+
 from django.db import migrations
 
-from catalog.search.entry_terms import reindex
+
+def reindex(apps: Any, editor: Any) -> None:
+    from catalog.search import entry_terms  # it loads NumPy, and every command loads the migrations
+
+    entry_terms.reindex(apps, editor)
 
 
 class Migration(migrations.Migration):

@@ -46,7 +46,7 @@ def work_through(total: int, asked_since: datetime | None, queues: Collection[st
         Children(workers_for(queues)) as children,
         tqdm(total=total, unit=" sites", mininterval=interval, miniters=0, smoothing=0.05) as bar,
     ):
-        swept = 0.0
+        started, swept = time.monotonic(), 0.0
         while (counts := waiting())[0]:
             left, pages = counts
             bar.set_postfix_str(f"{counted(pages, 'page')} to go" if pages else "", refresh=False)
@@ -55,7 +55,8 @@ def work_through(total: int, asked_since: datetime | None, queues: Collection[st
             if time.monotonic() > swept + _SWEEP_SECONDS:
                 announce_unclaimed_work()
                 swept = time.monotonic()
-            time.sleep(min(2, 0.1 + left / 1000))  # counting costs more in a long list
+            # Counting costs more in a long list, and a long run need not end so promptly.
+            time.sleep(min(2, 0.1 + left / 1000 + min(0.5, (time.monotonic() - started) / 50)))
         bar.set_postfix_str("", refresh=False)
         bar.update(total - bar.n)
 
