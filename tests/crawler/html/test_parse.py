@@ -144,3 +144,16 @@ def test_a_challenge_is_told_from_a_request_to_slow_down():
 def test_a_link_leads_where_it_does_from_its_own_page(href):
     for url in (HOME + "x/one?b=/c", HOME + "x/two", HOME + "y/", "https://b.example/"):
         assert list(parse_page(f'<a href="{href}">'.encode(), url).links) == [resolve(url, href)]
+
+
+@pytest.mark.parametrize(
+    ("served", "stored"),
+    [
+        (b"Troms\xc3\xb8", "Tromsø"),
+        (b"\xef\xbb\xbfTrom\0s\xc3\xb8", "Tromsø"),
+        (b"Troms\xf8", "Troms\ufffd"),
+        ("Tromsø".encode("utf-16"), "Tromsø"),
+    ],
+)
+def test_what_is_stored_is_sound_utf8(served, stored):
+    assert decode_page(served, "text/html; charset=utf-8", "", HOME) == stored.encode()
