@@ -85,6 +85,7 @@ CRAWL_PAGES = setting("TOURSCOUT_CRAWL_PAGES", page_count, "500")
 BROWSER = setting("TOURSCOUT_BROWSER", str, "")  # a program, "off", or empty to look for one
 CRAWL_LIMITS = Limits()
 RECRAWL_DAYS = setting("TOURSCOUT_RECRAWL_DAYS", amount, "30")
+CHANGE_LOG_DAYS = setting("TOURSCOUT_CHANGE_LOG_DAYS", amount, "730")
 PUBLIC_URL = setting("TOURSCOUT_PUBLIC_URL", public_address, "")
 
 DEBUG = env.bool("TOURSCOUT_DEBUG", default=False)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from django.db import connection, transaction
 
 from catalog.models import Listing, PublishingRule, Reason
+from catalog.publishing.change_log import forget_sites, prune_change_log
 from catalog.publishing.extracted import store_tours
 from classifier.labels import Decided, decide
 from classifier.tour_types import TourTypes
@@ -12,7 +13,14 @@ from crawler.models import Site
 from crawler.outcomes import Status
 from travelsite.core.batches import batches
 
-__all__ = ["min_confidence", "publish", "reason_unlisted", "store_tours", "withdraw"]
+__all__ = [
+    "min_confidence",
+    "prune_change_log",
+    "publish",
+    "reason_unlisted",
+    "store_tours",
+    "withdraw",
+]
 
 DEFAULT_MIN_CONFIDENCE = 0.6
 _SITES_A_TRANSACTION = 100
@@ -76,6 +84,7 @@ def _replace(
     types: TourTypes | None,
     rewrite: bool,
 ) -> None:
+    forget_sites([pk for pk, why in unlisted.items() if why in (Reason.BLOCKED, Reason.DELETED)])
     if not (listed or Listing.objects.filter(pk__in=unlisted).exists()):
         return
     # Imported here, since they load NumPy, which the crawl worker does without.

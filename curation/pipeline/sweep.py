@@ -2,6 +2,7 @@
 
 import logging
 
+from catalog.publishing import prune_change_log
 from catalog.thumbnails.store import fetch_missing_if_due
 from crawler.sites import queue_recrawls
 from curation.pipeline.staleness import queue_some_stale_sites
@@ -20,6 +21,7 @@ _STEPS = (
     find_disputes_if_due,
     retrain_if_due,
     fetch_missing_if_due,
+    prune_change_log,
 )
 
 
