@@ -2,6 +2,7 @@ import os
 import shutil
 
 import pytest
+from django.db import connections
 from hypothesis import settings as hypothesis_settings
 
 from classifier.models import TourType
@@ -61,4 +62,5 @@ def browser_page(live_db, live_server, monkeypatch):
         page.on("console", lambda x: "Content Security" in x.text and problems.append(x.text))
         yield page
         browser.close()
+        connections.close_all()  # beside an event loop, Django opens another one
     assert problems == []
