@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import Any
 
 from django.http import HttpRequest, JsonResponse
@@ -24,8 +25,12 @@ _REFUSAL = {
 
 class _Api(NinjaAPI):
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
+        return self._document  # the options only vary the path, of which there is one
+
+    @cached_property
+    def _document(self) -> OpenAPISchema:
         """Ninja describes only the answers that a view returns, not those that are raised."""
-        document = super().get_openapi_schema(**options)
+        document = super().get_openapi_schema()
         for methods in document["paths"].values():
             for operation in methods.values():
                 operation["responses"]["4XX"] = _REFUSAL
