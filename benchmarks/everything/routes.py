@@ -67,7 +67,7 @@ _ADMIN = [
         labels/export/?format=csv places/?q={town} guidance/ pages/{page}/ models/
         models/{version}/ models/0/ password_change/ password_change/done/ jsi18n/ crawler/
         auth/user/{auth_user}/password/ catalog/tour/?q=kayak recommender/bookingimport/train/
-        recommender/bookingimport/{recommender_bookingimport}/undo/
+        recommender/bookingimport/{log}/undo/
         recommender/destination/?q={town} recommender/destination/upload/
         recommender/hotelcluster/upload/ failures/""",
     ),
@@ -88,7 +88,7 @@ _ADMIN = [
     Request("/admin/crawler/site/", _ALL | {"action": "label_all"}, note="look at all"),
     Request("/admin/crawler/site/", _ALL | {"action": "delete_selected"}, note="ask to delete all"),
     _post("crawler/site/", "crawl all again", **_ALL, action="crawl_again"),
-    _post("crawler/site/{site}/change/", revision="1", is_operator="True", places="{town}"),
+    _post("crawler/site/{site}/change/", revision="1", is_operator="True", places="{place_line}"),
     _post("crawler/site/{site}/delete/", post="yes"),
     _post("crawler/block/add/", pattern="{url}"),
     _post("review/held/unskip/"),

@@ -11,6 +11,7 @@ from benchmarks.catalog import Generator
 from benchmarks.installation import Installation
 from catalog import corrections
 from catalog.models import Act, Listing, SuggestedSite, Thumbnail, Tour
+from catalog.place_chooser import place_line
 from classifier.models import Label
 from classifier.taggers import versions
 from crawler.models import Block, Page, Site
@@ -18,7 +19,7 @@ from curation.audits.samples import draw_audit
 from curation.models import Cluster
 from curation.review.copies import undecided_copies
 from curation.tours import audits as tour_audits
-from recommender.models import Destination
+from recommender.models import BookingImport, Destination
 
 _RARE = 50  # one site in so many is suggested, blocked or corrected
 
@@ -32,7 +33,7 @@ class Subjects:
         labels = Label.objects.filter(revision=1, site__page_count__gt=0)
         self._choices: dict[str, list[Any]] = {
             "tour": list(Tour.objects.only("name")),
-            "operator": list(Listing.objects.exclude(place=None).only("name", "place")),
+            "operator": list(Listing.objects.exclude(place=None).only("name", "place", "tags")),
             "label": list(labels.values_list("pk", "site")),
         }
         keys = {
@@ -44,6 +45,7 @@ class Subjects:
                 is_ready=True, pk__in=Tour.objects.values("thumbnail")
             ),
             "version": versions(),
+            "log": BookingImport.objects.filter(status=BookingImport.Status.COMPLETE),
             "act": Act.objects.filter(origin=""),
             "audited": Tour.objects.filter(pk__in=self._tour_audit.items.values("number")),
         } | {x._meta.db_table: x._default_manager.all() for x in admin.site._registry}
@@ -68,6 +70,8 @@ class Subjects:
             "operator": operator.pk,
             "operator_path": operator.get_absolute_url().removeprefix("/operators/"),
             "place": operator.place_id,
+            # A town's bare name would be refused if it has a namesake.
+            "place_line": place_line(operator.tags["places"][0]),
             "label": label,
             "site": site,
             "address": choose(self._urls).split("/")[2],
