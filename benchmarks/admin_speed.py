@@ -86,7 +86,8 @@ def time_pages() -> None:
 
     user, _ = User.objects.get_or_create(username="timer", is_staff=True, is_superuser=True)
     client = client_of(user)
-    subjects = {"site": 777, "address": "site-777", "deep_page": Site.objects.count() // 100}
+    count = Site.objects.count()
+    subjects = {"site": count // 2, "address": f"site-{count // 2}", "deep_page": count // 100}
     for request in ADMIN_LISTS:
         cost = time_request(client, request, lambda: subjects, _REPEATS)
         wall, cpu = 1000 * cost.seconds, 1000 * cost.cpu_seconds

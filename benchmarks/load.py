@@ -1,4 +1,4 @@
-"""Load the website over HTTP on loopback, first alone and then beside a crawl.
+"""Load the website over HTTP on loopback, alone, while publishing and beside a crawl.
 
 It uses SQLite, or a new database beside the PostgreSQL one in DATABASE_URL. Each client sends its
 next request as soon as it has the last reply. The crawl has no delay, and tags and publishes.
@@ -6,6 +6,8 @@ next request as soon as it has the last reply. The crawl has no delay, and tags 
 
 import argparse
 import asyncio
+import itertools
+import multiprocessing
 import os
 import re
 import statistics
@@ -14,12 +16,11 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import cycle
 from pathlib import Path
 
 import aiohttp
 
-from benchmarks.catalog import Generator, addresses, fill
+from benchmarks.catalog import Generator, add_sites, addresses, fill
 from benchmarks.crawl import operator_page
 from benchmarks.generated_web import serve
 from benchmarks.installation import Installation, installation, served_at
@@ -40,6 +41,7 @@ _MIX = {
 _SEARCHES = ("/search/", "/api/v1/search")
 _WARM_UP_REQUESTS = 300
 _TURNS = 4  # that two releases take, so that a slow minute of the machine hits both
+_PUBLISHING_PAUSE = 0.1  # seconds between two operators
 _CRAWLED_A_SECOND = 100  # sites; more than the crawl gets through
 _TITLES = (
     "| | Requests | A second | A server CPU second | Median ms | 95th percentile ms "
@@ -123,7 +125,7 @@ def warmed_up(product: Installation, paths: list[str], clients: int) -> Iterator
     # Without a scheduler, which would try to fetch the generated tours' pictures.
     with product.start("serve", "--web-only", "--port=0") as server:
         server.wait_for(lambda: served_at(server.messages()))
-        website, warming = Website(server, cycle(paths), clients), Figures()
+        website, warming = Website(server, itertools.cycle(paths), clients), Figures()
         while len(warming.times) < _WARM_UP_REQUESTS:
             website.load(warming, 1)
         yield website
@@ -144,9 +146,33 @@ def other_checkout(folder: Path, paths: list[str], sites: int, clients: int) -> 
         other.program = folder / "manage.py"
         other.run("migrate")
         script = "shell", "--no-imports", "-c", _FILL_AND_LIST_PAGES.format(sites=sites)
-        pages = cycle(other.run(*script).output.split())
+        pages = itertools.cycle(other.run(*script).output.split())
         with warmed_up(other, [x if "?" in x else next(pages) for x in paths], clients) as website:
             yield website
+
+
+def while_publishing(generator: Generator, website: Website, seconds: int) -> None:
+    """A crawl publishes only now and then, so here a process does it without a break."""
+    from django.db import connection
+
+    from catalog.models import Listing
+    from crawler.models import Site
+
+    def publish(first: int) -> None:
+        for number in itertools.count(first):
+            add_sites(generator, number, 1)
+            time.sleep(_PUBLISHING_PAUSE)
+
+    listed, sites = Listing.objects.count(), Site.objects.count()
+    connection.close()  # or both processes would use it
+    publisher = multiprocessing.get_context("fork").Process(target=publish, args=[sites])
+    publisher.start()
+    try:
+        figures = website.load(Figures(), seconds)
+    finally:
+        publisher.kill()
+        publisher.join()
+    print(figures.row(f"Publishing {Listing.objects.count() - listed:,} operators"), flush=True)
 
 
 def beside_a_crawl(product: Installation, website: Website, seconds: int) -> None:
@@ -181,6 +207,7 @@ def run(product: Installation, options: argparse.Namespace) -> None:
                 in_turns(website, other, options.seconds)
         else:
             print(website.load(Figures(), options.seconds).row("Alone"), flush=True)
+        while_publishing(generator, website, options.seconds)
         beside_a_crawl(product, website, options.seconds)
         print(f"The largest web process took {website.peak_megabytes():,} MB at its peak.")
 
