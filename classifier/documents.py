@@ -35,6 +35,7 @@ class DocumentPage:
     text: str = ""  # one block a line, without menus and cookie banners
     links: list[str] = field(default_factory=list)
     html: bytes = b""  # UTF-8; empty for a loose text
+    home: "DocumentPage | None" = field(default=None, init=False, compare=False, repr=False)
 
     @cached_property
     def tree(self) -> LexborHTMLParser:
@@ -43,7 +44,12 @@ class DocumentPage:
 
     @cached_property
     def layout(self) -> Layout:
-        return Layout(self.tree)
+        """Without the menus and footer that the site's home page has too."""
+        return Layout(self.tree, self.home.frames if self.home else ())
+
+    @cached_property
+    def frames(self) -> frozenset[str]:
+        return self.layout.frames()
 
     @cached_property
     def description(self) -> str:
@@ -83,6 +89,10 @@ class DocumentPage:
 class Document:
     pages: list[DocumentPage]  # the home page first
     url: str = ""
+
+    def __post_init__(self) -> None:
+        for page in self.pages[1:]:
+            page.home = self.pages[0]
 
     @classmethod
     def from_text(cls, text: str) -> "Document":

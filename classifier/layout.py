@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -26,6 +26,9 @@ _SHOWN_WHEN_WIDE = re.compile(r"(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid|tab
 _STRUCK_CLASS = re.compile(
     r"line-through|strike|crossed|(?:old|was)[-_]?price|price[-_]*(?:old|was)"
 )
+_FRAME = re.compile("nav|menu|header|footer")
+_FEWEST_MENU_LINKS, _DEEPEST_MENU = 4, 14
+_SHORTEST_MENU, _LONGEST_MENU = 20, 20_000  # characters
 _CENTS_CLASS = re.compile(r"cents|decimal|fraction")
 _CENTS = re.compile(r"\d\d(?: ?[^\w\s])?")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
@@ -58,13 +61,29 @@ class Element:
 
 
 class Layout:
-    """`text` has one block a line, menus and closed panels included. `elements[0]` is the body."""
+    """`text` has one block a line, menus and closed panels included. `elements[0]` is the body.
 
-    def __init__(self, tree: LexborHTMLParser) -> None:
+    A menu or footer that is among the `known_frames` is left empty.
+    """
+
+    def __init__(self, tree: LexborHTMLParser, known_frames: Collection[str] = ()) -> None:
+        self._known_frames = known_frames
         self.elements: list[Element] = []
         self._run_starts: list[int] = []  # a run is the text of one text node
         self._run_owners: list[Element] = []
         self.text = self._read(tree.body or tree.create_node("body"))
+
+    def frames(self) -> frozenset[str]:
+        """The raw texts of its menus and footers, which a site repeats on every page."""
+        links = [x.index for x in self.elements if x.tag == "a"]
+        return frozenset(
+            x.node.text()
+            for x in self.elements
+            if bisect_right(links, x.last) - bisect_right(links, x.index) >= _FEWEST_MENU_LINKS
+            and _SHORTEST_MENU < x.end - x.start < _LONGEST_MENU
+            and x.depth < _DEEPEST_MENU
+            and _is_frame(x.tag, x.classes)
+        )
 
     def element(self, node: LexborNode) -> Element:
         """The nearest element around it for a node that is not shown."""
@@ -144,8 +163,8 @@ class Layout:
                     child = _element(node, tag, current, len(elements))
                     elements.append(child)
                     gap = gap if tag in _INLINE else "\n"
-                    is_mute = tag == "iframe" or _is_icon(child.classes)
-                    stack.append((child, iter(()) if is_mute else node.iter(include_text=True)))
+                    inside = iter(()) if self._is_mute(child) else node.iter(include_text=True)
+                    stack.append((child, inside))
                     break
             else:
                 stack.pop()
@@ -155,6 +174,15 @@ class Layout:
             element.start = length if element.start < 0 else element.start
             element.end = max(element.start, element.end)
         return "".join(parts)
+
+    def _is_mute(self, x: Element) -> bool:
+        """The text of an icon is its name."""
+        if x.tag == "iframe" or _is_icon(x.classes):
+            return True
+        may_be_known = self._known_frames and x.depth < _DEEPEST_MENU
+        return bool(
+            may_be_known and _is_frame(x.tag, x.classes) and x.node.text() in self._known_frames
+        )
 
 
 def _element(node: LexborNode, tag: str, parent: Element, index: int) -> Element:
@@ -180,8 +208,14 @@ def _looks(classes: str | None, name: str | None, style: str | None) -> tuple[st
     return words, is_hidden or "display:none" in style or "visibility:hidden" in style, is_struck
 
 
+@lru_cache(maxsize=4096)
+def _is_frame(tag: str, classes: str) -> bool:
+    return tag in ("nav", "header", "footer") or (
+        tag in ("div", "ul") and bool(_FRAME.search(classes))
+    )
+
+
 def _is_icon(classes: str) -> bool:
-    """The text of such an element is the icon's name."""
     return "material-icons" in classes or "material-symbols" in classes
 
 

@@ -1,6 +1,7 @@
 """Tag stored sites, and store the predictions."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 from functools import cache
@@ -26,7 +27,8 @@ from crawler.models import Page, Site
 from crawler.outcomes import unpack
 from travelsite import __version__
 
-_CODE_AND_KNOWLEDGE = (".py", ".toml", ".tsv", ".json", ".txt")
+_CODE_AND_KNOWLEDGE = (".py", ".toml", ".tsv", ".json", ".npy", ".txt")
+_FITTING = Path(__file__).parent / "fitting"  # it changes predictions only through the models
 
 
 @dataclass(frozen=True)
@@ -52,15 +54,14 @@ def current_stamp() -> Stamp:
 
 def stored_documents(site_ids: Collection[int]) -> dict[int, Document]:
     """The sites that have pages."""
-    documents: dict[int, Document] = {}
+    pages = defaultdict(list)
     rows = Page.objects.filter(site__in=site_ids)
     for site, url, title, text, links, html in rows.values_list(
         "site", "url", "title", "text", "links", "html"
     ):
         targets = [line.partition("\t")[0] for line in links.split("\n") if line]
-        page = DocumentPage(url, title, text, targets, unpack(html))
-        documents.setdefault(site, Document([], url)).pages.append(page)
-    return documents
+        pages[site].append(DocumentPage(url, title, text, targets, unpack(html)))
+    return {site: Document(own, own[0].url) for site, own in pages.items()}
 
 
 def predict(site: Site, document: Document, tagger: Tagger, stamp: Stamp) -> Predicted:
@@ -136,6 +137,6 @@ def _code_hash() -> str:
     """Once a process, since each keeps the code and the knowledge that it has loaded."""
     digest = hashlib.sha256(__version__.encode())
     for path in sorted(Path(__file__).parent.rglob("*")):
-        if path.suffix in _CODE_AND_KNOWLEDGE:
+        if path.suffix in _CODE_AND_KNOWLEDGE and _FITTING not in path.parents:
             digest.update(path.read_bytes())
     return digest.hexdigest()[:32]

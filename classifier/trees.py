@@ -148,6 +148,15 @@ def shipped(name: str) -> Trees:
     return Trees.from_json((SHIPPED / f"{name}.json").read_bytes())
 
 
-def ship(name: str, trees: Trees) -> None:
-    (SHIPPED / f"{name}.json").write_text(trees.to_json() + "\n", "utf-8")
+@cache
+def shipped_array(name: str) -> NDArray[np.int8]:
+    return np.asarray(np.load(SHIPPED / f"{name}.npy"))
+
+
+def ship(name: str, model: Trees | NDArray[np.int8]) -> None:
+    if isinstance(model, np.ndarray):
+        np.save(SHIPPED / f"{name}.npy", model)
+    else:
+        (SHIPPED / f"{name}.json").write_text(model.to_json() + "\n", "utf-8")
     shipped.cache_clear()
+    shipped_array.cache_clear()

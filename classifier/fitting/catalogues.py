@@ -32,7 +32,7 @@ class Catalogue(NamedTuple):
 def catalogue_of(site: LabelledSite, tags: Tags, found: Sequence[FoundTour]) -> Catalogue:
     labels = {id(x.found): x.true for x in match_tours(site.tours, found)}
     tours = wordings_of(site.document, site_name(site.document), found)
-    return Catalogue(site.name, tags, tours, [labels[id(tour)] for tour in found])
+    return Catalogue(site.name, tags, tours, [labels[id(tour)] for tour in found], site.is_written)
 
 
 def figures(

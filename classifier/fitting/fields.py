@@ -32,10 +32,11 @@ _UNLIKE_DURATION = "other_time after_step part_of_days rivals is_rough"
 def _settings(like: str, unlike: str) -> Settings:
     rising, falling = f"{_NEARER} {like}".split(), f"{_FARTHER} {unlike}".split()
     return Settings(
-        rounds=150,
+        rounds=300,
         depth=5,
+        rate=0.05,
         least_weight=0.5,
-        column_share=0.25,
+        column_share=0.2,
         rising=tuple(rising),
         falling=tuple(falling),
     )
@@ -66,7 +67,8 @@ def fit(sites: Sequence[LabelledSite], log: Callable[[str], None]) -> dict[str, 
     for example in examples:
         fold = fold_of(example.site)
         choose_values([example.found], [example.findings], price.folds[fold], duration.folds[fold])
-    for line in report(examples):
+    written = {site.name for site in sites if site.is_written}
+    for line in report([x for x in examples if x.site not in written]):
         log(line)
     return {"price": price.trees, "duration": duration.trees}
 

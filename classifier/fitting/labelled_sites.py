@@ -44,7 +44,7 @@ class LabelledSite:
     types: tuple[str, ...] = ()
     places: tuple[PlaceTag, ...] = ()
     tours: tuple[TrueTour, ...] = ()  # all that it offers
-    is_unread: bool = False  # set aside to test on
+    is_written: bool = False  # invented by a model, so it counts in no figure
 
     @property
     def country(self) -> str | None:
@@ -84,8 +84,7 @@ def _site(row: dict[str, Any], archive: zipfile.ZipFile) -> LabelledSite:
         row["is_operator"],
         tuple(row.get("types") or ()),
         tuple(map(_place, row.get("places") or ())),
-        tuple(_tour(tour, home) for tour in row.get("tours") or ()),
-        bool(row.get("unread")),
+        tuple(true_tour(tour, home) for tour in row.get("tours") or ()),
     )
 
 
@@ -119,7 +118,7 @@ def _place(row: dict[str, Any]) -> PlaceTag:
     return PlaceTag(row["name"], row.get("country"), row["lat"], row["lon"])
 
 
-def _tour(row: dict[str, Any], home: str) -> TrueTour:
+def true_tour(row: dict[str, Any], home: str) -> TrueTour:
     place = row.get("place")
     return TrueTour(
         row["name"],

@@ -34,7 +34,7 @@ def fit(sites: Sequence[LabelledSite], log: Callable[[str], None]) -> dict[str, 
     ]
     invented = invented_catalogues(gazetteer, INVENTED_CATALOGUES)
     return {
-        verdict.MODEL: fit_verdict(sites, log),
+        verdict.MODEL: fit_verdict([x for x in sites if not x.is_written], log),
         **fit_types(model.topics, catalogues, log),
         tour_places.MODEL: fit_places(model.places, [*catalogues, *invented], log),
     }

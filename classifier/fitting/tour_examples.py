@@ -11,10 +11,10 @@ import numpy as np
 from classifier.fitting.labelled_sites import TrueTour
 from classifier.fitting.matches import MOST_WEIGHT, name_likeness
 from classifier.tours.likeness import overlap, page_key, words_of
+from classifier.tours.mention import Mention
 from classifier.tours.names import shortened
 from classifier.tours.page_features import PageReading
 from classifier.tours.search import Search
-from classifier.tours.site_features import Mention
 from classifier.trees import Table
 
 _OPTIONAL_WEIGHT = 0.4

@@ -14,28 +14,28 @@ from classifier.fitting.tour_examples import (
     pair_examples,
     sieve_examples,
 )
-from classifier.fitting.written import is_written, written_sites
+from classifier.fitting.written.small_sites import small_sites
 from classifier.tours.extract import DOUBTFUL, SURE, Found, as_tours
 from classifier.tours.fields.values import SiteValues
 from classifier.tours.finder import Finder
 from classifier.tours.search import Search
 from classifier.trees import Trees
 
-_WRITTEN_TRUST = 0.3
+_SMALL_SITES_TRUST = 0.3
 _FOR = tuple(
     prefix + name
-    for prefix in ("", "peers.")
+    for prefix in ("", "list.")
     for name in ("balance", "own_evidence", "own_values", "says_tour", "context", "has_price")
 )
-_AGAINST = ("says_other", "peers.says_other", "card.ahead", "peers.card.ahead", "like_brand")
+_AGAINST = ("says_other", "list.says_other", "card.ahead", "list.card.ahead", "name.like_brand")
 SETTINGS = {
-    "sieve": Settings(130, 4, 0.15, 1, 0.2, _FOR, _AGAINST),
-    "mentions": Settings(220, 4, 0.07, 2, 0.12, (*_FOR, "score"), _AGAINST),
+    "sieve": Settings(160, 4, 0.12, 1, 0.2, _FOR, _AGAINST),
+    "mentions": Settings(320, 4, 0.05, 2, 0.12, (*_FOR, "score"), _AGAINST),
     "names": Settings(rounds=40, depth=4, rate=0.15, least_weight=3, column_share=0.3),
     "pairs": Settings(rounds=100, depth=4, rate=0.1, least_weight=2),
     "groups": Settings(
         rounds=100,
-        depth=2,
+        depth=3,
         rate=0.06,
         least_weight=4,
         column_share=1,
@@ -47,7 +47,15 @@ SETTINGS = {
             "timed_score",
             "best_list",
         ),
-        falling=("repeats", "is_part", "behind_best", "is_plural", "like_brand", "says_other"),
+        falling=(
+            "repeats",
+            "like_other",
+            "is_part",
+            "behind_best",
+            "is_plural",
+            "name.like_brand",
+            "says_other",
+        ),
     ),
 }
 
@@ -72,18 +80,20 @@ def _fitted(sites: Sequence[LabelledSite], log: Callable[[str], None]) -> _Resul
     if _last and _last[0][0] is sites:
         return _last[0][1]
     operators = [site for site in sites if site.is_operator]
-    finder, held_out = fit_finder([*operators, *written_sites()], log)
-    report(operators, held_out[: len(operators)], log)
+    small = small_sites()
+    trusts = [1.0] * len(operators) + [_SMALL_SITES_TRUST] * len(small)
+    finder, held_out = fit_finder([*operators, *small], trusts, log)
+    report([x for x in zip(operators, held_out, strict=False) if not x[0].is_written], log)
     _last[:] = [(sites, (finder, {x.name: y for x, y in zip(operators, held_out, strict=False)}))]
     return _last[0][1]
 
 
 def fit_finder(
-    sites: Sequence[LabelledSite], log: Callable[[str], None]
+    sites: Sequence[LabelledSite], trusts: Sequence[float], log: Callable[[str], None]
 ) -> tuple[Finder, list[list[Found]]]:
     """The finder, and each site's tours as found by models that never saw that site."""
     searches = [Search(SiteValues(site.document, site.country)) for site in sites]
-    truths = [Truth(x.tours, trust=_WRITTEN_TRUST if is_written(x) else 1) for x in sites]
+    truths = [Truth(x.tours, trust=y) for x, y in zip(sites, trusts, strict=True)]
     folds = [fold_of(site.name) for site in sites]
 
     def fitted(name: str, examples: Sequence[Examples]) -> Fit:
@@ -110,13 +120,11 @@ def fit_finder(
     return Finder(sieve.trees, mentions.trees, names.trees, pairs.trees, groups.trees), held_out
 
 
-def report(
-    sites: Sequence[LabelledSite], found: Sequence[list[Found]], log: Callable[[str], None]
-) -> None:
+def report(sites: Sequence[tuple[LabelledSite, list[Found]]], log: Callable[[str], None]) -> None:
     for title, least in (("Published", SURE), ("With the doubtful", DOUBTFUL)):
         matches = [
             match_tours(site.tours, [tour for tour, _ in tours if tour.score >= least])
-            for site, tours in zip(sites, found, strict=True)
+            for site, tours in sites
         ]
         log("{}: found {:.3f}, real {:.3f}".format(title, *found_and_real(matches)))
     pairs = [(x.found.score, bool(x.true)) for site in matches for x in site if x.found]

@@ -24,6 +24,7 @@ _LONGEST_CLIMB = 14  # elements from a name up to its card
 _LONGEST_PLAIN = 110  # characters of a text that is neither a heading nor stressed
 _SMALL_BOX = 700  # characters
 _MOST_LINKS = 8  # on a card; one with more has none of its own
+_ROW_OF_LINKS = 3  # a line with this many is a menu, and only they are names
 _STRESSED = frozenset({"a", "b", "strong"})
 _LEAD_IN = re.compile(r": | [–—|-] |：| ?[(（]")
 _BETWEEN_OFFERS = re.compile(r" ?[|;·•] ")
@@ -61,6 +62,7 @@ class Candidate:
     link: str = ""  # to another page of the site
     picture: str = ""
     list_title: "Candidate | None" = None
+    list_start: int = 0  # of the first card of the unbroken run that its own is in
     markup: MarkedTour | None = None
     fingerprint: int = 0  # equal for its copies on other pages, as in a menu
     price: float = 0  # the first on its card: good enough to compare two cards by
@@ -111,7 +113,8 @@ def _texts(outline: Outline, amounts: Sequence[Span]) -> Iterator[tuple[Span, El
         is_short = end - start <= MAX_NAME
         prices = len(_within(amounts, Span(start, end)))
         is_marked = prices or outline.headings[owner.index] or outline.anchors[owner.index]
-        if is_short and (is_marked or width(text[start:end]) <= _LONGEST_PLAIN):
+        is_one = is_short and sum(x.tag == "a" for x in pieces.get(start, ())) < _ROW_OF_LINKS
+        if is_one and (is_marked or width(text[start:end]) <= _LONGEST_PLAIN):
             yield Span(start, end), owner, "line"
         inner = [
             x
@@ -164,6 +167,7 @@ def _within(amounts: Sequence[Span], area: Span | Element) -> Sequence[Span]:
 
 
 def _set_cards(candidates: list[Candidate], outline: Outline) -> None:
+    layout = outline.layout
     headings = [x for x in candidates if x.rank < PLAIN and x.form == "line"]
     above = {rank: [x for x in headings if x.rank <= rank] for rank in range(PLAIN + 1)}
     for peers in grouped(candidates, attrgetter("design")).values():
@@ -176,6 +180,8 @@ def _set_cards(candidates: list[Candidate], outline: Outline) -> None:
                 before, after = _around(x, above[x.rank], outline)
                 closer = after
             x.card = _card(x, before, after, closer, outline)
+            follows = n and layout.text.count("\n", peers[n - 1].card.end, x.card.start) < 2
+            x.list_start = peers[n - 1].list_start if follows else x.card.start
             box = outline.boxes[x.element]
             x.box = Area.of(box) if box else NOWHERE
 

@@ -11,10 +11,10 @@ from classifier.tours.fields.values import SiteValues
 from classifier.tours.finder import Finder, shipped_finder
 from classifier.tours.groups import Group
 from classifier.tours.likeness import words_of
+from classifier.tours.mention import Mention
 from classifier.tours.names import MAX_NAME, shortened, standing_alone
 from classifier.tours.search import Search
 from classifier.tours.sighting import Sighting, Span
-from classifier.tours.site_features import Mention
 from travelsite.core.text import title_parts
 
 MAX_TOURS = 2000

@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from statistics import fmean
 
+from classifier.tours.likeness import overlap
+from classifier.tours.mention import Mention
 from classifier.tours.names import is_bland
 from classifier.tours.pairs import Entry, Pairs
-from classifier.tours.site_features import Mention
 from classifier.trees import Floats, Table
 
-_OF_NAME = ("is_plural", "like_brand", "same_card.best", "card.ahead", "says_other")
+_OF_NAME = ("is_plural", "name.like_brand", "same_card.best", "card.ahead", "says_other")
 
 
 class Group:
@@ -70,6 +72,8 @@ def _describe(group: Group) -> dict[str, float]:
     by_page = {x.page: x.score for x in reversed(mentions)}
     return {
         "score": group.score,
+        "mean_score": fmean(x.score for x in mentions),
+        "pages": len(by_page),
         "second_page": sorted([0, 0, *by_page.values()])[-2],
         "name_score": group.named_by.name_score,
         "named_score": group.named_by.score,
@@ -92,3 +96,6 @@ def _add_rivalry(
             is_part = groups[worse].named_by.words <= rival.named_by.words
             row["repeats"] = max(row.get("repeats", 0), chance * rival.score)
             row["is_part"] = max(row.get("is_part", 0), is_part * rival.score)
+            if rival.lists.isdisjoint(groups[worse].lists):
+                likeness = overlap(groups[worse].named_by.words, rival.named_by.words)
+                row["like_other"] = max(row.get("like_other", 0), likeness * rival.score)

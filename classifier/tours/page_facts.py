@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from classifier.documents import Document
+from classifier.senses import senses_of
 from classifier.tours.candidates import Area, Candidate
 from classifier.tours.fields.values import PageValues
 from classifier.tours.likeness import address_words, overlap, page_key, words_of
@@ -11,8 +12,7 @@ from classifier.tours.outline import Outline
 from classifier.tours.pages import language_of
 from classifier.tours.sighting import Span
 from classifier.tours.styles import styles
-from classifier.tours.tally import Tally
-from classifier.tours.words import KINDS, kinds_in
+from classifier.tours.tally import Tally, sense_columns
 from crawler.urls.normalize import path_within
 from crawler.urls.page_kind import PageKind
 from travelsite.core.text import title_parts
@@ -20,7 +20,6 @@ from travelsite.core.text import title_parts
 FURNITURE = styles("menu", "footer")
 _PAGE_KINDS = (PageKind.TOUR, PageKind.OFFER, PageKind.ABOUT, PageKind.SIDE)
 _ABOVE_HEADING = 120  # characters
-_OF_PAGE = "tour tours activity time goods never aside pitch group service pursuit".split()
 
 
 def main_heading(candidates: Sequence[Candidate], outline: Outline) -> Candidate | None:
@@ -63,22 +62,16 @@ def page_facts(
     first, last = (outline.layout.element_at(x).index for x in (body.start, body.end))
     inside = tally.within("body", [Area(*body, first, last)])
     kind, path = document.kind_of(page), path_within(document.pages[0].url, page.url)
-    about = {
-        "title_": kinds_in(next(iter(title_parts(page.title[:300])), "")),
-        "main_": kinds_in(main.name) if main else 0,
-        "address_": kinds_in(" ".join(sorted(address_words(page.url)))),
-        "folder_": kinds_in(page_key(page.url).rpartition("/")[0][-100:]),
-    }
+    title = next(iter(title_parts(page.title[:300])), "")
+    topics = [x for x in (title, main and main.name, page_key(f"http://site/{path}")) if x]
+    senses = senses_of(topics or [""])
+    inside |= sense_columns("topic.", senses.mean(axis=0, keepdims=True))
+    inside |= sense_columns("address.", senses[-1:] * (page is not document.pages[0]))
     home_language = language_of(document.pages[0])
     types = {str(x["@type"]) for x in page.structured}
     return {
         **{name: float(column[0]) for name, column in inside.items()},
         **{f"is_{x.name.lower()}": kind is x for x in _PAGE_KINDS},
-        **{
-            f"{prefix}{name}": bool(found >> KINDS.index(name) & 1)
-            for prefix, found in about.items()
-            for name in _OF_PAGE
-        },
         "is_home": page is document.pages[0],
         "steps": page_key(f"http://site/{path}").count("/"),
         "is_translated": language_of(page) != home_language,

@@ -1,23 +1,26 @@
 """Describe each candidate by what its own page shows: its words, its look, and its card."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import get_args
 
 import numpy as np
 
 from classifier.documents import Document, DocumentPage
+from classifier.senses import SENSES, senses_of
 from classifier.tours.candidates import Area, Candidate, Form, find_candidates, set_link_and_picture
 from classifier.tours.fields.values import PageValues
-from classifier.tours.likeness import address_words, overlap, page_key, words_of
+from classifier.tours.likeness import address_words, numbered, overlap, page_key, words_of
 from classifier.tours.names import NAME_FEATURES, is_bland, name_features, shortened
 from classifier.tours.outline import PLAIN, Outline
 from classifier.tours.page_facts import FURNITURE, body_of, main_heading, page_facts
 from classifier.tours.sighting import Span
 from classifier.tours.styles import STYLES, styles
-from classifier.tours.tally import Columns, Tally
+from classifier.tours.tally import SHORT_LINE, Columns, Tally, sense_columns
 from classifier.tours.words import KINDS, as_columns, kinds_in
 from classifier.trees import Floats, Table
 from crawler.urls.normalize import path_within
@@ -26,25 +29,24 @@ from travelsite.core.text import title_parts
 
 _CARD_OPENING = 300  # characters, by which a copy is known
 _LARGEST_CARD = 2500
+_ENDING = re.compile(r"\?.*")
 _FAR = 30  # lines
 _TITLE, _STRESS, _FAINT = styles("title"), styles("bold", "large"), styles("small", "badge")
 _MOST_RIVALS = 25
 _ZONES = [x for x in STYLES if x not in ("paragraph", "option")]
 _OWN_STYLES = STYLES[: STYLES.index("menu")]
-_ABOVE = """
-    tour tours activity aside facts related goods never pitch price_label day_label group service
-    pursuit
+_ABOVE = "tour tours aside facts related goods never price_label group service".split()
+_OF_LINK = "tour tours goods group".split()
+_ANY = """
+    card.amounts card.lengths card.pictures card.label_book card.label_more box.amounts box.lengths
 """.split()
-_OF_LINK = "tour tours goods group service".split()
-_BESIDE = "tour time book more price_each price_from day_label".split()
-_FOR_PEERS = """
-    width words capitals ends_sentence has_question tour activity tours time pitch pronoun part
-    never goods facts aside fare day_label is_bland is_plural card.amounts card.lengths
-    card.pictures
-    card.size card.label_book card.label_more card.text_tour box.amounts box.lengths has_link
-    link.likeness link.is_tour pursuit service other_trade card.text_pursuit card.text_wares
-    own_evidence own_values balance says_tour says_other card.ahead
+_OF_EACH = """
+    width words capitals ends_sentence tour activity tours time pitch never goods aside fare
+    day_label is_bland is_plural pursuit service card.size card.ahead has_link link.likeness
+    own_evidence own_values balance says_tour says_other
 """.split()
+_SENSES = [f"{x}sense_{y}" for x in ("", "card.", "text.") for y in (*SENSES, "for")]
+_FOR_LIST = [*_ANY, *_OF_EACH, *_SENSES]
 
 
 @dataclass
@@ -86,12 +88,14 @@ def read_page(
     tally = Tally(outline, values)
     body = body_of(outline, main)
     facts = page_facts(outline, document, values, tally, main, body)
+    reading = PageReading(page, new, Table.of([]), facts, main, text, body, copies, values)
     if not new:
-        return PageReading(page, [], Table.of([]), facts, main, text, body, copies, values)
+        return reading
     for x in new:
         x.price, x.minutes = tally.first_values(x)
     columns = (
         dict(zip(NAME_FEATURES, name_features([shortened(x.name) for x in new]).T, strict=True))
+        | _senses(new, tally)
         | _looks(new, outline)
         | _links(new, document, outline)
         | _surroundings(new, tally)
@@ -101,16 +105,42 @@ def read_page(
         | tally.within("box", [x.box for x in new])
     )
     columns |= _summaries(new, columns)
-    columns |= _peers(new, columns)
+    columns |= _list_means(new, columns)
     rows = np.array([*columns.values()], np.float32).T
     shared = np.tile(np.array([*facts.values()], np.float32), (len(new), 1))
-    table = Table([*columns, *(f"page.{name}" for name in facts)], np.hstack([rows, shared]))
-    return PageReading(page, new, table, facts, main, text, body, copies, values)
+    names = [*columns, *(f"page.{name}" for name in facts)]
+    return replace(reading, table=Table(names, np.hstack([rows, shared])))
 
 
 def _bits(prefix: str, sets: Sequence[int], names: Sequence[str], wanted: Sequence[str]) -> Columns:
     columns = as_columns(sets, len(names))
     return {f"{prefix}{name}": columns[:, names.index(name)] for name in wanted}
+
+
+def _senses(candidates: Sequence[Candidate], tally: Tally) -> Columns:
+    """Of its own words, the headings above, its link's address and the first sentence below."""
+    titles = [x.list_title for x in candidates]
+    texts = {
+        "": [shortened(x.name) for x in candidates],
+        "above.": [x.name if x else "" for x in titles],
+        "higher.": [x.list_title.name if x and x.list_title else "" for x in titles],
+        "link.": [_ENDING.sub("", page_key(x.link)[-80:]) for x in candidates],
+    }
+    numbers = {x: n for n, x in enumerate(dict.fromkeys(chain([""], *texts.values())))}
+    senses = senses_of([*numbers])
+    senses[0] = 0
+    columns: Columns = {}
+    for prefix, own in texts.items():
+        columns |= sense_columns(prefix, senses[[numbers[x] for x in own]])
+    sentences = np.append(np.flatnonzero(tally.sizes > SHORT_LINE), len(tally.sizes) - 1)
+    line = tally.line_of([x.span.start for x in candidates])
+    below = sentences[sentences.searchsorted(line + 1).clip(max=len(sentences) - 1)]
+    is_own = (below > line) & (tally.starts[below] < [x.card.end for x in candidates])
+    columns |= sense_columns("text.", tally.senses[below] * is_own[:, None])
+    labels = np.append(0, np.flatnonzero(tally.sizes <= SHORT_LINE))
+    opening = tally.line_of([x.list_start for x in candidates])
+    lead = labels[(labels.searchsorted(opening) - 1).clip(min=0)]
+    return columns | sense_columns("lead.", tally.senses[lead] * (opening > lead)[:, None])
 
 
 def _looks(candidates: Sequence[Candidate], outline: Outline) -> Columns:
@@ -167,9 +197,7 @@ def _surroundings(candidates: Sequence[Candidate], tally: Tally) -> Columns:
         "lines_into_box": line - tally.line_of([x.box.start or x.span.start for x in candidates]),
     }
     for side, beside in (("before", line - 1), ("after", last + 1), ("later", last + 2)):
-        beside = beside.clip(0, len(tally.sizes) - 1)
-        columns[f"{side}.size"] = tally.sizes[beside]
-        columns |= {f"{side}.{x}": tally.kinds[beside, KINDS.index(x)] for x in _BESIDE}
+        columns[f"{side}.size"] = tally.sizes.take(beside, mode="clip")
     for name, offsets in tally.offsets.items():
         lines = np.r_[-_FAR, tally.line_of(offsets), len(tally.sizes) + _FAR]
         at = offsets.searchsorted(start)
@@ -178,15 +206,10 @@ def _surroundings(candidates: Sequence[Candidate], tally: Tally) -> Columns:
         columns[f"{name}.in_name"] = offsets.searchsorted(end) - at
     titles = [x.list_title for x in candidates]
     above = [kinds_in(x.name) if x else 0 for x in titles]
-    higher = [kinds_in(x.list_title.name) if x and x.list_title else 0 for x in titles]
     columns["above.rank"] = [x.rank if x else 0 for x in titles]
     columns["above.peers"] = [x.peers if x else 0 for x in titles]
     columns["above.lines"] = line - tally.line_of([x.span.start if x else 0 for x in titles])
-    return (
-        columns
-        | _bits("above.", above, KINDS, _ABOVE)
-        | _bits("higher.", higher, KINDS, _ABOVE[:6])
-    )
+    return columns | _bits("above.", above, KINDS, _ABOVE)
 
 
 def _place_on_page(
@@ -250,7 +273,7 @@ def _summaries(candidates: Sequence[Candidate], columns: Columns) -> Columns:
         total: Floats = np.sum([np.asarray(columns[prefix + x]) > 0 for x in names.split()], 0)
         return total
 
-    signs = "amounts lengths label_book pictures text_price_each"
+    signs = "amounts lengths label_book pictures label_price_each"
     is_small = np.asarray(columns["card.size"]) < _LARGEST_CARD
     says_tour = count("tour activity pursuit time")
     says_other = count(
@@ -274,12 +297,14 @@ def _summaries(candidates: Sequence[Candidate], columns: Columns) -> Columns:
     }
 
 
-def _peers(candidates: Sequence[Candidate], columns: Columns) -> Columns:
-    """The means over those of its design."""
-    _, design, sizes = np.unique([x.design for x in candidates], False, True, True)
-    values = np.array([columns[name] for name in _FOR_PEERS], np.float32).T
-    counted = [name.startswith(("card.", "box.")) and name != "card.size" for name in _FOR_PEERS]
-    sums: Floats = np.zeros((len(sizes), len(_FOR_PEERS)), np.float32)
-    np.add.at(sums, design, np.where(counted, values > 0, values))
-    means = (sums / sizes[:, None])[design]
-    return {f"peers.{name}": column for name, column in zip(_FOR_PEERS, means.T, strict=True)}
+def _list_means(candidates: Sequence[Candidate], columns: Columns) -> Columns:
+    """Over those of its design under its heading."""
+    group, names = numbered((x.design, x.list_title) for x in candidates), _FOR_LIST
+    values = np.array([columns[name] for name in names], np.float32).T
+    values[:, : len(_ANY)] = values[:, : len(_ANY)] > 0
+    sizes = np.bincount(group)
+    sums = np.add.reduceat(values[group.argsort(kind="stable")], sizes.cumsum() - sizes)
+    means = (sums / sizes[:, None])[group]
+    return {"list.size": sizes[group]} | {
+        f"list.{name}": column for name, column in zip(names, means.T, strict=True)
+    }

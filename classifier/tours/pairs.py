@@ -10,8 +10,8 @@ from itertools import combinations
 from rapidfuzz.fuzz import ratio, token_sort_ratio
 
 from classifier.tours.likeness import address_words, grouped, overlap, words_of
+from classifier.tours.mention import Mention
 from classifier.tours.names import is_bland
-from classifier.tours.site_features import Mention
 from classifier.tours.words import kinds, words_beyond
 from classifier.trees import Features, Floats, Table
 from travelsite.core.text import fold_words

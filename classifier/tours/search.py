@@ -8,10 +8,11 @@ import numpy as np
 from classifier.tours.fields.values import SiteValues
 from classifier.tours.finder import Finder
 from classifier.tours.groups import Group, describe_groups
+from classifier.tours.mention import Mention
 from classifier.tours.page_features import PageReading, read_page
 from classifier.tours.pages import pages_to_read
 from classifier.tours.pairs import Pairs, entries_of, merge
-from classifier.tours.site_features import Mention, site_table
+from classifier.tours.site_features import site_table
 from classifier.trees import Table, Trees
 
 _PASSES_SIEVE, _WORTH_MERGING = 0.015, 0.08

@@ -1,39 +1,45 @@
-"""Count the words, values, links and pictures in any stretch of a page."""
+"""What any stretch of a page reads like, and how many labels, values, links and pictures it has."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from classifier.senses import LONGEST_LINE, SENSES, senses_of
 from classifier.tours.candidates import Area, Candidate
 from classifier.tours.fields.values import PageValues
 from classifier.tours.outline import Outline
 from classifier.tours.words import KINDS, as_columns, kinds_in
 
-_READ_OF_LINE = 300  # characters
-_SHORT_LINE = 40
-_LABELS = "tour tours facts book more related day_label price_each aside goods wares".split()
-_IN_TEXT = "tour activity time price_each wares goods pursuit selling other_trade".split()
+SHORT_LINE = 40  # characters; a longer line is a sentence, not a label
+_LABELS = "tour tours pursuit time facts book more day_label price_each aside goods wares".split()
+_COUNTS = [*(f"label_{x}" for x in _LABELS), "long_lines"]
+_SENSES = [f"sense_{x}" for x in SENSES]
 
 Columns = dict[str, Sequence[float] | NDArray[np.generic]]
+Offsets = Sequence[int] | NDArray[np.int_]
+
+
+def sense_columns(prefix: str, senses: NDArray[np.floating]) -> Columns:
+    """With the sum of the first three, which speak for tours."""
+    columns: Columns = {prefix + x: y for x, y in zip(_SENSES, senses.T, strict=True)}
+    return columns | {f"{prefix}sense_for": senses[:, :3].sum(axis=1)}
 
 
 class Tally:
     """Running totals, so that a count takes no longer for a long stretch."""
 
     def __init__(self, outline: Outline, values: PageValues) -> None:
-        layout = outline.layout
+        layout, lines = outline.layout, outline.layout.text.split("\n")
         self._values = values
         self.starts = np.array(layout.line_starts)
         self.sizes = np.diff(self.starts)
-        lines = (
-            layout.text[a : min(b - 1, a + _READ_OF_LINE)] for a, b in pairwise(layout.line_starts)
-        )
-        self.kinds = as_columns([*map(kinds_in, lines)])
-        labels = self.kinds[:, [*map(KINDS.index, _LABELS)]] * (self.sizes <= _SHORT_LINE)[:, None]
-        by_line = np.c_[labels, self.kinds[:, [*map(KINDS.index, _IN_TEXT)]], self.sizes > 80]
+        self.senses = senses_of(lines)
+        kinds = as_columns([kinds_in(x) if len(x) < SHORT_LINE else 0 for x in lines])
+        voices = np.sqrt(np.minimum(self.sizes, 2 * LONGEST_LINE))[:, None]
+        labels = kinds[:, [*map(KINDS.index, _LABELS)]]
+        by_line = np.column_stack([labels, self.sizes > 2 * SHORT_LINE, self.senses * voices])
         self._totals = np.vstack([np.zeros_like(by_line[:1]), by_line.cumsum(axis=0)])
         self.offsets = {
             "amounts": np.array([x.start for x in values.amounts], int),
@@ -50,15 +56,17 @@ class Tally:
             "items": np.array([x.index for x in elements if x.tag == "li"], int),
         }
 
-    def line_of(self, offsets: Sequence[int] | NDArray[np.int_]) -> NDArray[np.intp]:
+    def line_of(self, offsets: Offsets) -> NDArray[np.intp]:
         return np.minimum(self.starts.searchsorted(offsets, "right"), len(self.sizes)) - 1
 
     def within(self, prefix: str, areas: Sequence[Area]) -> Columns:
-        start, end, first, last = (np.array(column) for column in zip(*areas, strict=True))
+        start, end, first, last = map(np.array, zip(*areas, strict=True))
         low = self.line_of(start)
         high = np.where(end > start, self.line_of(end - 1) + 1, low)
-        names = [*(f"label_{x}" for x in _LABELS), *(f"text_{x}" for x in _IN_TEXT), "long_lines"]
-        columns: Columns = dict(zip(names, (self._totals[high] - self._totals[low]).T, strict=True))
+        sums = self._totals[high] - self._totals[low]
+        senses = sums[:, len(_COUNTS) :]
+        columns: Columns = dict(zip(_COUNTS, sums.T, strict=False))
+        columns |= sense_columns("", senses / (senses.sum(axis=1, keepdims=True) + 1))
         columns |= {"size": end - start, "lines": high - low}
         columns |= {k: x.searchsorted(end) - x.searchsorted(start) for k, x in self.offsets.items()}
         for name, indexes in self._indexes.items():

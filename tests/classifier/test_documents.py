@@ -34,3 +34,15 @@ def test_a_sites_name_is_the_part_of_the_title_that_its_pages_share():
     ]
     profile = profile_of(Document(pages, "http://kanu.example/"))
     assert (profile.name, profile.summary, profile.language) == ("Seeblick", text, "de")
+
+
+def test_the_home_pages_menu_is_read_once_but_a_changed_one_again():
+    def page(*labels):
+        menu = "".join(f"<li><a href=/{n}>{label}</a>" for n, label in enumerate(labels))
+        return DocumentPage(html=f"<nav><ul>{menu}</ul></nav><h1>Reef dive</h1>".encode())
+
+    labels = ["Welcome", "Our tours", "About us", "Contact"]
+    home, same, other = Document([page(*labels), page(*labels), page(*labels, "Caves")]).pages
+    assert "Our tours" in home.layout.text
+    assert same.layout.text == "Reef dive"
+    assert "Caves" in other.layout.text

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from classifier.fitting.labelled_sites import read_labelled_sites
+from classifier.fitting.written.whole_sites import whole_sites
 from classifier.trees import ship
 from travelsite.core.commands import ProductCommand
 from travelsite.core.errors import InputError
@@ -12,8 +13,9 @@ from travelsite.core.errors import InputError
 FEWEST_OPERATORS = 20
 
 # In this order, since each learns from what the earlier ones find. Each is a function of the
-# labelled sites and a log, which returns trees by the name that they ship under.
+# labelled sites and a log, which returns models by the name that they ship under.
 STEPS = {
+    "senses": "classifier.fitting.senses:fit",
     "tours": "classifier.fitting.tours:fit",
     "fields": "classifier.fitting.fields:fit",
     "tags": "classifier.fitting.tags:fit",
@@ -38,7 +40,8 @@ class Command(ProductCommand):
         if sum(bool(site.tours) for site in sites) < FEWEST_OPERATORS:
             raise InputError(f"It takes at least {FEWEST_OPERATORS} operators with their tours.")
         self.say(f"{len(sites):,} sites, with {sum(len(x.tours) for x in sites):,} tours.")
+        sites += whole_sites()
         for step, function in STEPS.items():
             if step in options["only"]:
-                for name, trees in resolve_name(function)(sites, self.stdout.write).items():
-                    ship(name, trees)
+                for name, model in resolve_name(function)(sites, self.stdout.write).items():
+                    ship(name, model)

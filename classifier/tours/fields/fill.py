@@ -11,7 +11,7 @@ from classifier.tours.fields.price import lowest_tier, price_per
 from classifier.tours.fields.values import SiteValues
 from classifier.trees import Features, Trees, shipped
 
-LEAST_CHANCE = 0.6  # below it a field is left out: no fact rather than a wrong one
+LEAST_CHANCE = 0.7  # below it a field is left out: no fact rather than a wrong one
 
 
 def fill_fields(tours: Sequence[SeenTour], values: SiteValues) -> None:

@@ -99,7 +99,7 @@ class _Grammar:
         self.counted = re.compile(
             rf"({_COUNT})(?:(?:, \d\d?){{0,2}}(?:{to}|/| & | and )({_COUNT}))?"
             rf"\+?({self.half.pattern})?(?:-?х)?"
-            rf"[ -]{{0,3}}(\n)?(?:full )?({any_of(*_UNITS)})(?![目차])"
+            rf"[ -]{{0,3}}(\n)?(?:full (?=\w+s\b))?({any_of(*_UNITS)})(?![目차])"
         )
         self.clock = re.compile(rf"{_TIME}{to}{_TIME}(?![\d/])")
         self.spelled = ahocorasick.Automaton()

@@ -1,5 +1,6 @@
 import io
 import json
+import shutil
 import zipfile
 from dataclasses import replace
 
@@ -9,7 +10,8 @@ from django.core.management import CommandError, call_command
 from classifier import trees
 from classifier.fitting import tours
 from classifier.fitting.labelled_sites import read_labelled_sites
-from classifier.fitting.written import written_sites
+from classifier.fitting.written.small_sites import small_sites
+from classifier.management.commands import fit_models
 
 
 def save(folder, sites, rows):
@@ -48,7 +50,7 @@ def test_a_bad_folder_is_refused(tmp_path, rows, message):
 
 @pytest.mark.django_db
 def test_the_command_fits_and_reports(tmp_path, monkeypatch):
-    sites = {f"s{n}": x for n, x in enumerate(written_sites(40))}
+    sites = {f"s{n}": x for n, x in enumerate(small_sites(40))}
 
     def path(site, url):
         return (url.removeprefix(site.document.url) or "index") + ".html"
@@ -60,8 +62,10 @@ def test_the_command_fits_and_reports(tmp_path, monkeypatch):
         for k, x in sites.items()
     ]
     save(tmp_path, files, rows)
+    shutil.copy(trees.SHIPPED / "senses.npy", tmp_path)
     monkeypatch.setattr(trees, "SHIPPED", tmp_path)
-    monkeypatch.setattr(tours, "written_sites", list)
+    monkeypatch.setattr(fit_models, "whole_sites", list)
+    monkeypatch.setattr(tours, "small_sites", list)
     monkeypatch.setattr(
         tours, "SETTINGS", {k: replace(x, rounds=8) for k, x in tours.SETTINGS.items()}
     )

@@ -1,12 +1,12 @@
 from classifier.fitting.taught_finder import gained_and_lost, teach
-from classifier.fitting.written import written_sites
+from classifier.fitting.written.small_sites import small_sites
 from classifier.tours.decisions import Lesson, TourDecision
 from classifier.tours.extract import find_tours
 from classifier.tours.fields.values import SiteValues
 from classifier.tours.finder import Finder, shipped_finder
 from classifier.trees import Trees
 
-SITES = [site for site in written_sites(40) if site.tours]
+SITES = [site for site in small_sites(40) if site.tours]
 LESSONS = [
     Lesson(x.document, x.country, [TourDecision(y.name, y.url, True) for y in x.tours])
     for x in SITES

@@ -106,3 +106,8 @@ def test_offsets_hold_after_letters_that_fold_to_two():
 )
 def test_iso_durations(code, minutes):
     assert iso_minutes(code) == minutes
+
+
+@pytest.mark.parametrize(("text", "minutes"), [("$69 FULL DAY", 480), ("3 full days", 3 * DAY)])
+def test_a_number_counts_full_days_only_in_the_plural(text, minutes):
+    assert [length.minutes for length in find_lengths(text)] == [minutes]
