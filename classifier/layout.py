@@ -110,10 +110,9 @@ class Layout:
         return self.text[start:end].replace("\n", " ")
 
     def line_at(self, offset: int) -> tuple[int, int]:
-        line = bisect_right(self.line_starts, offset)
-        return self.line_starts[line - 1], self.line_starts[
-            min(line, len(self.line_starts) - 1)
-        ] - 1
+        starts = self.line_starts
+        line = bisect_right(starts, offset, hi=len(starts) - 1)
+        return starts[line - 1], starts[line] - 1
 
     @cached_property
     def line_starts(self) -> list[int]:

@@ -10,7 +10,7 @@ from classifier.site_name import site_name
 from classifier.tags import FoundTour, PlaceTag, Tags, TypeTag
 from classifier.tour_wording import TourWording, wordings_of
 
-INVENTED_WEIGHT = 0.25  # of a made-up tour, beside a labelled one
+_WRITTEN_TRUST = 0.6
 
 Tag = TypeVar("Tag", TypeTag, PlaceTag)
 
@@ -20,19 +20,20 @@ class Catalogue(NamedTuple):
     tags: Tags  # the site's, as the model gives them
     tours: list[TourWording]
     labels: list[TrueTour | None]  # None for a false tour
-    is_invented: bool = False
+    trust: float = 1  # less for a site that is made up, which counts in no figure
 
     @property
     def weights(self) -> list[float]:
         """A false tour weighs nothing, though it stays among the others as their context."""
-        weight = INVENTED_WEIGHT if self.is_invented else min(1, MOST_WEIGHT / len(self.tours))
+        weight = self.trust * min(1, MOST_WEIGHT / len(self.tours))
         return [weight if label else 0 for label in self.labels]
 
 
 def catalogue_of(site: LabelledSite, tags: Tags, found: Sequence[FoundTour]) -> Catalogue:
     labels = {id(x.found): x.true for x in match_tours(site.tours, found)}
     tours = wordings_of(site.document, site_name(site.document), found)
-    return Catalogue(site.name, tags, tours, [labels[id(tour)] for tour in found], site.is_written)
+    trust = _WRITTEN_TRUST if site.is_written else 1
+    return Catalogue(site.name, tags, tours, [labels[id(tour)] for tour in found], trust)
 
 
 def figures(
@@ -44,7 +45,7 @@ def figures(
     pairs = [
         [(label, tag) for label, tag in zip(site.labels, tags, strict=True) if label]
         for site, tags in zip(sites, given, strict=True)
-        if not site.is_invented
+        if site.trust == 1
     ]
     right = share_by_site([is_right(x, tag) for x, tag in site if tag] for site in pairs)
     whole = share_by_site([bool(tag and is_right(x, tag)) for x, tag in site] for site in pairs)

@@ -16,6 +16,7 @@ from classifier.places.rows import REGION, TOWN, distances_km
 from classifier.tags import PlaceTag, Tags, Verdict
 from classifier.tour_wording import TourWording
 
+_TRUST = 0.25
 _OPERATOR = Verdict(True, 1)
 _BLAND = (
     *("The classic", "Full day", "Morning departure", "Private trip", "Explorer", "Two hours"),
@@ -58,7 +59,7 @@ def invented_catalogues(gazetteer: Gazetteer, count: int) -> Iterator[Catalogue]
         ]
         labels += [TrueTour("", place=None if is_agency else base)] * (len(tours) - len(goals))
         listed = lot.choice([[base], [base, *goals[:2]], goals[:3] if is_agency else [base]])
-        yield Catalogue(f"invented {number}", Tags(_OPERATOR, [], listed), tours, labels, True)
+        yield Catalogue(f"invented {number}", Tags(_OPERATOR, [], listed), tours, labels, _TRUST)
 
 
 def _trip_to(lot: random.Random, goal: PlaceTag, base: PlaceTag) -> TourWording:

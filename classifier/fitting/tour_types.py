@@ -20,7 +20,7 @@ EXPECTED = {
     **dict.fromkeys(["operator", "operators_share", "same_list"], 0.5),
     "is_specialists_sights": -3.0,
 }
-PENALTY = 3.0  # on the square of a weight's distance from its guess
+PENALTY = 1.0  # on the square of a weight's distance from its guess
 
 
 def fit_types(

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from classifier.line_models import LONGEST_LINE, TYPES
 from classifier.linear import Linear
 from classifier.tags import Evidence, TypeTag
 from classifier.topics.curated import CATCH_ALL
@@ -19,10 +20,11 @@ from classifier.tour_wording import PARTS, TourWording, mean_of_others
 from classifier.trees import Table, chances
 
 MODEL, CONFIDENCE_MODEL = "tour_type", "tour_type_confidence"
-FIRST_TYPE, FURTHER_TYPE = 0.55, 0.45  # the least confidence at which each is given
+FIRST_TYPE, FURTHER_TYPE = 0.5, 0.45  # the least confidence at which each is given
 # A first guess, from which the model learns what the other tours are.
 _PART_WEIGHTS = np.array([1.0, 0.6, 0.4, 0.5, 0.5])
 _ANY_TOUR = 0.15  # a factor on phrases such as "private tour", which only lean to sightseeing
+_MOST_LINES = 20  # of a part, whose letters are read
 _DOUBT = 0.45  # added to a sum of scores, so that a faint hint has no large share of it
 
 Floats = NDArray[np.floating]
@@ -97,6 +99,7 @@ def type_choice(
     nothing_else = 1 - (named * ~is_sightseeing).max(axis=1, keepdims=True)
     specialism = operators_share @ ~is_sightseeing
     same_list = mean_of_others(guess, [tour.listing for tour in tours])
+    sounds = _sounds(tours, types, shares)
     columns = {
         "distinct": _shares(distinct)[1],
         "sure_name": is_sure[:, 0],
@@ -118,6 +121,8 @@ def type_choice(
     for n, part in enumerate(PARTS):
         columns[f"{part}_score"] = scores[:, n] / (scores[:, n] + 1)
         columns[f"{part}_share"] = shares[:, n]
+        columns[f"{part}_sound"] = sounds[:, n]
+    columns["others_sound"] = mean_of_others(sounds.mean(axis=1), [""] * len(tours))
     values = np.stack([np.broadcast_to(x, guess.shape).ravel() for x in columns.values()], axis=1)
     return TypeChoice(slugs, read, operators, Table([*columns], values.astype(np.float32)))
 
@@ -140,6 +145,20 @@ def _scores(read: list[list[TopicScores]], slugs: list[str], any_tours_weight: f
                     scores[0, tour, part, columns[slug]] += weight * strength
                     scores[1, tour, part, columns[slug]] += weight * strength * rarity**2
     return scores
+
+
+def _sounds(
+    tours: Sequence[TourWording], types: Sequence[TypeDefinition], shares: Floats
+) -> Floats:
+    """By tour, part and type: what its letters suggest. A curator's new type has its `shares`."""
+    parts = [part.split("\n")[:_MOST_LINES] for tour in tours for part in tour.parts]
+    lines = [line for part in parts for line in part]
+    weights = np.array([len(line[:LONGEST_LINE]) for line in lines], np.float32)[:, None]
+    starts = np.cumsum([0, *map(len, parts[:-1])])
+    sums = np.add.reduceat(TYPES.chances(lines) * weights, starts)
+    covers = np.array([[x in (kind.slug, *kind.formerly) for kind in types] for x in TYPES.answers])
+    sounds = sums @ covers / (np.add.reduceat(weights, starts) + 1)
+    return np.where(covers.any(axis=0), sounds.reshape(shares.shape), shares)
 
 
 def _shares(scores: Floats) -> tuple[Floats, Floats]:

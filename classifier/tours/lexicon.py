@@ -1,7 +1,7 @@
 """Lists of words by kind, and finding their entries in a text."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 
 import ahocorasick
 
@@ -37,7 +37,7 @@ class Lexicon:
         found = self._automaton.iter(f" {fold_words(text)} ")
         return frozenset().union(*[kinds for _, (_, kinds) in found])
 
-    def matches(self, folded: str) -> Iterator[tuple[int, int, frozenset[str]]]:
+    def matches(self, folded: str) -> list[tuple[int, int, frozenset[str]]]:
         """Start, end and kinds. A span takes in the spaces around its word."""
-        for end, (size, kinds) in self._automaton.iter(f" {folded} "):
-            yield max(0, end - size), end, kinds
+        found = self._automaton.iter(f" {folded} ")
+        return [(end - size if end > size else 0, end, kinds) for end, (size, kinds) in found]

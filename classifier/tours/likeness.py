@@ -7,9 +7,6 @@ from functools import lru_cache
 from typing import TypeVar
 from urllib.parse import unquote
 
-import numpy as np
-from numpy.typing import NDArray
-
 from crawler.urls.normalize import route_as_path
 from travelsite.core.text import UNSPACED, fold_words
 
@@ -45,12 +42,6 @@ def page_key(url: str) -> str:
 def address_words(url: str) -> frozenset[str]:
     """Those of the last step of its path."""
     return words_of(page_key(url).rpartition("/")[2][:200].replace("_", " "))
-
-
-def numbered(keys: Iterable[Hashable]) -> NDArray[np.intp]:
-    """For each key a number from 0 up, the same for equal ones."""
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
 
 
 def grouped(things: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from classifier.tours.words import KINDS, as_columns, kinds, kinds_in, matches, width, words_beyond
 from classifier.trees import Floats
-from travelsite.core.text import fold_words, one_line
+from travelsite.core.text import one_line
 
 MAX_NAME = 160
 CUT = "\0"  # stands where an amount of money was taken out of a text
@@ -163,9 +163,9 @@ def name_features(names: Sequence[str]) -> Floats:
 
 @lru_cache(maxsize=8192)
 def _describe(name: str) -> tuple[tuple[float, ...], int, int, int]:
-    folded, words = fold_words(name), name.split()
+    (folded, found), words = matches(name), name.split()
     everywhere = first = last = last_noun = 0
-    for start, end, its_kinds in matches(folded):
+    for start, end, its_kinds in found:
         everywhere |= its_kinds
         first |= 0 if start else its_kinds
         last |= its_kinds if end >= len(folded) else 0

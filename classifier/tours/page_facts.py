@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from classifier.documents import Document
-from classifier.senses import senses_of
+from classifier.line_models import SENSES
 from classifier.tours.candidates import Area, Candidate
 from classifier.tours.fields.values import PageValues
 from classifier.tours.likeness import address_words, overlap, page_key, words_of
@@ -64,7 +64,7 @@ def page_facts(
     kind, path = document.kind_of(page), path_within(document.pages[0].url, page.url)
     title = next(iter(title_parts(page.title[:300])), "")
     topics = [x for x in (title, main and main.name, page_key(f"http://site/{path}")) if x]
-    senses = senses_of(topics or [""])
+    senses = SENSES.chances(topics or [""])
     inside |= sense_columns("topic.", senses.mean(axis=0, keepdims=True))
     inside |= sense_columns("address.", senses[-1:] * (page is not document.pages[0]))
     home_language = language_of(document.pages[0])

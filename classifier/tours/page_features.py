@@ -11,16 +11,16 @@ from typing import get_args
 import numpy as np
 
 from classifier.documents import Document, DocumentPage
-from classifier.senses import SENSES, senses_of
+from classifier.line_models import SENSES
 from classifier.tours.candidates import Area, Candidate, Form, find_candidates, set_link_and_picture
 from classifier.tours.fields.values import PageValues
-from classifier.tours.likeness import address_words, numbered, overlap, page_key, words_of
+from classifier.tours.likeness import address_words, overlap, page_key, words_of
 from classifier.tours.names import NAME_FEATURES, is_bland, name_features, shortened
 from classifier.tours.outline import PLAIN, Outline
 from classifier.tours.page_facts import FURNITURE, body_of, main_heading, page_facts
 from classifier.tours.sighting import Span
 from classifier.tours.styles import STYLES, styles
-from classifier.tours.tally import SHORT_LINE, Columns, Tally, sense_columns
+from classifier.tours.tally import SHORT_LINE, Columns, Tally, numbered, sense_columns
 from classifier.tours.words import KINDS, as_columns, kinds_in
 from classifier.trees import Floats, Table
 from crawler.urls.normalize import path_within
@@ -45,7 +45,7 @@ _OF_EACH = """
     day_label is_bland is_plural pursuit service card.size card.ahead has_link link.likeness
     own_evidence own_values balance says_tour says_other
 """.split()
-_SENSES = [f"{x}sense_{y}" for x in ("", "card.", "text.") for y in (*SENSES, "for")]
+_SENSES = [f"{x}sense_{y}" for x in ("", "card.", "text.") for y in (*SENSES.answers, "for")]
 _FOR_LIST = [*_ANY, *_OF_EACH, *_SENSES]
 
 
@@ -127,7 +127,7 @@ def _senses(candidates: Sequence[Candidate], tally: Tally) -> Columns:
         "link.": [_ENDING.sub("", page_key(x.link)[-80:]) for x in candidates],
     }
     numbers = {x: n for n, x in enumerate(dict.fromkeys(chain([""], *texts.values())))}
-    senses = senses_of([*numbers])
+    senses = SENSES.chances([*numbers])
     senses[0] = 0
     columns: Columns = {}
     for prefix, own in texts.items():

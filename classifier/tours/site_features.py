@@ -8,11 +8,11 @@ from statistics import fmean
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.senses import SENSES
-from classifier.tours.likeness import grouped, numbered, overlap, page_key, words_of
+from classifier.line_models import SENSES
+from classifier.tours.likeness import grouped, overlap, page_key, words_of
 from classifier.tours.mention import Mention
 from classifier.tours.page_features import PageReading
-from classifier.tours.tally import Columns
+from classifier.tours.tally import Columns, numbered
 from classifier.trees import Floats, Table
 from travelsite.core.text import title_parts
 
@@ -21,7 +21,7 @@ _TARGET_FACTS = """
     body.size body.amounts body.lengths body.pictures body.links body.headings body.label_facts
     body.label_day_label body.label_book body.label_more prices marked_trips marked_article
 """.split()
-_TARGET_FACTS += [f"{x}.sense_{y}" for x in ("body", "topic") for y in (*SENSES, "for")]
+_TARGET_FACTS += [f"{x}.sense_{y}" for x in ("body", "topic") for y in (*SENSES.answers, "for")]
 _GROUPINGS: dict[str, Callable[[Mention], Hashable]] = {
     "list": lambda x: (x.page, x.candidate.design),
     "section": lambda x: (x.page, x.candidate.design, x.candidate.list_title),

@@ -1,12 +1,12 @@
 """What any stretch of a page reads like, and how many labels, values, links and pictures it has."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.senses import LONGEST_LINE, SENSES, senses_of
+from classifier.line_models import LONGEST_LINE, SENSES
 from classifier.tours.candidates import Area, Candidate
 from classifier.tours.fields.values import PageValues
 from classifier.tours.outline import Outline
@@ -15,7 +15,7 @@ from classifier.tours.words import KINDS, as_columns, kinds_in
 SHORT_LINE = 40  # characters; a longer line is a sentence, not a label
 _LABELS = "tour tours pursuit time facts book more day_label price_each aside goods wares".split()
 _COUNTS = [*(f"label_{x}" for x in _LABELS), "long_lines"]
-_SENSES = [f"sense_{x}" for x in SENSES]
+_SENSES = [f"sense_{x}" for x in SENSES.answers]
 
 Columns = dict[str, Sequence[float] | NDArray[np.generic]]
 Offsets = Sequence[int] | NDArray[np.int_]
@@ -27,6 +27,12 @@ def sense_columns(prefix: str, senses: NDArray[np.floating]) -> Columns:
     return columns | {f"{prefix}sense_for": senses[:, :3].sum(axis=1)}
 
 
+def numbered(keys: Iterable[Hashable]) -> NDArray[np.intp]:
+    """For each key a number from 0 up, the same for equal ones."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
+
+
 class Tally:
     """Running totals, so that a count takes no longer for a long stretch."""
 
@@ -35,7 +41,7 @@ class Tally:
         self._values = values
         self.starts = np.array(layout.line_starts)
         self.sizes = np.diff(self.starts)
-        self.senses = senses_of(lines)
+        self.senses = SENSES.chances(lines)
         kinds = as_columns([kinds_in(x) if len(x) < SHORT_LINE else 0 for x in lines])
         voices = np.sqrt(np.minimum(self.sizes, 2 * LONGEST_LINE))[:, None]
         labels = kinds[:, [*map(KINDS.index, _LABELS)]]

@@ -58,21 +58,31 @@ def _lexicon() -> Lexicon:
     return Lexicon(word_lists(), spellings)
 
 
-def matches(folded: str) -> list[tuple[int, int, int]]:
-    """Start, end and kinds."""
-    return [(start, end, kinds(*names)) for start, end, names in _lexicon().matches(folded)]
+@cache
+def _bits(names: frozenset[str]) -> int:
+    return kinds(*names)
+
+
+@lru_cache(maxsize=8192)
+def matches(text: str) -> tuple[str, list[tuple[int, int, int]]]:
+    """The folded text, and the start, end and kinds of each entry in it."""
+    folded = fold_words(text)
+    return folded, [(start, end, _bits(names)) for start, end, names in _lexicon().matches(folded)]
 
 
 @lru_cache(maxsize=8192)
 def kinds_in(text: str) -> int:
-    return kinds(*sorted(_lexicon().kinds_in(text)))
+    found = 0
+    for _, _, its_kinds in matches(text)[1]:
+        found |= its_kinds
+    return found
 
 
 @lru_cache(maxsize=8192)
 def words_beyond(text: str, ignored: int) -> str:
     """What is left of the folded text without numbers and words of these kinds."""
-    rest = fold_words(text)
-    for start, end, its_kinds in matches(rest):
+    rest, found = matches(text)
+    for start, end, its_kinds in found:
         if its_kinds & ignored:
             rest = rest[:start] + " " * len(rest[start:end]) + rest[end:]
     return " ".join(word for word in rest.split() if not _NUMBER.fullmatch(word))

@@ -15,7 +15,7 @@ FEWEST_OPERATORS = 20
 # In this order, since each learns from what the earlier ones find. Each is a function of the
 # labelled sites and a log, which returns models by the name that they ship under.
 STEPS = {
-    "senses": "classifier.fitting.senses:fit",
+    "lines": "classifier.fitting.lines:fit",
     "tours": "classifier.fitting.tours:fit",
     "fields": "classifier.fitting.fields:fit",
     "tags": "classifier.fitting.tags:fit",

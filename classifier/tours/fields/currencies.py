@@ -23,10 +23,12 @@ MULTIPLIERS = {x: int(by) for by, words in _TABLE["multipliers"].items() for x i
 
 _LEAST_PRICE = 2
 _PRICE_SPAN = 500_000  # from a currency's least price to its highest
+_MOST_USUAL_DOLLARS = 10_000
 _USUAL_PRICE = 6  # times the least price
 _NAMING = re.compile(
     r"(?<![A-Za-z])(?:[A-Z]{3}(?![A-Za-z])|[A-Z]{1,2}\$|usd\b)|[円日美][元币金]?|人民币"
 )
+_ALL_IN_DOLLARS = re.compile(r"\ben (?:US|d[oó]lares)", re.IGNORECASE)
 _CALLING_CODE = re.compile(r"\+(\d{1,3})(?=[\d ().-]{7})")
 _SIMPLIFIED_CHINESE = re.compile("[们线际]")
 
@@ -111,10 +113,13 @@ def settle(sign: str, values: list[float], country: str | None, texts: Iterable[
     named = Counter(map(plain_currency, _NAMING.findall(text)))
     if default == "JPY" and not named[default] and _SIMPLIFIED_CHINESE.search(text):
         return "CNY"  # wherever its tours are
-    # Operators in Mexico or Fiji often quote US dollars, and then tend to say so somewhere.
-    if local in (possible if default else listed) and (
-        named[local] or not named[default] or usual > 20_000
-    ):
+    # Operators in Mexico or Fiji often quote US dollars, and then tend to say so somewhere. One
+    # that writes in Spanish names them only to set a few amounts apart from its pesos.
+    is_exception = text.count(" de ") > text.count(" the ") and not _ALL_IN_DOLLARS.search(text)
+    is_exception &= named[default] < len(values) / 2
+    if local in listed and (not default or usual > _MOST_USUAL_DOLLARS):
+        return local
+    if local in possible and (named[local] or not named[default] or is_exception):
         return local
     others = [code for code in possible if named[code]]
     return others[0] if len(others) == 1 and not named[default] else default

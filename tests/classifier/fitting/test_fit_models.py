@@ -62,7 +62,7 @@ def test_the_command_fits_and_reports(tmp_path, monkeypatch):
         for k, x in sites.items()
     ]
     save(tmp_path, files, rows)
-    shutil.copy(trees.SHIPPED / "senses.npy", tmp_path)
+    shutil.copy(trees.SHIPPED / "line_senses.npy", tmp_path)
     monkeypatch.setattr(trees, "SHIPPED", tmp_path)
     monkeypatch.setattr(fit_models, "whole_sites", list)
     monkeypatch.setattr(tours, "small_sites", list)

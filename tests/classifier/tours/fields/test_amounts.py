@@ -121,3 +121,15 @@ def test_the_telephone_settles_a_sign_that_the_country_does_not():
 def test_a_sign_means_one_currency_throughout_a_site():
     assert settle("$", [115, 180, 95], "MX", []) == "USD"
     assert settle("$", [115, 1800, 950], "MX", []) == "MXN"
+
+
+@pytest.mark.parametrize(
+    ("text", "currency"),
+    [("Viaje de un mes a Roma: USD 3,200", "MXN"), ("Precios de 2026 en USD", "USD")],
+)
+def test_a_site_in_spanish_means_pesos_unless_it_says_that_it_quotes_dollars(text, currency):
+    assert settle("$", [650, 1250, 2390], "MX", [text]) == currency
+
+
+def test_amounts_too_large_for_dollars_are_local_however_small_they_are_there():
+    assert settle("$", [8000, 15000, 42000], "CL", []) == "CLP"

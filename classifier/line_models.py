@@ -1,11 +1,12 @@
-"""What each line of a text reads like: a tour's name, a thing for hire, a review, a menu item.
+"""Linear models of the runs of letters in a line.
 
-A linear model of runs of letters. Unlike a word list it knows a word by its parts, weighs a line's
-words against each other, and needs no spaces between them.
+Unlike a word list, such a model knows a word by its parts, weighs a line's words against each
+other, and needs no spaces between them.
 """
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +14,6 @@ from numpy.typing import NDArray
 from classifier.trees import Floats, shipped_array
 from travelsite.core.text import fold
 
-SENSES = "tour trip category part fare goods sight story article pitch site".split()
-MODEL = "senses"
 LONGEST_LINE = 160  # characters that are read
 SLOT_BITS = 17
 SCALE = 12  # the weights are stored as whole numbers, this many times their value
@@ -25,15 +24,31 @@ _DIGITS = re.compile(r"\d+")
 _MIXER = np.uint32(2654435761)
 
 
-def senses_of(lines: Sequence[str]) -> Floats:
-    """For each line, its chance of each of the SENSES."""
-    slots, starts = slots_of(lines)
-    weights = shipped_array(MODEL).take(slots.ravel(), axis=0)
-    sums = np.add.reduceat(weights, starts * len(_RUNS), dtype=np.float32)
-    sizes = np.diff(starts, append=len(slots)).astype(np.float32)
-    odds: Floats = np.exp(sums / (SCALE * np.sqrt(sizes))[:, None])
-    odds /= odds.sum(axis=1, keepdims=True)
-    return odds
+class LineModel(NamedTuple):
+    name: str
+    answers: Sequence[str]
+
+    def chances(self, lines: Sequence[str]) -> Floats:
+        """A row for each line, and a column for each answer."""
+        slots, starts = slots_of(lines)
+        weights = shipped_array(f"line_{self.name}").take(slots.ravel(), axis=0)
+        sums = np.add.reduceat(weights, starts * len(_RUNS), dtype=np.float32)
+        sizes = np.diff(starts, append=len(slots)).astype(np.float32)
+        odds: Floats = np.exp(sums / (SCALE * np.sqrt(sizes))[:, None])
+        odds /= odds.sum(axis=1, keepdims=True)
+        return odds
+
+
+# What a line reads like: a tour's name, a thing for hire, a review, a menu item
+SENSES = LineModel(
+    "senses", "tour trip category part fare goods sight story article pitch site".split()
+)
+# The built-in type of tour that a name or a sentence speaks of
+TYPES = LineModel(
+    "types",
+    """cruise sailing hiking cycling culinary golf wildlife cultural water fishing winter air
+    overland wellness other""".split(),
+)
 
 
 def slots_of(lines: Sequence[str]) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:
