@@ -26,7 +26,7 @@ _UNLIKE_PRICE = """other_cost other_heading other_in_line in_passing class_forme
     is_hidden cheaper_beside over_lowest other_currency announced_rivals is_petty under_usual"""
 _LIKE_DURATION = """is_labelled is_named is_stated class_time class_facts repeats label_agrees
     name_agrees itinerary_agrees is_of_tour is_this_tours"""
-_UNLIKE_DURATION = "other_time after_step part_of_days rivals is_rough"
+_UNLIKE_DURATION = "other_time after_step before_goods part_of_days rivals is_rough"
 
 
 def _settings(like: str, unlike: str) -> Settings:

@@ -81,6 +81,9 @@ class _Writer:
         if self.is_priced and len(tours) > 1 and folder is None and self.chance(0.12):
             tiers = self.some(self.words["tiers"].split("|"), 2, 3)
             return [TrueTour(name, price=90 * n) for n, name in enumerate(tiers, 1)]
+        if self.is_priced and self.chance(0.05):  # told apart by a number and a price alone
+            numbers = range(1, self.random.choice([4, 7, 30]))
+            return [TrueTour(f"{tours[0].name} {n}", price=20 + 5 * n) for n in numbers]
         if self.chance(0.15):  # two that differ only in length, price and page
             first = tours[0]
             name = first.name if first.url else f"{first.name} ({self.pick('lengths')})"

@@ -9,7 +9,7 @@ from classifier.tours.fields.mentions import Mention
 
 _OTHER_TIMES = frozenset({"notice", "opening", "leg"})
 _TIMES_OF_DAY = frozenset({"time_of_day", "opening"})
-_CUES = _OTHER_TIMES | _TIMES_OF_DAY | {"duration", "about", "step", "extra", "covered", "aside"}
+_CUES = _OTHER_TIMES | _TIMES_OF_DAY | {*"duration about step extra covered aside goods".split()}
 _SHORT_LINE = 3.5  # the logarithm of its other characters
 
 

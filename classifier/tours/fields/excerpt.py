@@ -8,6 +8,7 @@ from itertools import islice, takewhile
 
 from classifier.documents import DocumentPage
 from classifier.layout import Element
+from classifier.prose import is_prose
 from classifier.tags import TourDetails
 from classifier.tours.fields.booking import Booking, bookings_among, is_link
 from classifier.tours.fields.cues import cues_in
@@ -61,7 +62,7 @@ def read_excerpt(
     """`claims` and `steps` are all those of the page, in its order."""
     seen, layout, page = claim.seen, around.layout, claim.seen.page
     if seen.source == "markup":
-        summaries = [marked.description] if marked and is_paragraph(marked.description) else []
+        summaries = [marked.description] if marked and is_prose(marked.description) else []
         return Excerpt(seen, summaries, [marked.picture] if marked and marked.picture else [])
     start, end = seen.card.start, min(seen.card.end, around.own_end(seen.name_span.start))
     first = bisect_left(claims, start, key=lambda x: x.seen.card.start)

@@ -195,6 +195,7 @@ def _looks(
     before, after = _clause(text, start, end, values, n)
     above, below = layout.line_at(max(0, start - 1)), layout.line_at(min(end + 1, len(text)))
     has_above = start and above[1] - above[0] < _REACH and not (n and values[n - 1].end > above[0])
+    has_above = has_above and not _ends_list(layout.element_at(above[0]), element)
     is_followed = n + 1 < len(values) and values[n + 1].start < below[1]
     cell, heading = around.cell(element), around.heading_above(start - 1)
     wording = Wording(
@@ -222,6 +223,12 @@ def _looks(
         "is_struck": element.is_struck,
     }
     return wording, features | _class_features(around, near)
+
+
+def _ends_list(above: Element, below: Element) -> bool:
+    """The last item of "Included" is no label for the price under the list."""
+    lists = (x for x in islice(above.lineage(), 4) if x.tag in ("ul", "ol"))
+    return any(not x.holds(below) for x in lists)
 
 
 def _clause(text: str, start: int, end: int, values: Sequence[Value], n: int) -> tuple[str, str]:

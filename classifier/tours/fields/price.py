@@ -194,7 +194,9 @@ def _is_former(mention: Mention[Amount], beside: list[Mention[Amount]]) -> bool:
     for other in (other for other in beside if other.value.value < mention.value.value):
         gap = other.value.start - mention.value.end
         is_reduced = 0 < gap < _LONGEST_JOINT and "reduced_to" in cues_in(other.wording.lead[-gap:])
-        if is_reduced or ("former" in cues and "current" not in cues):
+        is_styled = mention.features.get("class_former") and not other.features.get("class_former")
+        is_styled = is_styled and mention.wording.line == other.wording.line
+        if is_reduced or is_styled or ("former" in cues and "current" not in cues):
             return True
     return False
 
