@@ -20,9 +20,10 @@ _TRUST = 0.25
 _OPERATOR = Verdict(True, 1)
 _BLAND = (
     *("The classic", "Full day", "Morning departure", "Private trip", "Explorer", "Two hours"),
-    *("Half day tour", "Private tour", "Excursion"),
+    *("Half day tour", "Private tour", "Excursion", "Three days", "Into the hills"),
 )
 _NAMED_AFTER = ("{}", "{}", "{} tour", "Best of {}", "{} in 5 days", "{} getaway", "Discover {}")
+_LISTED_UNDER = ("{}", "{} tours", "{} packages", "Trips to {}")
 _SAID_OF = ("", "", "Explore {} with a guide.", "We spend the day in {}.")
 # A far place that is not where the tour goes.
 _ASIDES = (
@@ -71,6 +72,7 @@ def _trip_to(lot: random.Random, goal: PlaceTag, base: PlaceTag) -> TourWording:
             _tour(f"{name} from {base.name}", "", text),
             _tour(name, "", f"We leave from {base.name}. {text}"),
             _tour(lot.choice(_BLAND), f"{goal.name} tours", text),
+            _tour(lot.choice(_BLAND), lot.choice(_LISTED_UNDER).format(goal.name), ""),
         ]
     )
 

@@ -20,7 +20,7 @@ from classifier.topics.types import built_in_types
 from classifier.tours.extract import extract_tours
 from classifier.trees import Trees
 
-INVENTED_CATALOGUES = 120
+INVENTED_CATALOGUES = 200
 
 
 def fit(sites: Sequence[LabelledSite], log: Callable[[str], None]) -> dict[str, Trees | Linear]:

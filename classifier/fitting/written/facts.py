@@ -2,6 +2,7 @@
 
 import random
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -58,11 +59,10 @@ def _site(facts: dict[str, Any], seed: int) -> LabelledSite:
         cards.append(f"<div class=card><h3>{name}</h3>{sheet}</div>")
         cells = (name, _TEXT, length * bool(duration), amounts["price"] * bool(price))
         rows.append("<tr><td>" + "<td>".join(cells))
-        tours.append(
-            TrueTour(
-                name, url=url, price=base if price else None, minutes=minutes if duration else None
-            )
-        )
+        # Any row of a table by party size will do, since `lowest_tier` goes on from there.
+        tiers = tuple(round(base * scales[x]) for x in ("more", "most") if "<table>" in price)
+        tour = TrueTour(name, url=url, price=base if price else None, other_prices=tiers)
+        tours.append(replace(tour, minutes=minutes if duration else None))
     if not has_pages and pick.random() < 0.2:
         cards = ["<table><tr><th>Tour<th><th>Duration<th>Price", *rows, "</table>"]
     files[_HOME] = f"<h1>Tern Travel</h1><section><h2>Our tours</h2>{''.join(cards)}</section>"
