@@ -133,5 +133,6 @@ def test_a_tag_says_that_a_card_with_no_price_is_a_tour():
     ],
 )
 def test_local_ways_to_write_a_price(written, country, price):
-    [tour] = tours_of(page(f"<div><h3>Reef trip</h3><p>{written}</p></div>"), country=country)
+    html = f"<h2>Our tours</h2><div><h3>Reef trip</h3><p>{written}</p></div>"
+    [tour] = tours_of(page(html), country=country)
     assert (tour.price, tour.currency) == price

@@ -181,7 +181,7 @@ def test_a_megabyte_of_unclosed_headings():
 def test_addresses_are_http_or_https():
     trip = TRIP | {"url": "javascript:alert(1)", "image": "data:image/png;base64,AAAA"}
     html = '<h3><a href="javascript:go()">Reef trip</a></h3><img src="file:///a.jpg"><p>$20</p>'
-    found = tours_of(page(f"{json_ld(trip)}<div>{html}</div>"))
+    found = tours_of(page(f"{json_ld(trip)}<h2>Our tours</h2><div>{html}</div>"))
     assert [(tour.url, tour.picture) for tour in found] == [(SITE, "")] * 2
 
 
@@ -200,7 +200,7 @@ def test_pages_that_disagree_give_no_price():
 
 def test_a_page_of_a_thousand_tours():
     cards = "".join(card(f"Reef trip {n}", 20 + n) for n in range(1000))
-    assert len(tours_of(page(cards))) == 1000
+    assert len(tours_of(page(f"<h1>Our tours</h1>{cards}"))) == 1000
 
 
 def test_the_likeliest_tours_are_kept_up_to_the_limit(monkeypatch):
