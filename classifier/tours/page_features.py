@@ -78,12 +78,12 @@ def read_page(
         card = text[x.card.start : min(x.card.end, x.card.start + _CARD_OPENING)]
         x.fingerprint = hash((x.name, x.link) if x.link and x.rank == PLAIN else (x.name, card))
         x.fingerprint ^= x.design
-    new = [x for x in found if x.fingerprint not in seen or x is main]
-    copies = [
-        (x.fingerprint, x.span.start)
-        for x in found
-        if x.fingerprint in seen and x.span.end and not outline.zones[x.element] & FURNITURE
-    ]
+    shown = [x for x in found if x.span.end and not outline.zones[x.element] & FURNITURE]
+    # A card is judged beside its list mates, so a list with anything new in it is read whole.
+    grown = {(x.design, x.list_title) for x in shown if x.fingerprint not in seen}
+    known = {x for x in found if x.fingerprint in seen and (x.design, x.list_title) not in grown}
+    new = [x for x in found if x not in known or x is main]
+    copies = [(x.fingerprint, x.span.start) for x in shown if x in known]
     seen.update({x.fingerprint for x in found})
     tally = Tally(outline, values)
     body = body_of(outline, main)

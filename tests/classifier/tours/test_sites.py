@@ -178,11 +178,10 @@ def test_a_megabyte_of_unclosed_headings():
     assert peak < 300e6
 
 
-def test_addresses_are_http_or_https():
+def test_addresses_in_markup_are_http_or_https():
     trip = TRIP | {"url": "javascript:alert(1)", "image": "data:image/png;base64,AAAA"}
-    html = '<h3><a href="javascript:go()">Reef trip</a></h3><img src="file:///a.jpg"><p>$20</p>'
-    found = tours_of(page(f"{json_ld(trip)}<h2>Our tours</h2><div>{html}</div>"))
-    assert [(tour.url, tour.picture) for tour in found] == [(SITE, "")] * 2
+    [tour] = tours_of(page(json_ld(trip)))
+    assert (tour.url, tour.picture) == (SITE, "")
 
 
 def test_a_script_or_a_file_is_never_a_tours_address():
@@ -196,6 +195,13 @@ def test_pages_that_disagree_give_no_price():
         page(card("Reef trip", 20)), page("<h1>Our tours</h1>" + card("Reef trip", 25), "list")
     )
     assert priced(found) == {"Reef trip": None}
+
+
+def test_the_one_tour_that_the_home_page_leaves_out_is_read_with_its_list():
+    offers = {"Reef trip": 20, "Cave trip": 30, "Lagoon kayak tour": 40, "Misty Lakes": 45}
+    cards = [card(name, price) for name, price in offers.items()]
+    home = page(f"{HOME}<h2>Popular tours</h2>{''.join(cards[:3])}")
+    assert priced(tours_of(home, page(f"<h1>Trips</h1>{''.join(cards)}", "all"))) == offers
 
 
 def test_a_page_of_a_thousand_tours():
