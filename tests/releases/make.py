@@ -18,7 +18,7 @@ from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.db import connection
 
-from catalog.corrections import correct, set_hidden
+from catalog.corrections import add_tour, correct, correct_operator, merge, set_hidden
 from catalog.models import ApiToken, SuggestedSite, Tour
 from classifier.models import TourType
 from crawler.models import Block, Site
@@ -57,6 +57,11 @@ def curate():
     corrected, hidden = Tour.objects.order_by("pk").values_list("pk", flat=True)[:2]
     correct(corrected, {"name": "Midnight paddle to Øygarden", "price": 950}, curator)
     set_hidden([hidden], True, curator)
+    repeat, kept = Tour.objects.order_by("-pk").values_list("pk", flat=True)[:2]
+    merge(repeat, kept, curator)
+    added = {"name": "Winter paddle", "url": Site.objects.get(pk=first).url + "winter"}
+    add_tour(first, added, curator)
+    correct_operator(first, "Fjord Paddlers AS", "", curator)
     Guidance.objects.create(text="A rental shop is no operator.", author=curator)
     Block.objects.create(pattern="spam.example", note="Asked not to be listed.")
     SuggestedSite.objects.create(url="https://suggested.example/", note="Walks in the hills.")

@@ -11,11 +11,13 @@ from django.core.management import call_command
 
 from catalog.models import ApiToken, ExtractedTour, Tour, TourCorrection
 from classifier.labels import changed_hands
+from classifier.models import Prediction
 from crawler.models import Site
 from curation.models import Tagging
 from curation.pipeline.staleness import queue_stale_sites
 from curation.pipeline.steps import tag_due_sites
 from tests.releases.observing import CODE_WORDS, observe
+from travelsite import __version__
 from travelsite.core.files.backups import load_backup, write_backup
 from travelsite.core.text import fold_words
 
@@ -89,8 +91,10 @@ def test_its_backup_restores_row_for_row(release, live_db, tmp_path):
 
 def test_its_tours_keep_their_addresses_and_corrections_when_it_is_retagged(release, live_db):
     load_backup(release / "backup.zip")
-    decided = set(TourCorrection.objects.values_list("pk", flat=True))
+    decided = set(TourCorrection.objects.exclude(verdict="added").values_list("pk", flat=True))
     before = list(Tour.objects.order_by("pk").values_list("pk", "name", "price"))
+    if release.name == __version__:
+        Prediction.objects.update(code_hash="of an earlier release")
     queue_stale_sites()
     assert Tagging.objects.count() == Site.objects.exclude(page_count=0).count()
     tag_due_sites()
