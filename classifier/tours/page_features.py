@@ -58,7 +58,7 @@ class PageReading:
     main: Candidate | None  # the heading that the page is about
     text: str  # of its layout
     body: Span  # its text between the menus
-    copies: list[tuple[int, int]]  # the fingerprint and start of each text that an earlier page had
+    copies: list[tuple[int, int]]  # the fingerprint and start of each text left out as a repeat
     values: PageValues
 
     def without_candidates(self) -> "PageReading":
@@ -68,7 +68,7 @@ class PageReading:
 def read_page(
     page: DocumentPage, document: Document, values: PageValues, seen: Counter[int]
 ) -> PageReading:
-    """`seen` counts fingerprints from page to page. What an earlier page had is left out."""
+    """`seen` counts fingerprints from page to page. A list with nothing new is left out."""
     outline, text = Outline(page), page.layout.text
     amounts = [Span(x.start, x.end) for x in values.amounts]
     found = find_candidates(outline, amounts, values.marked)

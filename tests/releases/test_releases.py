@@ -9,7 +9,7 @@ import pytest
 from django.conf import settings
 from django.core.management import call_command
 
-from catalog.models import ApiToken, ExtractedTour, Tour, TourCorrection
+from catalog.models import ApiToken, ExtractedTour, Tour, TourCorrection, Verdict
 from classifier.labels import changed_hands
 from classifier.models import Prediction
 from crawler.models import Site
@@ -91,7 +91,8 @@ def test_its_backup_restores_row_for_row(release, live_db, tmp_path):
 
 def test_its_tours_keep_their_addresses_and_corrections_when_it_is_retagged(release, live_db):
     load_backup(release / "backup.zip")
-    decided = set(TourCorrection.objects.exclude(verdict="added").values_list("pk", flat=True))
+    of_extracted = TourCorrection.objects.exclude(verdict=Verdict.ADDED)
+    decided = set(of_extracted.values_list("pk", flat=True))
     before = list(Tour.objects.order_by("pk").values_list("pk", "name", "price"))
     if release.name == __version__:
         Prediction.objects.update(code_hash="of an earlier release")

@@ -178,6 +178,13 @@ def test_a_megabyte_of_unclosed_headings():
     assert peak < 300e6
 
 
+def test_addresses_are_http_or_https():
+    trip = TRIP | {"url": "javascript:alert(1)", "image": "data:image/png;base64,AAAA"}
+    html = '<h3><a href="javascript:go()">Reef trip</a></h3><img src="file:///a.jpg"><p>$20</p>'
+    found = tours_of(page(f"{json_ld(trip)}<h2>Our tours</h2><div>{html}</div>"))
+    assert [(tour.url, tour.picture) for tour in found] == [(SITE, "")] * 2
+
+
 def test_addresses_in_markup_are_http_or_https():
     trip = TRIP | {"url": "javascript:alert(1)", "image": "data:image/png;base64,AAAA"}
     [tour] = tours_of(page(json_ld(trip)))
