@@ -152,10 +152,10 @@ def test_every_count_that_is_shown_is_what_its_link_opens(page):
     counts = set()
     for start in ("/", "/places/no/", "/types/water/", "/search/"):
         page.goto(start)
-        if start == "/search/":  # a script fetches them
-            expect(page.get_by_label("Themes").get_by_role("link", name="Sailing")).to_be_visible()
+        expect(page.locator("[data-load]")).to_have_count(0)  # a script fetches the themes
         counts |= {(href, number(text)) for href, text in page.locator(COUNTED).evaluate_all(read)}
     assert len(counts) > 20
+    assert any("theme=" in href for href, _ in counts)
     for href, count in counts:
         page.goto(href, wait_until="domcontentloaded")
         assert number(page.locator("#announcement, .totals a").first.text_content()) == count, href
