@@ -91,6 +91,7 @@ def _wording_features(mention: Mention[Length]) -> dict[str, float]:
     is_other = (
         bool(near & _OTHER_TIMES)
         or "notice" in cues_in(words.before)
+        or _is_of_goods(mention)
         or ("from" in cues_in(" ".join(after[:1])) and len(after) > 1)
         or (
             length.form == "clock"
@@ -109,6 +110,12 @@ def _wording_features(mention: Mention[Length]) -> dict[str, float]:
         "other_time": is_other,
         "is_stated": (is_named or is_short or (is_of_tour and is_labelled)) and not is_other,
     }
+
+
+def _is_of_goods(mention: Mention[Length]) -> bool:
+    """As in "Photos online for 30 days", but not "With photos: 5 hours", or on a photo tour."""
+    cues = cues_in(mention.wording.before)
+    return "goods" in cues - cues_in(mention.sighting.name) and not cues & {"covered", "tour"}
 
 
 def _is_labelled(mention: Mention[Length]) -> bool:
